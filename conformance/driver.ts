@@ -8,10 +8,10 @@ import type { ListKind } from '@shared/lists';
 import type { LoginSettings } from '@shared/login-settings';
 import { defaultsFor, exampleFor } from '@shared/schema/examples';
 import { serverConfigSchema } from '@shared/server-config';
-import { Connection } from '../src-main/client/connection';
+import { Connection } from '../src-main/connect/client/connection';
 import { homePath } from '../src-main/platform/home';
-import { LiveRecording } from '../src-main/recording/live-recording';
-import { catalogOf } from '../src-main/views/list-view';
+import { LiveRecording } from '../src-main/recording/store/live-recording';
+import { catalogOf } from '../src-main/recording/flows/list-view';
 
 /** What the suite tells the person: credentials, and sometimes which calls to make. */
 type Context = Record<string, string | undefined> & { toolCalls?: JsonObject[] };

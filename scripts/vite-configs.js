@@ -1,5 +1,5 @@
-import { readdirSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { readdirSync, realpathSync } from 'node:fs';
+import { basename, join, normalize } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
 
@@ -25,13 +25,35 @@ const groups = [
   {
     name: 'base',
     priority: 1,
-    test: /src-shared.(links|json.text)\.ts$|src-main.(platform.\S+|storage.json-file|transports.waiting)\.ts$/,
+    test: anyOf([
+      'src-shared/links.ts',
+      'src-shared/json/text.ts',
+      'src-main/platform/bounded-bytes.ts',
+      'src-main/platform/bundled.ts',
+      'src-main/platform/home.ts',
+      'src-main/platform/line-splitter.ts',
+      'src-main/platform/same-file.ts',
+      'src-main/platform/signals.ts',
+      'src-main/platform/storage/json-file.ts',
+      'src-main/connect/transports/waiting.ts',
+    ]),
   },
   {
     name: 'client',
-    test: /src-main.(client.connection|findings.findings|transports.stdio|recording.live-recording)\.ts$/,
+    test: anyOf([
+      'src-main/connect/client/connection.ts',
+      'src-main/connect/transports/stdio.ts',
+      'src-main/analysis/rules/findings.ts',
+      'src-main/recording/store/live-recording.ts',
+    ]),
   },
 ];
+
+/** Matches the modules at these paths. One that has moved fails the build, or its group would shrink unnoticed. */
+function anyOf(files) {
+  const paths = new Set(files.map((file) => realpathSync(join(root, file))));
+  return (id) => paths.has(normalize(id));
+}
 
 /** Libraries are bundled in, which keeps the package small and the CLI's start quick. */
 export const mainConfig = () => ({
@@ -56,7 +78,7 @@ export const preloadConfig = () => ({
   resolve: { alias },
   build: {
     outDir: 'dist/preload',
-    lib: { entry: 'src-main/desktop/preload.ts', formats: ['cjs'], fileName: () => 'preload.cjs' },
+    lib: { entry: 'src-main/apps/desktop/preload.ts', formats: ['cjs'], fileName: () => 'preload.cjs' },
     rolldownOptions: { external: ['electron'] },
   },
 });

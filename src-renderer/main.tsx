@@ -3,8 +3,8 @@ import '@fontsource-variable/jetbrains-mono/wght.css';
 import './ui/theme.css';
 import './ui/controls.css';
 import { createRoot } from 'react-dom/client';
-import { listenForCommands } from './commands/use-command';
-import { App } from './shell/App';
+import { listenForCommands } from './core/use-command';
+import { App } from './app/shell/App';
 
 listenForCommands();
 createRoot(document.getElementById('root') as HTMLElement).render(<App />);

@@ -1,7 +1,7 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { engine } from '../engine/engine';
-import { attempt } from '../engine/problems';
+import { engine } from '../core/engine';
+import { attempt } from '../core/problems';
 import { IconButton } from './Button';
 
 interface PathInputProps {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { demoServer } from '../../src-main/demo/demo-config';
+import { demoServer } from '../../src-main/apps/demo/demo-config';
 import { connectOfficial } from '../support/official-client';
 
 describe.each(['modern', 'legacy'])('the demo server in the %s era', (era) => {

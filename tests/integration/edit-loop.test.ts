@@ -10,12 +10,12 @@ import {
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { changeLoopSettings, readLoopSettings } from '../../src-main/edit-loop/loop-settings';
-import { listCalls, moveCalls, removeCall, saveCall } from '../../src-main/edit-loop/saved-calls';
-import { guessPath, SourceWatch } from '../../src-main/edit-loop/source-watch';
-import { LiveSession } from '../../src-main/engine/live-session';
+import { changeLoopSettings, readLoopSettings } from '../../src-main/workflows/watch/loop-settings';
+import { listCalls, moveCalls, removeCall, saveCall } from '../../src-main/workflows/watch/saved-calls';
+import { guessPath, SourceWatch } from '../../src-main/workflows/watch/source-watch';
+import { LiveSession } from '../../src-main/apps/rpc/live-session';
 import { homePath } from '../../src-main/platform/home';
-import { catalogOf } from '../../src-main/views/list-view';
+import { catalogOf } from '../../src-main/recording/flows/list-view';
 import { scripted } from '../support/connection';
 import { ROOT } from '../support/paths';
 import { tempDir } from '../support/temp';

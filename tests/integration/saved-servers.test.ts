@@ -5,7 +5,12 @@ import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { homePath } from '../../src-main/platform/home';
-import { listServers, loadServer, removeServer, saveServer } from '../../src-main/servers/saved-servers';
+import {
+  listServers,
+  loadServer,
+  removeServer,
+  saveServer,
+} from '../../src-main/connect/config/saved-servers';
 import { bundled } from '../support/bundle';
 import { ROOT } from '../support/paths';
 import { tempDir } from '../support/temp';
@@ -153,7 +158,7 @@ test('an unknown name lists the saved ones, and a taken one is refused', async (
 test('processes that save at once lose nothing', async () => {
   const script = `const { saveServer } = await import(process.argv[1]);
     for (let n = 0; n < 8; n++) await saveServer({ name: process.argv[2] + n, command: 'node', env: { KEY: process.argv[2] + n } });`;
-  const module = await bundled('src-main/servers/saved-servers.ts');
+  const module = await bundled('src-main/connect/config/saved-servers.ts');
   await Promise.all(
     ['a', 'b', 'c'].map((prefix) =>
       promisify(execFile)(process.execPath, ['--input-type=module', '-e', script, module, prefix]),

@@ -9,7 +9,7 @@ import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { snippetOf } from '../../src-main/snippets/snippet';
+import { snippetOf } from '../../src-main/workflows/snippets/snippet';
 import { scripted } from '../support/connection';
 import { CLI_PATH, ROOT } from '../support/paths';
 import { startEverything, startSdkHttp } from '../support/servers';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { validate } from '../../src-main/validation/validate';
+import { validate } from '../../src-main/analysis/schema/validate';
 
 const WRONG_TYPE = { problems: [{ path: [], message: 'must be a string, not a number' }] };
 

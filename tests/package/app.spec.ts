@@ -1,7 +1,7 @@
 // The unpacked Linux app, which is what a deb and an AppImage hold.
 import { readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { isRoot } from '../../src-main/launch/linux-packages';
+import { isRoot } from '../../src-main/apps/launcher/linux-packages';
 import { expect, test } from '../support/app';
 import { ROOT } from '../support/paths';
 import { tempDir } from '../support/temp';

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { quoteCommandLine } from '../../src-shared/command-line';
-import { findElectron } from '../../src-main/launch/find-electron';
+import { findElectron } from '../../src-main/apps/launcher/find-electron';
 import { expect, test } from '../support/app';
 import { ROOT } from '../support/paths';
 import { tempDir } from '../support/temp';

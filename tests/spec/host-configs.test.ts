@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readConfig, readConfigFile } from '../../src-main/imports/read-config';
-import { withoutTap, withTap } from '../../src-main/imports/tap-edit';
-import { parseDocument } from '../../src-main/imports/document';
+import { readConfig, readConfigFile } from '../../src-main/workflows/host-config/read-config';
+import { withoutTap, withTap } from '../../src-main/workflows/host-config/tap-edit';
+import { parseDocument } from '../../src-main/workflows/host-config/document';
 import { FORMS } from '../support/config-forms';
 import { ROOT } from '../support/paths';
 import { tempFile } from '../support/temp';

@@ -1,7 +1,7 @@
 // Every frame that Wirelens words itself, against the official schema of the revision in force.
 import { describe, expect, test } from 'vitest';
-import { applyLogLevel } from '../../src-main/client/log-level';
-import { Watcher } from '../../src-main/client/watcher';
+import { applyLogLevel } from '../../src-main/connect/client/log-level';
+import { Watcher } from '../../src-main/connect/client/watcher';
 import { MODERN_REVISION, type Revision, REVISIONS } from '../../src-shared/revisions';
 import { connected } from '../support/connection';
 import { everythingStdio, legacyTasksStdio, sdkStdio } from '../support/servers';

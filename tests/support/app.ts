@@ -1,5 +1,5 @@
 import { _electron, test as base, expect, type ElectronApplication, type Page } from '@playwright/test';
-import { findElectron } from '../../src-main/launch/find-electron';
+import { findElectron } from '../../src-main/apps/launcher/find-electron';
 import { ROOT } from './paths';
 import { stopServers } from './servers';
 import { removeTempDirs, tempDir } from './temp';

@@ -1,8 +1,8 @@
 import { pathToFileURL } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { Connection, type ConnectionOptions } from '../../src-main/client/connection';
-import { type Outcome, outcomeText } from '../../src-main/client/outcome';
-import { LiveRecording } from '../../src-main/recording/live-recording';
+import { Connection, type ConnectionOptions } from '../../src-main/connect/client/connection';
+import { type Outcome, outcomeText } from '../../src-main/connect/client/outcome';
+import { LiveRecording } from '../../src-main/recording/store/live-recording';
 import type { Side } from '../../src-shared/records';
 import type { ServerConfig } from '../../src-shared/server-config';
 import { fixturePath, nodeServer } from './servers';

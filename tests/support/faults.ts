@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect } from 'vitest';
-import { OpenedRecording } from '../../src-main/recording/opened-recording';
+import { OpenedRecording } from '../../src-main/recording/store/opened-recording';
 
 /** What a later process finds in a recording. */
 export async function readBack(path: string) {

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { Findings } from '../../src-main/findings/findings';
-import { OpenedRecording } from '../../src-main/recording/opened-recording';
+import { Findings } from '../../src-main/analysis/rules/findings';
+import { OpenedRecording } from '../../src-main/recording/store/opened-recording';
 import type { Entry } from '../../src-shared/records';
 import { META } from '../../src-shared/revisions';
 import { frame } from './log-samples';

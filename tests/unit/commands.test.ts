@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { COMMANDS } from '@shared/commands';
-import { rank, searchable } from '../../src-renderer/commands/rank';
+import { rank, searchable } from '../../src-renderer/app/palette/rank';
 import { ROOT } from '../support/paths';
 
 const withKeys = Object.values(COMMANDS).filter(({ keys }) => keys);
@@ -14,7 +14,7 @@ test("no two commands share their keys, and none takes a text box's", () => {
 
 test('shortcuts work on other keyboard layouts, and leave AltGr alone', async () => {
   vi.stubGlobal('navigator', { userAgent: 'Linux' });
-  const { commandFor } = await import('../../src-renderer/commands/keys');
+  const { commandFor } = await import('../../src-renderer/core/keys');
   const pressed = (key: string, code: string, more = {}) => commandFor({ ctrlKey: true, key, code, ...more });
   expect(pressed('л', 'KeyK')).toBe('palette');
   expect(pressed('k', 'KeyV')).toBe('palette');

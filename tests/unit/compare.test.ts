@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { breakingInPrompt, breakingInTool } from '../../src-main/compare/breaking';
-import { deepDifferences } from '../../src-main/compare/differences';
-import { covers, parseRule, readableRules, ruleFor } from '../../src-main/compare/ignore-rules';
-import { counts, Judge, suggestedRules } from '../../src-main/compare/judge';
-import { Minted } from '../../src-main/compare/minted';
-import { sideBySide } from '../../src-main/compare/side-by-side';
-import { withSecrets } from '../../src-main/replay/recorded-server';
+import { breakingInPrompt, breakingInTool } from '../../src-main/analysis/diff/breaking';
+import { deepDifferences } from '../../src-main/analysis/diff/differences';
+import { covers, parseRule, readableRules, ruleFor } from '../../src-main/analysis/diff/ignore-rules';
+import { counts, Judge, suggestedRules } from '../../src-main/analysis/diff/judge';
+import { Minted } from '../../src-main/analysis/diff/minted';
+import { sideBySide } from '../../src-main/analysis/diff/side-by-side';
+import { withSecrets } from '../../src-main/workflows/replay/recorded-server';
 import { sameJson } from '../../src-shared/json/compare';
 
 const json = JSON.stringify;

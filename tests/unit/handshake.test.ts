@@ -1,6 +1,6 @@
 import type { Entry } from '@shared/records';
 import { expect, test } from 'vitest';
-import { HandshakeBuilder } from '../../src-main/views/handshake';
+import { HandshakeBuilder } from '../../src-main/analysis/present/handshake';
 
 const frame = (from: 'client' | 'server', message: object, http?: number): Entry => ({
   type: 'frame',

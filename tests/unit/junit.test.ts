@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { junitXml } from '../../src-main/cli/junit';
+import { junitXml } from '../../src-main/apps/cli/junit';
 
 test('the totals count each kind of problem', () => {
   const xml = junitXml({

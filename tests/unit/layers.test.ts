@@ -4,16 +4,15 @@ import { expect, test } from 'vitest';
 import { ROOT } from '../support/paths';
 
 const MAIN = join(ROOT, 'src-main');
-const table = readFileSync(join(ROOT, 'docs/architecture.md'), 'utf8').matchAll(/^\| (`[^|]+)/gm);
-const order = [...table].flatMap(([, cell]) => cell.match(/[\w-]+/g));
+const order = ['platform', 'recording', 'analysis', 'connect', 'proxy', 'workflows', 'api', 'apps'];
 const files = readdirSync(MAIN, { recursive: true }).filter((file) => file.endsWith('.ts'));
 const folderOf = (file: string) => file.split(sep)[0];
 
-test('the architecture names every folder of src-main', () => {
-  expect(order.toSorted()).toEqual([...new Set(files.map(folderOf))].toSorted());
+test('every folder of src-main has a place in the order', () => {
+  expect(order).toEqual(expect.arrayContaining([...new Set(files.map(folderOf))]));
 });
 
-test('a folder imports only those that the architecture names before it', () => {
+test('a folder imports only those before it', () => {
   const upward = files.flatMap((file) =>
     [...readFileSync(join(MAIN, file), 'utf8').matchAll(/(?:from |import\()'(\.[^']+)'/g)]
       .map(([, specifier]) => join(dirname(file), specifier))

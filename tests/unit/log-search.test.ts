@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { bytesPage, firstInvalidByte } from '../../src-main/log/bytes-page';
-import { RowList } from '../../src-main/log/row-list';
-import { patternsFor } from '../../src-main/log/search/patterns';
-import { scanLines } from '../../src-main/log/search/scan';
+import { bytesPage, firstInvalidByte } from '../../src-main/analysis/log/bytes-page';
+import { RowList } from '../../src-main/analysis/log/row-list';
+import { patternsFor } from '../../src-main/analysis/log/search/patterns';
+import { scanLines } from '../../src-main/analysis/log/search/scan';
 
 const frame = (text: string, more = {}) => ({
   seq: 12,

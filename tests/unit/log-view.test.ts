@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Log } from '../../src-main/log/log';
-import { logDetail } from '../../src-main/log/detail';
-import { OpenedRecording } from '../../src-main/recording/opened-recording';
+import { Log } from '../../src-main/analysis/log/log';
+import { logDetail } from '../../src-main/analysis/log/detail';
+import { OpenedRecording } from '../../src-main/recording/store/opened-recording';
 import type { LogMode } from '../../src-shared/api/log';
 import type { Entry } from '../../src-shared/records';
 import { appendRecords, frame, TROUBLED_SESSION, writeRecording } from '../support/log-samples';

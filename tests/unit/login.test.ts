@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { problemsOf, scenarios } from '../../conformance/scenarios.js';
-import { challengeIn } from '../../src-main/auth/challenge';
-import { factsOfToken } from '../../src-main/auth/token-facts';
+import { challengeIn } from '../../src-main/connect/auth/challenge';
+import { factsOfToken } from '../../src-main/connect/auth/token-facts';
 import { maskOAuthBody } from '../../src-shared/masking';
 
 const SEED = { seed: 6, numRuns: 300 };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { outgoingFrame, parseHeaders } from '../../src-renderer/raw/outgoing';
+import { outgoingFrame, parseHeaders } from '../../src-renderer/features/raw/outgoing';
 
 test('valid JSON goes on one line with its strings, numbers and duplicate keys as typed', () => {
   const { text, warning } = outgoingFrame('{\r\n  "a": "x  y",\n  "a": 1.0\n}\n', true, 'stdio');

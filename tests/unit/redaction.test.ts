@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { previewRedaction, redacted } from '../../src-main/export/redaction';
-import { sourceOf } from '../../src-main/export/source';
-import { OpenedRecording } from '../../src-main/recording/opened-recording';
+import { previewRedaction, redacted } from '../../src-main/workflows/export/redaction';
+import { sourceOf } from '../../src-main/workflows/export/source';
+import { OpenedRecording } from '../../src-main/recording/store/opened-recording';
 import { frame, writeRecording } from '../support/log-samples';
 
 async function redact(entries, { known = [], patterns = [], keepLabel = '' }: any = {}) {

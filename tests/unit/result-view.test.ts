@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { fileNameFor } from '../../src-main/results/file-name';
-import { FrameValue } from '../../src-main/results/frame-value';
-import { resultView } from '../../src-main/results/result-view';
+import { fileNameFor } from '../../src-main/analysis/present/file-name';
+import { FrameValue } from '../../src-main/analysis/present/frame-value';
+import { resultView } from '../../src-main/analysis/present/result-view';
 
 const frameOf = (result: unknown) => JSON.stringify({ jsonrpc: '2.0', id: 1, result });
 const toolView = (result: unknown, scale?: number) => resultView(frameOf(result), [], 'tools/call', scale);

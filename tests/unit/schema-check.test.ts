@@ -2,7 +2,7 @@ import { formatPath } from '@shared/json/text';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { check } from '../../src-main/validation/check';
+import { check } from '../../src-main/analysis/schema/check';
 import pydantic from '../servers/forms/pydantic-schemas.json';
 
 function problems(schema: unknown, value: unknown) {

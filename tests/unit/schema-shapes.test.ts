@@ -8,7 +8,7 @@ import { childShape, type Shape } from '@shared/schema/shape';
 import { blankValue, branchFor, numberFromText, valueForBranch } from '@shared/schema/values';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { check } from '../../src-main/validation/check';
+import { check } from '../../src-main/analysis/schema/check';
 import pydantic from '../servers/forms/pydantic-schemas.json';
 
 const read = (schema: unknown) => readSchema(JSON.stringify(schema));

@@ -1,7 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { beforeEach, expect, test, vi } from 'vitest';
 import { homePath } from '../../src-main/platform/home';
-import { deleteSecret, getSecret, secretsFileInUse, setSecret } from '../../src-main/storage/secret-store';
+import {
+  deleteSecret,
+  getSecret,
+  secretsFileInUse,
+  setSecret,
+} from '../../src-main/platform/storage/secret-store';
 import { tempDir } from '../support/temp';
 
 // Stands in for the keychain, which a test must not touch.

@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { changeSettings, readSettings } from '../../src-main/settings/settings';
+import { changeSettings, readSettings } from '../../src-main/platform/settings/settings';
 import { ROOT } from '../support/paths';
 import { tempDir } from '../support/temp';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { understand } from '../../src-main/imports/understand';
-import { draftOf, serverOf } from '../../src-renderer/servers/draft';
+import { understand } from '../../src-main/workflows/host-config/understand';
+import { draftOf, serverOf } from '../../src-renderer/features/servers/draft';
 
 const entry = '{ "command": "uvx", "args": ["météo"] }';
 

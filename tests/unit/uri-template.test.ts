@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { expand, type Typed, variablesOf } from '../../src-renderer/resources/uri-template';
+import { expand, type Typed, variablesOf } from '../../src-renderer/features/resources/uri-template';
 
 const typed = new Map<string, Typed>([
   ['word', { shape: 'text', text: 'a b/c' }],

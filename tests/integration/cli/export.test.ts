@@ -8,7 +8,7 @@ import { json } from 'node:stream/consumers';
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import { expect, onTestFinished, test } from 'vitest';
-import { saveServer } from '../../../src-main/servers/saved-servers';
+import { saveServer } from '../../../src-main/connect/config/saved-servers';
 import { runCli } from '../../support/cli';
 import { scripted } from '../../support/connection';
 import { frame, TROUBLED_SESSION, writeRecording } from '../../support/log-samples';

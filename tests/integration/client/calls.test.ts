@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { applyLogLevel } from '../../../src-main/client/log-level';
-import { outcomeText } from '../../../src-main/client/outcome';
-import { Findings } from '../../../src-main/findings/findings';
-import { callView } from '../../../src-main/views/calls';
+import { applyLogLevel } from '../../../src-main/connect/client/log-level';
+import { outcomeText } from '../../../src-main/connect/client/outcome';
+import { Findings } from '../../../src-main/analysis/rules/findings';
+import { callView } from '../../../src-main/recording/flows/calls';
 import { RawJson } from '../../../src-shared/json/exact';
 import { EVENT_STREAM, serveHttp } from '../../servers/transports/http-fixture';
 import { client, connected, firstText, scripted } from '../../support/connection';

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { Connection } from '../../../src-main/client/connection';
-import { LiveRecording } from '../../../src-main/recording/live-recording';
+import { Connection } from '../../../src-main/connect/client/connection';
+import { LiveRecording } from '../../../src-main/recording/store/live-recording';
 import { quirky } from '../../servers/oauth/quirky';
 import { runCli, startCli } from '../../support/cli';
 import { burstNumbers, expectGapless, readBack } from '../../support/faults';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { changeSettings, readSettings } from '../../../src-main/settings/settings';
+import { changeSettings, readSettings } from '../../../src-main/platform/settings/settings';
 import { bundled } from '../../support/bundle';
 import { tempDir } from '../../support/temp';
 
@@ -16,7 +16,7 @@ function run(script: string) {
 }
 
 test('two processes that save settings at once never undo each other', async () => {
-  const module = await bundled('src-main/settings/settings.ts');
+  const module = await bundled('src-main/platform/settings/settings.ts');
   const savers = [
     ['retentionBytes', 'n'],
     ['redactPatterns', '[String(n)]'],

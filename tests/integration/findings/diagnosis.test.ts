@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { listeningUrl } from '../../../src-main/diagnosis/listening';
-import { diagnosisSteps } from '../../../src-main/diagnosis/steps';
-import { Findings } from '../../../src-main/findings/findings';
+import { listeningUrl } from '../../../src-main/connect/diagnosis/listening';
+import { diagnosisSteps } from '../../../src-main/connect/diagnosis/steps';
+import { Findings } from '../../../src-main/analysis/rules/findings';
 import type { ServerConfig } from '../../../src-shared/server-config';
 import { serveHttp } from '../../servers/transports/http-fixture';
 import { runCli } from '../../support/cli';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { Check } from '../../../src-main/check/check';
-import { Watcher } from '../../../src-main/client/watcher';
-import { Findings } from '../../../src-main/findings/findings';
+import { Check } from '../../../src-main/workflows/probe/check';
+import { Watcher } from '../../../src-main/connect/client/watcher';
+import { Findings } from '../../../src-main/analysis/rules/findings';
 import type { ServerConfig } from '../../../src-shared/server-config';
 import { client } from '../../support/connection';
 import { judgeFile } from '../../support/findings';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import type { LoginGuide } from '../../../src-main/auth/login';
-import { SavedLogins } from '../../../src-main/auth/saved-logins';
+import type { LoginGuide } from '../../../src-main/connect/auth/login';
+import { SavedLogins } from '../../../src-main/connect/auth/saved-logins';
 import type { LoginSettings } from '../../../src-shared/login-settings';
 import type { ServerConfig } from '../../../src-shared/server-config';
 import type { Quirky } from '../../servers/oauth/quirky';

@@ -1,9 +1,9 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { SavedLogins } from '../../../src-main/auth/saved-logins';
-import { factsOf } from '../../../src-main/auth/token-facts';
-import { recordedServer } from '../../../src-main/replay/recorded-server';
+import { SavedLogins } from '../../../src-main/connect/auth/saved-logins';
+import { factsOf } from '../../../src-main/connect/auth/token-facts';
+import { recordedServer } from '../../../src-main/workflows/replay/recorded-server';
 import { json, quirky } from '../../servers/oauth/quirky';
 import { client } from '../../support/connection';
 import { ROOT } from '../../support/paths';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openScript } from '../../../src-main/mock/open-script';
-import { Playback } from '../../../src-main/mock/playback';
-import { payloadOf } from '../../../src-main/recording/payload';
+import { openScript } from '../../../src-main/proxy/mock/open-script';
+import { Playback } from '../../../src-main/proxy/mock/playback';
+import { payloadOf } from '../../../src-main/recording/store/payload';
 import { runCli } from '../../support/cli';
 import { legacyTasksStdio, sdkStdio, serverArgs } from '../../support/servers';
 import { cliServer } from '../../support/serving';

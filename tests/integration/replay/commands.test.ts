@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { outcomeText } from '../../../src-main/client/outcome';
+import { outcomeText } from '../../../src-main/connect/client/outcome';
 import { runCli, startCli } from '../../support/cli';
 import { connected, scripted } from '../../support/connection';
 import { connectOfficial } from '../../support/official-client';

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { planSteps } from '../../../src-main/calls/plan';
-import { outcomeText } from '../../../src-main/client/outcome';
-import { counts } from '../../../src-main/compare/judge';
-import { OpenedRecording } from '../../../src-main/recording/opened-recording';
-import type { Recording } from '../../../src-main/recording/recording';
-import { Replay } from '../../../src-main/replay/replay';
+import { planSteps } from '../../../src-main/analysis/diff/plan';
+import { outcomeText } from '../../../src-main/connect/client/outcome';
+import { counts } from '../../../src-main/analysis/diff/judge';
+import { OpenedRecording } from '../../../src-main/recording/store/opened-recording';
+import type { Recording } from '../../../src-main/recording/store/recording';
+import { Replay } from '../../../src-main/workflows/replay/replay';
 import type { ServerConfig } from '../../../src-shared/server-config';
 import { client, connected, scripted } from '../../support/connection';
 import { frame, writeRecording } from '../../support/log-samples';

@@ -5,7 +5,7 @@ import { buffer, text } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { EndpointRewriter } from '../../../src-main/tap/endpoint-rewriter';
+import { EndpointRewriter } from '../../../src-main/proxy/tap/endpoint-rewriter';
 import { runCli } from '../../support/cli';
 import { rawStdio, serverArgs, startSdkHttp } from '../../support/servers';
 import { listening, recordsIn, textsFrom } from '../../support/serving';

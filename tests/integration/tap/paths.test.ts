@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { callRefs, readCall } from '../../../src-main/calls/recorded-calls';
-import { OpenedRecording } from '../../../src-main/recording/opened-recording';
-import { connectionState } from '../../../src-main/views/peer';
+import { callRefs, readCall } from '../../../src-main/recording/flows/recorded-calls';
+import { OpenedRecording } from '../../../src-main/recording/store/opened-recording';
+import { connectionState } from '../../../src-main/recording/flows/peer';
 import { runCli } from '../../support/cli';
 import { connectOfficial } from '../../support/official-client';
 import { sdkStdio, serverArgs, startEverything, startSdkHttp } from '../../support/servers';

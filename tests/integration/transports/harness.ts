@@ -2,8 +2,8 @@ import { onTestFinished } from 'vitest';
 import type { Entry, Failure } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
 import { transportKindOf } from '@shared/transport-kind';
-import { createTransport } from '../../../src-main/transports/create-transport';
-import type { Authorizer, ConnectionError, Outgoing } from '../../../src-main/transports/transport';
+import { createTransport } from '../../../src-main/connect/transports/create-transport';
+import type { Authorizer, ConnectionError, Outgoing } from '../../../src-main/connect/transports/transport';
 import { serveHttp } from '../../servers/transports/http-fixture';
 
 /** A transport on a wire that keeps its records in memory. It is closed when the test ends. */

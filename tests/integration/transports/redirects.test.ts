@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { type Authorizer, ConnectionError } from '../../../src-main/transports/transport';
+import { type Authorizer, ConnectionError } from '../../../src-main/connect/transports/transport';
 import { serveHttp } from '../../servers/transports/http-fixture';
 import { answeredWith, open, startFailure } from './harness';
 

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { forgetLoginShellPath } from '../../../src-main/transports/process/login-path';
+import { forgetLoginShellPath } from '../../../src-main/connect/transports/process/login-path';
 import { bundled } from '../../support/bundle';
 import { isRunning } from '../../support/faults';
 import { tempDir } from '../../support/temp';

@@ -1,14 +1,14 @@
 import { copyFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { duplicateKeys } from '../../../src-main/findings/json-traps';
-import { latencyOf } from '../../../src-main/findings/latency';
-import { mutedRules, setMuted } from '../../../src-main/findings/muting';
-import { PARAMS, RESULTS } from '../../../src-main/findings/shapes/methods';
-import { MAX_FINDINGS } from '../../../src-main/findings/tally';
-import { findingsView, toolFindings } from '../../../src-main/findings/views';
+import { duplicateKeys } from '../../../src-main/analysis/rules/json-traps';
+import { latencyOf } from '../../../src-main/analysis/rules/latency';
+import { mutedRules, setMuted } from '../../../src-main/analysis/rules/muting';
+import { PARAMS, RESULTS } from '../../../src-main/analysis/rules/shapes/methods';
+import { MAX_FINDINGS } from '../../../src-main/analysis/rules/tally';
+import { findingsView, toolFindings } from '../../../src-main/analysis/rules/views';
 import { homePath } from '../../../src-main/platform/home';
-import { Flag } from '../../../src-main/recording/record-index';
+import { Flag } from '../../../src-main/recording/store/record-index';
 import {
   client,
   discovery,

@@ -1,4 +1,4 @@
-import { PROBE } from '../../../src-main/findings/rules/probes';
+import { PROBE } from '../../../src-main/analysis/rules/checks/probes';
 import {
   client,
   COMPLETE,

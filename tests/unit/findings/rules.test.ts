@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { RULES } from '../../../src-main/findings/rule-list';
+import { RULES } from '../../../src-main/analysis/rules/rule-list';
 import { judge, rulesOf } from '../../support/findings';
 import { httpCases, probeCases } from './http-cases';
 import { messageCases } from './message-cases';

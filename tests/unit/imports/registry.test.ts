@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { pickServer, readConfig } from '../../../src-main/imports/read-config';
-import { searchRegistry } from '../../../src-main/imports/registry';
-import { missingVariables } from '../../../src-main/servers/variables';
+import { pickServer, readConfig } from '../../../src-main/workflows/host-config/read-config';
+import { searchRegistry } from '../../../src-main/workflows/host-config/registry';
+import { missingVariables } from '../../../src-main/connect/config/variables';
 import { startRegistry, TIDES } from '../../servers/registry';
 
 const read = (values = {}) => readConfig(JSON.stringify(TIDES), undefined, values);

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { parseDocument } from '../../../src-main/imports/document';
-import { EntryEditor } from '../../../src-main/imports/entry-editor';
-import { withoutTap, withTap } from '../../../src-main/imports/tap-edit';
-import { tapEntry } from '../../../src-main/tap/host-entry';
+import { parseDocument } from '../../../src-main/workflows/host-config/document';
+import { EntryEditor } from '../../../src-main/workflows/host-config/entry-editor';
+import { withoutTap, withTap } from '../../../src-main/workflows/host-config/tap-edit';
+import { tapEntry } from '../../../src-main/proxy/tap/host-entry';
 
 const JSON_PLACE = { host: 'vscode', file: 'mcp.json', path: ['servers', 'a'] };
 const TOML_PLACE = { host: 'codex', file: 'config.toml', path: ['mcp_servers', 'a'] };

@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { annotate } from '../../../src-main/recording/annotations';
-import { LiveRecording } from '../../../src-main/recording/live-recording';
-import { OpenedRecording } from '../../../src-main/recording/opened-recording';
+import { annotate } from '../../../src-main/recording/store/annotations';
+import { LiveRecording } from '../../../src-main/recording/store/live-recording';
+import { OpenedRecording } from '../../../src-main/recording/store/opened-recording';
 import { tempFile } from '../../support/temp';
 
 const start = () => new LiveRecording({ name: 'orders', command: 'node' }, { path: tempFile('a.wirelens') });

@@ -2,10 +2,10 @@ import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { LiveRecording } from '../../../src-main/recording/live-recording';
-import { OpenedRecording } from '../../../src-main/recording/opened-recording';
-import { bytesOf, payloadOf } from '../../../src-main/recording/payload';
-import { RecordingError } from '../../../src-main/recording/record-line';
+import { LiveRecording } from '../../../src-main/recording/store/live-recording';
+import { OpenedRecording } from '../../../src-main/recording/store/opened-recording';
+import { bytesOf, payloadOf } from '../../../src-main/recording/store/payload';
+import { RecordingError } from '../../../src-main/recording/store/record-line';
 import { ROOT } from '../../support/paths';
 import { tempDir, tempFile } from '../../support/temp';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseRecord } from '../../../src-main/recording/record-line';
+import { parseRecord } from '../../../src-main/recording/store/record-line';
 
 test('a frame as the writer spells it reads as every other spelling does, damaged or not', () => {
   const frames = fc.record(

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { networkFailure } from '../../../src-main/transports/network/network-failure';
-import { proxyFor } from '../../../src-main/transports/network/proxy';
-import { socketAddress } from '../../../src-main/transports/socket';
+import { networkFailure } from '../../../src-main/connect/transports/network/network-failure';
+import { proxyFor } from '../../../src-main/connect/transports/network/proxy';
+import { socketAddress } from '../../../src-main/connect/transports/socket';
 
 const PROXIES = { HTTP_PROXY: 'plain.test:1', https_proxy: 'http://secure.test:2' };
 

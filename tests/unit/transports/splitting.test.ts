@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { KeptBytes } from '../../../src-main/platform/bounded-bytes';
 import { LineSplitter } from '../../../src-main/platform/line-splitter';
-import { type SseEvent, SseReader } from '../../../src-main/transports/http/sse-reader';
+import { type SseEvent, SseReader } from '../../../src-main/connect/transports/http/sse-reader';
 
 const RUNS = { seed: 20260728, numRuns: 400 };
 const cuts = fc.array(fc.nat(), { maxLength: 30 });

@@ -1,0 +1,235 @@
+// Two recordings, or two runs in one: what the server offers, then its replies to matching calls.
+import type { ComparedRow, Difference } from '@shared/api/compare';
+import type { Peer } from '@shared/api/workspace';
+import { plural } from '@shared/format';
+import { canonicalJson, membersOf, objectText, type JsonDifference } from '@shared/json/compare';
+import type { JsonPath } from '@shared/json/text';
+import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
+import { isModern } from '@shared/revisions';
+import { type Answered, planSteps, readStep, type Step, upTo } from './plan';
+import { requestOf } from '../../recording/flows/recorded-calls';
+import { itemsByKey, portableParams } from './replies';
+import { pushTo } from '../../recording/store/record-index';
+import { RecordingError } from '../../recording/store/record-line';
+import { partOf, type Recording } from '../../recording/store/recording';
+import { listings } from '../../recording/flows/listing';
+import { connectionState } from '../../recording/flows/peer';
+import { breakingInPrompt, breakingInTool } from './breaking';
+import { deepDifferences } from './differences';
+import { readableRules } from './ignore-rules';
+import { counts, Judge } from './judge';
+import { Minted } from './minted';
+import { type Run, runsOf } from './runs';
+
+export interface Side {
+  recording: Recording;
+  /** By default the whole recording, with its lists as they were last fetched. */
+  run?: number;
+}
+
+export interface Compared extends ComparedRow {
+  differences: Difference[];
+  /** The two JSON texts, which are read again only when they are shown. */
+  texts(): [string | undefined, string | undefined];
+}
+
+const NOUNS: Record<ListKind, string> = {
+  tools: 'tool',
+  resources: 'resource',
+  templates: 'template',
+  prompts: 'prompt',
+};
+const BREAKING: Partial<Record<ListKind, (before: string, after: string) => string[]>> = {
+  tools: breakingInTool,
+  prompts: breakingInPrompt,
+};
+
+class Stretch {
+  readonly recording: Recording;
+  readonly peer?: Peer;
+  private readonly run?: Run;
+
+  constructor({ recording, run }: Side) {
+    this.recording = recording;
+    const runs = runsOf(recording);
+    this.run = runs.find(({ number }) => number === run);
+    if (run !== undefined && !this.run)
+      throw new RecordingError(
+        `${recording.path} has ${plural(runs.length, 'run')}, so there is no run ${run}.`,
+      );
+    this.peer = upTo(recording, this.run?.lastSeq, () => connectionState(recording).peer);
+  }
+
+  /** The exact text of a field in the reply of the opening exchange. */
+  announced(field: string): string | undefined {
+    const reply = this.peer && this.recording.messageAt(this.recording.index.slotOf(this.peer.seq));
+    return reply && partOf(reply, 'result', field);
+  }
+
+  /** Undefined if the list was never fetched whole. A server that does not offer it has none. */
+  items(kind: ListKind): Map<string, string> | undefined {
+    const { recording, run } = this;
+    return upTo(recording, run?.lastSeq, () => {
+      for (const listing of listings(recording, kind)) {
+        if (listing.last && listing.last.seq < (run?.firstSeq ?? 0)) break;
+        if (listing.finished && listing.problem === undefined) return itemsByKey(listing);
+      }
+      const lacks = this.announced('capabilities') && !this.peer?.capabilities[LISTS[kind].capability];
+      return lacks ? new Map() : undefined;
+    });
+  }
+
+  calls(): Step[] {
+    const isInRun = ({ refs }: Step): boolean => !this.run || refs[0].run === this.run.restarts;
+    return planSteps(this.recording).filter((step) => !step.list && !step.skip && isInRun(step));
+  }
+
+  params({ refs }: Step): string {
+    const params = portableParams({ request: requestOf(this.recording, refs[0]) }) ?? '{}';
+    if (!params.startsWith('{')) return params;
+    return objectText([...membersOf(params)].filter(([key]) => key !== '_meta' && key !== 'task'));
+  }
+}
+
+export class Comparison {
+  readonly rows: Compared[] = [];
+  readonly notes: string[] = [];
+  private readonly before: Stretch;
+  private readonly after: Stretch;
+  private readonly judge: Judge;
+
+  /** Throws a `RecordingError` for a run that is not there. */
+  constructor(before: Side, after: Side, ignored: string[]) {
+    this.before = new Stretch(before);
+    this.after = new Stretch(after);
+    this.judge = new Judge(readableRules(ignored));
+    for (const kind of LIST_KINDS) this.compareList(kind);
+    this.compareAnnouncements();
+    this.compareReplies();
+  }
+
+  private compareList(kind: ListKind): void {
+    const [olds, news] = [this.before.items(kind), this.after.items(kind)];
+    if (!olds || !news) {
+      if (olds?.size || news?.size)
+        this.notes.push(
+          `The ${kind} are not compared: they were listed in full only ${olds ? 'before' : 'after'}.`,
+        );
+      return;
+    }
+    const { method, field } = LISTS[kind];
+    for (const name of new Set([...olds.keys(), ...news.keys()])) {
+      const [old, fresh] = [olds.get(name), news.get(name)];
+      const row = this.addItem({ noun: NOUNS[kind], method, name }, [field, name], old, fresh);
+      if (old && fresh && row.change === 'changed') row.breaking = BREAKING[kind]?.(old, fresh) ?? [];
+    }
+  }
+
+  private compareAnnouncements(): void {
+    const { before, after } = this;
+    const revisions = [before.peer?.protocolVersion, after.peer?.protocolVersion];
+    if (revisions[0] && revisions[1] && revisions[0] !== revisions[1])
+      this.notes.push(`The revision was ${revisions[0]}, and is now ${revisions[1]}.`);
+    const [olds, news] = [before.announced('capabilities'), after.announced('capabilities')];
+    if (!olds || !news) {
+      this.notes.push('The capabilities are not compared: an opening exchange is missing.');
+      return;
+    }
+    const method = isModern(revisions[1]) ? 'server/discover' : 'initialize';
+    const [had, has] = [membersOf(olds), membersOf(news)];
+    for (const key of new Set([...had.keys(), ...has.keys()])) {
+      const name = String(key);
+      const row = this.addItem(
+        { noun: 'capability', method, name },
+        ['capabilities', key],
+        had.get(key),
+        has.get(key),
+      );
+      const lost = row.differences.filter(
+        (each) =>
+          counts(each) && each.before && each.before !== 'false' && (each.after ?? 'false') === 'false',
+      );
+      if (row.change === 'changed')
+        row.breaking = lost.map(
+          ({ path }) => `${path.replace('$.result.capabilities.', '')} is no longer offered`,
+        );
+    }
+    const instructions = [before.announced('instructions'), after.announced('instructions')] as const;
+    if (instructions.some(Boolean))
+      this.addItem({ noun: 'instructions', method, name: '' }, ['instructions'], ...instructions).breaking =
+        [];
+  }
+
+  private addItem(
+    subject: Pick<ComparedRow, 'noun' | 'method' | 'name'>,
+    path: JsonPath,
+    before: string | undefined,
+    after: string | undefined,
+  ): Compared {
+    const found = deepDifferences(before, after).map((difference): JsonDifference => ({
+      ...difference,
+      path: ['result', ...path, ...difference.path],
+    }));
+    const differences = this.judge.weigh(subject, found);
+    const how = before === undefined ? 'added' : after === undefined ? 'removed' : 'changed';
+    const change = differences.some(counts) ? how : 'same';
+    const breaking = change === 'removed' ? [`the ${subject.noun} is gone`] : [];
+    const row: Compared = {
+      ...subject,
+      id: `${subject.noun} ${subject.name}`,
+      change,
+      breaking,
+      differences,
+      texts: () => [before, after],
+    };
+    this.rows.push(row);
+    return row;
+  }
+
+  /** Calls match by method and arguments, repeated ones in their order. A minted value matches its counterpart. */
+  private compareReplies(): void {
+    const { before, after } = this;
+    const acrossEras = isModern(before.peer?.protocolVersion) !== isModern(after.peer?.protocolVersion);
+    const keyOf = ({ method }: Step, params: string): string => `${method} ${canonicalJson(params)}`;
+    const [olds, news] = [before.calls(), after.calls()];
+    const waiting = new Map<string, Step[]>();
+    for (const step of news.toReversed()) pushTo(waiting, keyOf(step, after.params(step)), step);
+    const minted = new Minted();
+    let matched = 0;
+    for (const step of olds) {
+      const params = before.params(step);
+      const { text, replaced } = minted.rewrite(params);
+      const renewed = waiting.get(keyOf(step, text))?.pop();
+      const twin = renewed ?? waiting.get(keyOf(step, params))?.pop();
+      if (!twin) continue;
+      matched++;
+      const sharesQuestions = step.sharesQuestions ?? twin.sharesQuestions;
+      const read = (): [Answered, Answered] => [
+        readStep(before.recording, { ...step, sharesQuestions }, acrossEras),
+        readStep(after.recording, { ...twin, sharesQuestions }, acrossEras),
+      ];
+      const [old, fresh] = read();
+      const found = deepDifferences(old.reply, fresh.reply);
+      minted.learn(found);
+      const differences = this.judge.weigh(step, found, renewed ? replaced : []);
+      this.rows.push({
+        id: `reply ${step.number}`,
+        noun: 'reply',
+        method: step.method,
+        name: step.name,
+        preview: step.preview,
+        change: differences.some(counts) ? 'changed' : 'same',
+        breaking: [],
+        beforeMs: old.milliseconds,
+        afterMs: fresh.milliseconds,
+        differences,
+        texts: () => read().map(({ reply }) => reply) as [string, string],
+      });
+    }
+    for (const [which, left] of [
+      ['before', olds.length - matched],
+      ['after', news.length - matched],
+    ] as const)
+      if (left > 0) this.notes.push(`Not compared: ${plural(left, 'call')} made only ${which}.`);
+  }
+}

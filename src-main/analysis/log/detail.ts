@@ -1,0 +1,128 @@
+// What the detail pane shows of a record.
+import type { DetailPart, LogDetail, RecordText } from '@shared/api/log';
+import { clip, formatBytes, formatCount } from '@shared/format';
+import { indent } from '@shared/json/text';
+import { FRAME_LIMIT_TEXT, LIMITS } from '@shared/limits';
+import type { FrameProblem } from '@shared/messages';
+import type { Payload, WireRecord } from '@shared/records';
+import { visible } from '@shared/visible';
+import { flagsOf, frameSentIn, isFrame, isHttp, partnerInView } from '../../recording/store/facts';
+import { bytesOf, textOf } from '../../recording/store/payload';
+import { Flag, Kind, NONE, type RecordIndex } from '../../recording/store/record-index';
+import type { Recording } from '../../recording/store/recording';
+import { transportSections } from './transport-view';
+
+const LONGEST_TEXT = 500_000;
+
+const LABELS: Record<number, string> = {
+  [Kind.request]: 'Request',
+  [Kind.httpRequest]: 'Request',
+  [Kind.response]: 'Response',
+  [Kind.httpResponse]: 'Response',
+  [Kind.notification]: 'Notification',
+  [Kind.invalid]: 'Output',
+  [Kind.stderr]: 'Output',
+  [Kind.httpBody]: 'Output',
+};
+
+const PROBLEMS: Record<FrameProblem, string> = {
+  blank: 'This line is blank. Only JSON-RPC messages belong on the protocol channel.',
+  'not-json': 'This is not JSON. Only JSON-RPC messages belong on the protocol channel.',
+  'not-jsonrpc': 'This is JSON, but not a JSON-RPC message.',
+  'text-before': 'Other text stands in front of this message, on the same line.',
+  'too-deep': `This JSON is nested more than ${formatCount(LIMITS.jsonDepth)} levels deep, so it is shown as text.`,
+  oversize: `This frame is past the limit of ${FRAME_LIMIT_TEXT}. Only its start was kept.`,
+};
+
+export function logDetail(recording: Recording, seq: number): LogDetail | undefined {
+  const { index } = recording;
+  const slot = index.slotOf(seq);
+  if (slot === NONE || slot >= recording.visible) return undefined;
+  const slots = [slot, partnerInView(recording, slot)]
+    .filter((each) => each !== NONE)
+    .toSorted((a, b) => a - b);
+  const partAt = (each: number): DetailPart => ({
+    seq: index.seqAt(each),
+    label: LABELS[index.kind[each] ?? 0] ?? 'Record',
+    hasBytes: isFrame(index, each) || (index.size[each] ?? 0) > 0,
+    fromClient: isFrame(index, each) && !index.has(each, Flag.fromServer),
+    method: isFrame(index, each) ? index.methodAt(each) : '',
+    name: isFrame(index, each) ? index.nameAt(each) : '',
+  });
+  return {
+    seq,
+    parts: slots.map(partAt),
+    sent: index.seqAt(sentFrame(index, slots)) || undefined,
+    unanswered: slots.length === 1 ? whyUnanswered(recording, slot) : undefined,
+    transport: transportSections(recording, slots),
+  };
+}
+
+function sentFrame(index: RecordIndex, slots: number[]): number {
+  const [first = NONE] = slots;
+  const origin = isHttp(index, first) ? frameSentIn(index, first) : index.parentOf(first);
+  // A server's question is asked again by repeating its call. The answer alone would go nowhere.
+  const candidates = index.has(first, Flag.fromServer) ? [origin, ...slots] : [...slots, origin];
+  return candidates.find((slot) => isFrame(index, slot) && !index.has(slot, Flag.fromServer)) ?? NONE;
+}
+
+function whyUnanswered(recording: Recording, slot: number): string | undefined {
+  const { index } = recording;
+  if (index.kind[slot] !== Kind.request) return undefined;
+  if (flagsOf(recording, slot) & Flag.pending) return 'None has come so far.';
+  const call = index.parentOf(slot) === NONE ? slot : index.parentOf(slot);
+  const note = index.children.get(call)?.findLast((child) => index.kind[child] === Kind.connection);
+  const record = recording.recordAt(note ?? NONE);
+  return record?.type === 'connection'
+    ? visible(record.message)
+    : 'The request was cancelled, or its connection ended.';
+}
+
+export function recordText(recording: Recording, seq: number): RecordText {
+  const slot = recording.index.slotOf(seq);
+  const { record, parsed } = recording.arrivalAt(slot) ?? missing(seq);
+  if (record.type !== 'frame' && !recording.index.size[slot])
+    return asJson(recording.lineAt(slot).toString('utf8'), []);
+  const payload = record as Payload;
+  const notes: RecordText['notes'] = [];
+  if (parsed?.problem) {
+    const quote = parsed.prefix && visible(clip(parsed.prefix, 2000));
+    notes.push({
+      tone: parsed.messages.length > 0 ? 'warning' : 'error',
+      title: PROBLEMS[parsed.problem],
+      quote,
+    });
+  }
+  if (payload.fullSize !== undefined)
+    notes.push({ tone: 'info', title: `It was ${formatBytes(payload.fullSize)} in all.` });
+  if (payload.base64 !== undefined)
+    notes.push({
+      tone: 'warning',
+      title: 'Some bytes are not UTF-8 and show as \ufffd. Bytes has them exactly.',
+    });
+  if (parsed?.json !== undefined && parsed.problem !== 'too-deep') return asJson(parsed.json, notes);
+  const text = textOf(payload);
+  return {
+    text: visible(text.slice(0, LONGEST_TEXT), '\n\t'),
+    language: 'plaintext',
+    notes,
+    clipped: text.length > LONGEST_TEXT,
+  };
+}
+
+function asJson(json: string, notes: RecordText['notes']): RecordText {
+  const text = indent(json, LONGEST_TEXT);
+  return { text: text.slice(0, LONGEST_TEXT), language: 'json', notes, clipped: text.length >= LONGEST_TEXT };
+}
+
+/** A record's payload, or its stored line if it has none. */
+export function exactBytes(recording: Recording, seq: number): Buffer {
+  const record: WireRecord = recording.read(seq) ?? missing(seq);
+  return record.type === 'frame' || recording.index.size[recording.index.slotOf(seq)]
+    ? bytesOf(record as Payload)
+    : recording.lineAt(recording.index.slotOf(seq));
+}
+
+function missing(seq: number): never {
+  throw new Error(`The recording has no record #${seq}.`);
+}

@@ -1,0 +1,58 @@
+// Answers a filter's questions from the index, without reading a record.
+import type { NumberField, SlotTest, Subject, Trait } from '@shared/filter/subject';
+import { durationOf, flagsOf, isHttp } from '../../recording/store/facts';
+import { Flag, Kind } from '../../recording/store/record-index';
+import type { Recording } from '../../recording/store/recording';
+
+export function indexSubject(recording: Recording, contains: Subject['contains']): Subject {
+  const { index } = recording;
+  const ofKind =
+    (kind: number): SlotTest =>
+    (slot) =>
+      index.kind[slot] === kind;
+  const flagged =
+    (flags: number): SlotTest =>
+    (slot) =>
+      (flagsOf(recording, slot) & flags) !== 0;
+  const traits: Record<Trait, SlotTest> = {
+    request: ofKind(Kind.request),
+    response: ofKind(Kind.response),
+    notification: ofKind(Kind.notification),
+    error: flagged(Flag.error | Flag.invalid | Flag.abandoned),
+    pending: flagged(Flag.pending),
+    invalid: flagged(Flag.invalid),
+    stderr: ofKind(Kind.stderr),
+    http: (slot) => isHttp(index, slot),
+    noted: (slot) => recording.annotations.notes.has(index.seqAt(slot)),
+    finding: flagged(Flag.findingError | Flag.findingWarning | Flag.findingInfo),
+  };
+  const numbers: Record<NumberField, (slot: number) => number> = {
+    status: (slot) => index.status[slot] || (index.kind[slot] === Kind.processExit ? 0 : NaN),
+    duration: (slot) => durationOf(recording, slot) ?? NaN,
+    size: (slot) => index.size[slot] ?? NaN,
+    time: (slot) => index.t[slot] ?? NaN,
+  };
+
+  return {
+    contains,
+    trait: (trait) => traits[trait],
+    number: (field) => numbers[field],
+    from: (side) =>
+      side === 'server'
+        ? (slot) => index.has(slot, Flag.fromServer)
+        : (slot) => !index.has(slot, Flag.fromServer) && (index.kind[slot] ?? 0) < Kind.connection,
+    text(field, accepts) {
+      // Labels repeat, so each is judged once.
+      const verdicts = [false];
+      const labelAt = {
+        method: (slot: number) => index.method[slot],
+        name: (slot: number) => index.name[slot],
+        id: (slot: number) => index.id[slot],
+      }[field];
+      return (slot) => {
+        const label = labelAt(slot) ?? 0;
+        return (verdicts[label] ??= accepts(index.labels[label] ?? ''));
+      };
+    },
+  };
+}

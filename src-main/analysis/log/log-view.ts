@@ -1,0 +1,144 @@
+import type { FoundRow, LogMode, LogPage } from '@shared/api/log';
+import { compileFilter } from '@shared/filter/compile';
+import { parseFilter } from '@shared/filter/parse';
+import type { SlotTest } from '@shared/filter/subject';
+import { Flag, Kind, NONE } from '../../recording/store/record-index';
+import type { Recording } from '../../recording/store/recording';
+import { indexSubject } from './index-subject';
+import { type Layout, layoutFor } from './layout';
+import { rowAt } from './row';
+import { RowList } from './row-list';
+import type { TextSearch } from './search/text-search';
+
+/** The rows of one filter in one mode. It looks at each record once, and again only when a later one bears on it. */
+export class LogView {
+  readonly searches: TextSearch[] = [];
+  private readonly layout: Layout;
+  private readonly matches: SlotTest;
+  private readonly readsFlags: boolean;
+  private readonly rows: RowList;
+  /** The slots below this have been judged. */
+  private judged = 0;
+  /** Requests that were pending when they were judged. */
+  private readonly waiting = new Set<number>();
+  private revision: number;
+  private horizon?: number;
+
+  constructor(
+    private readonly recording: Recording,
+    filter: string,
+    mode: LogMode,
+    searchFor: (text: string) => TextSearch,
+  ) {
+    const terms = parseFilter(filter);
+    const layout = layoutFor(recording, mode, terms);
+    const subject = indexSubject(recording, (text) => {
+      const search = searchFor(text);
+      this.searches.push(search);
+      return (slot) => search.has(slot);
+    });
+    this.layout = layout;
+    this.matches = compileFilter(terms, subject, mode === 'paired' ? layout.second : undefined);
+    this.readsFlags = terms.some(({ key }) => key === 'is');
+    this.rows = new RowList((a, b) => layout.group(a) - layout.group(b) || a - b);
+    this.revision = recording.revision;
+  }
+
+  /** With no `start`, the last rows. */
+  page(start: number | undefined, count: number): LogPage {
+    this.catchUp();
+    const { recording, rows, layout } = this;
+    const last = Math.max(0, rows.length - count);
+    const first = start === undefined || start >= rows.length ? last : start;
+    return {
+      total: rows.length,
+      records: recording.visible,
+      start: first,
+      rows: Array.from({ length: Math.min(count, rows.length - first) }, (_, offset) => {
+        const slot = rows.at(first + offset);
+        const group = layout.group(slot);
+        const nested = group !== slot && rows.positionOf(group) !== undefined;
+        return { ...rowAt(recording, slot, layout.second(slot)), nested };
+      }),
+      end: recording.index.t[recording.visible - 1] ?? 0,
+      searching: this.judged < recording.visible,
+    };
+  }
+
+  /** Steps from a record's row, or from where it would stand. With no record, from the edge that the step leads away from. */
+  find(seq: number | undefined, step: number): FoundRow | undefined {
+    this.catchUp();
+    const { rows } = this;
+    const slot = seq === undefined ? NONE : this.recording.index.slotOf(seq);
+    let position = this.positionHolding(slot);
+    if (position === undefined) {
+      const gap = slot === NONE ? (step > 0 ? 0 : rows.length) : rows.placeFor(slot);
+      if (step === 0 || gap === (step > 0 ? rows.length : 0)) return undefined;
+      position = step > 0 ? gap - 1 : gap;
+    }
+    position = Math.min(Math.max(position + step, 0), rows.length - 1);
+    return { position, seq: this.recording.index.seqAt(rows.at(position)) };
+  }
+
+  private positionHolding(record: number): number | undefined {
+    for (let slot = record; slot !== NONE; slot = this.layout.holder(slot)) {
+      const position = this.rows.positionOf(slot);
+      if (position !== undefined) return position;
+    }
+    return undefined;
+  }
+
+  private catchUp(): void {
+    const { recording, rows, layout, matches, waiting } = this;
+    const { index } = recording;
+    if (recording.horizon !== this.horizon || (this.readsFlags && recording.revision !== this.revision))
+      this.startOver();
+    const { judged } = this;
+    const until = Math.min(recording.visible, ...this.searches.map(({ searched }) => searched));
+    const touched = new Set<number>();
+    const added: number[] = [];
+    for (const slot of waiting) if (!index.has(slot, Flag.pending) && waiting.delete(slot)) touched.add(slot);
+
+    for (let slot = this.takeLone(judged, until); slot < until; slot = this.takeLone(slot + 1, until)) {
+      if (matches(slot) && layout.hasRow(slot) && !rows.append(slot)) added.push(slot);
+      if (index.has(slot, Flag.pending)) waiting.add(slot);
+      const partner = index.partnerOf(slot);
+      if (partner === NONE) continue;
+      if (partner < judged) touched.add(partner);
+      // An HTTP status also counts for the frame that was sent.
+      const frame = index.kind[slot] === Kind.httpResponse ? index.parentOf(partner) : NONE;
+      if (frame !== NONE && frame < judged) touched.add(frame);
+    }
+
+    const removed: number[] = [];
+    for (const slot of touched) {
+      const belongs = layout.hasRow(slot) && matches(slot);
+      if (belongs !== (rows.positionOf(slot) !== undefined)) (belongs ? added : removed).push(slot);
+    }
+    rows.remove(removed);
+    rows.insert(added);
+    this.judged = until;
+  }
+
+  /** Judges records up to the first that has to do with another, and gives its slot. A flood is mostly these. */
+  private takeLone(from: number, until: number): number {
+    const { rows, matches } = this;
+    const { kind, partner, parent } = this.recording.index;
+    let slot = from;
+    for (
+      ;
+      slot < until && kind[slot] !== Kind.request && partner[slot] === NONE && parent[slot] === NONE;
+      slot++
+    )
+      if (matches(slot)) rows.push(slot);
+    return slot;
+  }
+
+  private startOver(): void {
+    this.horizon = this.recording.horizon;
+    this.revision = this.recording.revision;
+    this.rows.length = 0;
+    this.judged = 0;
+    this.waiting.clear();
+  }
+}

@@ -1,0 +1,164 @@
+// Makes a record's row. A large record is never read whole for this.
+import type { LogRow } from '@shared/api/log';
+import { clip, plural } from '@shared/format';
+import { textAt } from '@shared/json/text';
+import { dig, tryParse } from '@shared/json/values';
+import { LIMITS } from '@shared/limits';
+import { type FrameProblem, needsInput, type ParsedFrame } from '@shared/messages';
+import type { FrameEntry, WireRecord } from '@shared/records';
+import { visible } from '@shared/visible';
+import { durationOf, flagsOf, isOvertaken, isProbe, partnerInView } from '../../recording/store/facts';
+import { parseRecordedFrame } from '../../recording/store/indexer';
+import { textOf } from '../../recording/store/payload';
+import { Flag, Kind, NONE } from '../../recording/store/record-index';
+import type { Recording } from '../../recording/store/recording';
+import { type Description, describeRecord } from './describe';
+import { gistOfAnswer, gistOfParams } from './gist';
+
+const MOST_BYTES_READ = 128 * 1024;
+const LONGEST_SUMMARY = 300;
+/** A stored line's start, up to a whole character of its payload. */
+const PAYLOAD_START = /^.*?"(?:text|base64)": ?"(?:[^"\\]|\\u[\da-f]{4}|\\[^u]){0,1200}/;
+
+const PROBLEM_TITLES: Record<FrameProblem, string> = {
+  blank: 'blank line',
+  'not-json': 'not JSON',
+  'not-jsonrpc': 'not JSON-RPC',
+  'text-before': 'stray text',
+  'too-deep': 'nested too deeply',
+  oversize: 'too large',
+};
+
+type Status = Pick<LogRow, 'status' | 'statusTone'>;
+
+/** `second` is the response that shares the row. */
+export function rowAt(recording: Recording, slot: number, second = NONE): LogRow {
+  const { index } = recording;
+  const described = describe(recording, slot, second);
+  const either = (flag: number): boolean => index.has(slot, flag) || index.has(second, flag);
+  const { notes } = recording.annotations;
+  const note = notes.get(index.seqAt(slot)) ?? notes.get(index.seqAt(second));
+  return {
+    ...described,
+    note: note && visible(clip(note, LONGEST_SUMMARY)),
+    seq: index.seqAt(slot),
+    response: second === NONE ? undefined : index.seqAt(second),
+    t: index.t[slot] ?? 0,
+    title: visible(clip(described.title, 100)),
+    summary: visible(clip(described.summary, LONGEST_SUMMARY)),
+    status: described.status && visible(clip(described.status, 40)),
+    statusTone:
+      described.statusTone === 'ok' || !lostToOtherEra(recording, slot) ? described.statusTone : undefined,
+    duration: durationOf(recording, slot),
+    size: (index.size[slot] ?? 0) + (index.size[second] ?? 0) || undefined,
+    finding: either(Flag.findingError)
+      ? 'error'
+      : either(Flag.findingWarning)
+        ? 'warning'
+        : either(Flag.findingInfo)
+          ? 'info'
+          : undefined,
+  };
+}
+
+/** A probe that `initialize` followed, or an `initialize` that the probe's late result made needless. */
+function lostToOtherEra(recording: Recording, slot: number): boolean {
+  const { index } = recording;
+  return isProbe(index, slot)
+    ? (recording.requests('initialize').at(-1) ?? NONE) > slot
+    : isOvertaken(index, slot);
+}
+
+function describe(recording: Recording, slot: number, second: number): Description {
+  const record = glanceAt(recording, slot);
+  if (!record) return { source: 'note', title: 'record', summary: 'too large to summarise' };
+  if (record.type === 'frame') return describeFrame(recording, slot, record, second);
+  const own = describeRecord(record);
+  const response = glanceAt(recording, second);
+  if (response?.type !== 'http-response') return own;
+  const { status, statusTone, summary } = describeRecord(response);
+  return { ...own, status, statusTone, summary: statusTone ? `${own.summary} → ${summary}` : own.summary };
+}
+
+/** The record, with only the start of its payload if it is large. */
+function glanceAt(recording: Recording, slot: number): WireRecord | undefined {
+  if (isWhole(recording, slot)) return recording.recordAt(slot);
+  const start = PAYLOAD_START.exec(recording.lineAt(slot, 8192).toString('utf8'))?.[0];
+  const record = start && tryParse(`${start}"}`);
+  return typeof dig(record, 'type') === 'string' ? (record as WireRecord) : undefined;
+}
+
+function isWhole(recording: Recording, slot: number): boolean {
+  return (recording.index.length[slot] ?? 0) <= MOST_BYTES_READ;
+}
+
+function describeFrame(recording: Recording, slot: number, frame: FrameEntry, second: number): Description {
+  const { index } = recording;
+  const kind = index.kind[slot];
+  const source = index.has(slot, Flag.fromServer) ? 'server' : 'client';
+  const parsed = isWhole(recording, slot) ? parseRecordedFrame(frame) : undefined;
+  if (kind === Kind.invalid) {
+    const oversize = (index.size[slot] ?? 0) > LIMITS.frameBytes;
+    const problem = parsed?.problem ?? (oversize ? 'oversize' : 'not-jsonrpc');
+    const title =
+      frame.base64 !== undefined && problem === 'not-json' ? 'not UTF-8' : PROBLEM_TITLES[problem];
+    return { source, title, summary: textOf(frame), problem: problem === 'blank' ? 'warning' : 'error' };
+  }
+
+  const answer = kind === Kind.response ? slot : second;
+  const orphan = kind === Kind.response && index.partnerOf(slot) === NONE;
+  const gist = kind === Kind.response ? '' : gistOfParams(firstMessage(parsed)) || index.nameAt(slot);
+  const said = answer === NONE ? '' : gistOfAnswer(answerText(recording, answer));
+  const words = [
+    parsed?.problem && `${PROBLEM_TITLES[parsed.problem]}${parsed.prefix ? `: ${parsed.prefix}` : ''} ·`,
+    index.has(slot, Flag.batch) &&
+      `(batch${parsed ? ` of ${plural(parsed.messages.length, 'message')}` : ''})`,
+    orphan && `with id ${index.idAt(slot) || 'missing'} answers no request`,
+    kind === Kind.response ? index.nameAt(slot) : gist,
+    said !== gist && said && `→ ${said}`,
+  ];
+  return {
+    source,
+    title: index.methodAt(slot) || 'response',
+    summary: words.filter(Boolean).join(' '),
+    problem: index.has(slot, Flag.invalid) ? 'warning' : undefined,
+    ...statusOf(recording, slot),
+  };
+}
+
+function firstMessage(parsed?: ParsedFrame): string {
+  const path = parsed?.messages[0]?.path ?? [];
+  return (path.length === 0 ? parsed?.json : textAt(parsed?.json ?? '', path)) ?? '';
+}
+
+function answerText(recording: Recording, slot: number): string {
+  return isWhole(recording, slot) ? firstMessage(recording.arrivalAt(slot)?.parsed) : '';
+}
+
+function statusOf(recording: Recording, slot: number): Status {
+  const { index } = recording;
+  const answer = index.kind[slot] === Kind.response ? slot : partnerInView(recording, slot);
+  if (answer !== NONE) return statusOfAnswer(recording, answer);
+  const flags = flagsOf(recording, slot);
+  const httpStatus = index.status[slot] ?? 0;
+  if (httpStatus >= 400) return { status: String(httpStatus), statusTone: 'error' };
+  if (flags & Flag.pending) return { status: 'pending' };
+  return flags & Flag.abandoned ? statusOfAbandoned(recording, slot) : {};
+}
+
+function statusOfAbandoned(recording: Recording, slot: number): Status {
+  const by = glanceAt(recording, recording.index.givenUpBy.get(slot) ?? NONE);
+  const cause = by?.type === 'connection' && by.event === 'abandoned' ? by.cause : undefined;
+  // The only frame that gives a request up is its cancellation.
+  if (cause === 'cancelled' || by?.type === 'frame') return { status: 'cancelled' };
+  return { status: cause === 'timeout' ? 'timeout' : 'no reply', statusTone: 'warning' };
+}
+
+function statusOfAnswer(recording: Recording, slot: number): Status {
+  const { index } = recording;
+  if (index.has(slot, Flag.error))
+    return { status: String(index.status[slot] || 'error'), statusTone: 'error' };
+  if (!index.has(slot, Flag.interim)) return { status: 'ok', statusTone: 'ok' };
+  const asksForInput = needsInput(dig(tryParse(answerText(recording, slot)), 'result'));
+  return { status: asksForInput ? 'input' : 'task' };
+}

@@ -1,0 +1,76 @@
+import type { LoginExchange, LoginView, RecordedStep } from '@shared/api/login';
+import { clip } from '@shared/format';
+import { indent } from '@shared/json/text';
+import { tryParse } from '@shared/json/values';
+import type { OAuthEntry, WireRecord } from '@shared/records';
+import { textOf } from '../../recording/store/payload';
+import { Kind } from '../../recording/store/record-index';
+import type { Recording } from '../../recording/store/recording';
+
+const MOST_STEPS = 60;
+const MOST_EXCHANGES = 20;
+const LONGEST_BODY = 4000;
+
+/** Newest first. */
+function* stepsIn(recording: Recording): Generator<WireRecord<OAuthEntry>> {
+  for (let slot = recording.visible; slot > 0;) {
+    slot = recording.index.kind.lastIndexOf(Kind.oauth, slot - 1);
+    const record = recording.recordAt(slot);
+    if (record?.type === 'oauth') yield record;
+  }
+}
+
+export function loginOf(recording: Recording): LoginView {
+  const view: LoginView = { steps: [] };
+  let stepsDone = false;
+  let tokenDone = false;
+  for (const record of stepsIn(recording)) {
+    if (!stepsDone) view.steps.unshift(describe(recording, record));
+    if (!tokenDone) view.token = record.token;
+    stepsDone ||= record.step === 'start' || view.steps.length === MOST_STEPS;
+    tokenDone ||= record.token !== undefined || record.step === 'logout';
+    if (stepsDone && tokenDone) break;
+  }
+  return view;
+}
+
+function describe(recording: Recording, record: WireRecord<OAuthEntry>): RecordedStep {
+  const { seq, step, outcome, message, expected, details, requests = [] } = record;
+  const end = recording.index.slotOf(seq);
+  const exchanges = requests
+    .slice(0, MOST_EXCHANGES)
+    .flatMap((request) => exchangeOf(recording, request, end));
+  return { seq, step, outcome, message, expected, details, exchanges };
+}
+
+/** Its body is recorded before the step's own record, which is at `end`. */
+function exchangeOf(recording: Recording, seq: number, end: number): LoginExchange[] {
+  const { index } = recording;
+  const slot = index.slotOf(seq);
+  const request = recording.recordAt(slot);
+  if (request?.type !== 'http-request') return [];
+  let body = slot;
+  while (body < end && !(index.kind[body] === Kind.httpBody && index.parentOf(body) === slot)) body++;
+  const answer = recording.recordAt(body);
+  return [
+    {
+      seq,
+      method: request.method,
+      url: request.url,
+      status: index.status[slot] || undefined,
+      sent: request.body && (laidOut(request.body) ?? formLines(request.body)),
+      received:
+        answer?.type === 'http-body'
+          ? (laidOut(textOf(answer)) ?? clip(textOf(answer), LONGEST_BODY))
+          : undefined,
+    },
+  ];
+}
+
+function laidOut(text: string): string | undefined {
+  return tryParse(text) === undefined ? undefined : clip(indent(text, LONGEST_BODY), LONGEST_BODY);
+}
+
+function formLines(form: string): string {
+  return clip([...new URLSearchParams(form)].map((pair) => pair.join(' = ')).join('\n'), LONGEST_BODY);
+}

@@ -1,0 +1,206 @@
+import { formatDuration } from '@shared/format';
+import { asString, dig } from '@shared/json/values';
+import { describeError } from '@shared/messages';
+import { otherSide, type Side } from '@shared/records';
+import { NONE } from '../../../recording/store/record-index';
+import { type Family, specPage } from '../rule';
+import type { Scene } from '../scene';
+import type { Call, Seen } from '../seen';
+import { envelopeRules } from './envelope';
+
+const RESPONSES = specPage('basic#responses');
+/** A request that was open for less than this when the user left was not given a fair chance. */
+const FAIR_WAIT_MS = 10_000;
+
+const hasId = ({ message }: Seen): boolean => message.id !== undefined && message.id !== 'null';
+/** A listener's request stays open by design, and an old server may ignore the probe of its era. */
+const isOwedAnswer = ({ state, method }: Call): boolean =>
+  state === 'open' && method !== 'subscriptions/listen' && method !== 'server/discover';
+
+function waitingFor(scene: Scene, answerer: Side): Call[] {
+  return scene.open[otherSide(answerer)]
+    .values()
+    .filter(({ state, method }) => state === 'open' && method !== 'subscriptions/listen');
+}
+
+export const jsonRpcRules: Family = {
+  name: 'JSON-RPC',
+  rules: [
+    ...envelopeRules,
+    {
+      id: 'unknown-response-id',
+      severity: 'error',
+      title: 'A response under an id that no request has',
+      why: 'The id is all that ties a response to its request. The response is dropped, and the request waits until it times out.',
+      fix: 'Copy the request’s id into the response, unchanged in value and type.',
+      spec: RESPONSES,
+      watch: (report, scene) => ({
+        response(seen) {
+          const { call, from, slot, exchange, message } = seen;
+          const { id = '' } = message;
+          const asker = otherSide(from);
+          if (
+            call ||
+            !hasId(seen) ||
+            scene.answered[asker].get(id) ||
+            (exchange?.response?.status ?? 0) >= 400
+          )
+            return;
+          // The scene forgets the oldest of very many open requests, and the index does not.
+          if (scene.recording.index.partnerOf(slot) !== NONE) return;
+          const twin = scene.open[asker].get(id.startsWith('"') ? id.slice(1, -1) : `"${id}"`);
+          const meant = twin ?? exchange?.sent?.call ?? waitingFor(scene, from).at(-1);
+          const request = meant && `${meant.method} (#${scene.recording.index.seqAt(meant.slot)})`;
+          const hint = twin
+            ? `, but ${request} has id ${twin.id}: only the type differs.`
+            : `, which no request has.${meant ? ` ${request} still waits under id ${meant.id}.` : ''}`;
+          report(seen, `The ${from} answered with id ${id}${hint}`, {
+            path: ['id'],
+            key: String(Boolean(twin)),
+          });
+          scene.giveUp(twin);
+        },
+      }),
+    },
+    {
+      id: 'duplicate-response',
+      severity: 'error',
+      title: 'A second response to one request',
+      why: 'A host keeps the first and reports the second as an answer to nothing.',
+      fix: 'Answer once. Look for a handler that both sends a result and returns one.',
+      spec: RESPONSES,
+      watch: (report, scene) => ({
+        response(seen) {
+          const first =
+            !seen.call && hasId(seen) && scene.answered[otherSide(seen.from)].get(seen.message.id ?? '');
+          if (first && !scene.crowded)
+            report(seen, `The ${seen.from} answered ${first.method} (id ${first.id}) a second time.`, {
+              path: ['id'],
+              key: first.method,
+            });
+        },
+      }),
+    },
+    {
+      id: 'reused-request-id',
+      severity: 'error',
+      title: 'A request id that is already taken',
+      why: 'Two requests with one id cannot be told apart, so one may get the other’s answer. Before 2026-07-28 an id may be used only once in a session.',
+      fix: 'Number the requests with a counter.',
+      spec: specPage('basic#requests'),
+      watch: (report, scene) => ({
+        request(seen) {
+          const { from, method, modern, message } = seen;
+          const { id = '' } = message;
+          if (scene.crowded || !hasId(seen) || method === 'initialize') return;
+          const open = scene.open[from].get(id);
+          const answered = modern ? undefined : scene.answered[from].get(id);
+          // What came before the handshake is no part of the session.
+          const earlier = open?.state === 'open' ? open : answered?.claim ? undefined : answered;
+          if (!earlier) return;
+          const state = earlier === open ? 'is still waiting under it' : 'has used it before';
+          report(seen, `The ${from} gave ${method} the id ${id}, but ${earlier.method} ${state}.`, {
+            path: ['id'],
+            key: state,
+          });
+        },
+      }),
+    },
+    {
+      id: 'unanswered-request',
+      severity: 'error',
+      title: 'A request that got no answer',
+      why: 'The caller waits until it gives up, which takes most hosts 60 seconds.',
+      fix: 'Answer every request, with an error if need be. For long work, send progress notifications.',
+      spec: RESPONSES,
+      watch(report, scene) {
+        const mild = (call: Call, how: string, key: string): void =>
+          report(
+            { slot: call.slot, from: otherSide(call.from) },
+            `${call.method} (id ${call.id}) got no answer${how}.`,
+            {
+              severity: 'warning',
+              key: `${call.method} ${key}`,
+            },
+          );
+        const timedOut = (call: Call | undefined, t: number): void => {
+          if (call && isOwedAnswer(call)) mild(call, ` within ${formatDuration(t - call.t)}`, 'timeout');
+        };
+        return {
+          notification(seen) {
+            if (seen.method !== 'notifications/cancelled') return;
+            const reason = asString(dig(seen.message.value, 'params', 'reason')) ?? '';
+            if (/timed? ?out/i.test(reason)) timedOut(scene.cancelledBy(seen), seen.record.t);
+          },
+          event(record) {
+            if (record.type === 'connection' && record.event === 'abandoned' && record.cause === 'timeout')
+              timedOut(scene.callAt(record.request), record.t);
+            if (
+              record.type === 'connection' &&
+              record.event === 'failed' &&
+              record.failure.stage === 'answer'
+            )
+              for (const call of scene.open.client.values()) timedOut(call, record.t);
+            else if (
+              record.type === 'connection' &&
+              (record.event === 'closed' || record.event === 'opening')
+            )
+              for (const call of scene.open.client.values())
+                if (record.t - call.t > FAIR_WAIT_MS) timedOut(call, record.t);
+            if (record.type !== 'process-exit') return;
+            const how = record.signal ? `was ended by ${record.signal}` : `exited with code ${record.code}`;
+            for (const call of scene.open.client.values().filter(isOwedAnswer)) {
+              // An exit that the probe may have caused is judged once the second start has shown it.
+              if (!scene.revision && scene.triedModern) continue;
+              if (record.requested || record.code === 0) {
+                if (record.t - call.t > FAIR_WAIT_MS) timedOut(call, record.t);
+              } else
+                report(
+                  { slot: call.slot, from: 'server' },
+                  `The server ${how} before it answered ${call.method}.`,
+                  {
+                    fix: 'Read its last lines on stderr. Catch the failure, and answer with an error.',
+                  },
+                );
+            }
+          },
+          runEnd(cause) {
+            if (cause !== 'end-of-file') return;
+            for (const call of scene.openCalls().filter(isOwedAnswer))
+              mild(call, ' before the recording ends', 'end');
+          },
+        };
+      },
+    },
+    {
+      id: 'response-to-notification',
+      severity: 'error',
+      title: 'A response to a notification',
+      why: 'A notification has no id and must get no answer. Hosts reject the response as invalid, and some disconnect.',
+      fix: 'Send nothing back for a message without an id, even if its method is unknown.',
+      spec: specPage('basic#notifications'),
+      watch(report, scene) {
+        /** By side, its last notification, until it sends something that an error without an id may be about. */
+        const last: Partial<Record<Side, string>> = {};
+        return {
+          frame({ from, parsed }) {
+            if (parsed.problem) last[from] = undefined;
+          },
+          notification: ({ from, method }) => void (last[from] = method),
+          response(seen) {
+            const { from, exchange, message } = seen;
+            if (hasId(seen) || seen.call || (exchange?.response?.status ?? 0) >= 400) return;
+            const viaPost = exchange?.sent?.kind === 'notification' ? exchange.sent.method : undefined;
+            const notified = scene.transport === 'http' ? viaPost : last[otherSide(from)];
+            const code = dig(message.value.error, 'code');
+            if (notified === undefined || code === -32700 || code === -32600) return;
+            const what = message.value.error === undefined ? 'a result' : describeError(message.value.error);
+            report(seen, `The ${from} answered the notification ${notified} with ${what}.`, {
+              key: notified,
+            });
+          },
+        };
+      },
+    },
+  ],
+};

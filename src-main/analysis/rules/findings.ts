@@ -1,0 +1,186 @@
+// Runs the rules over a recording's records as they are indexed.
+import { bySeverity, type Finding, type Severity } from '@shared/findings';
+import { messageOf } from '@shared/format';
+import type { Side, WireRecord } from '@shared/records';
+import { frameSentIn, isHttp } from '../../recording/store/facts';
+import { Flag, NONE } from '../../recording/store/record-index';
+import type { Arrival, Recording } from '../../recording/store/recording';
+import type { Hooks, Particulars } from './rule';
+import { RULES } from './rule-list';
+import { Scene } from './scene';
+import type { SeenFrame, Spot } from './seen';
+import { type Stray, StrayLines } from './stray-lines';
+import { Tally } from './tally';
+
+const FLAGS: Record<Severity, number> = {
+  error: Flag.findingError,
+  warning: Flag.findingWarning,
+  info: Flag.findingInfo,
+};
+const ALL_FLAGS = FLAGS.error | FLAGS.warning | FLAGS.info;
+
+type HookLists = { [Name in keyof Hooks]-?: NonNullable<Hooks[Name]>[] };
+
+function listed(all: Hooks[]): HookLists {
+  const of = <Name extends keyof Hooks>(name: Name): NonNullable<Hooks[Name]>[] =>
+    all.map((hooks) => hooks[name]).filter((hook) => hook !== undefined);
+  return {
+    frame: of('frame'),
+    stray: of('stray'),
+    request: of('request'),
+    notification: of('notification'),
+    response: of('response'),
+    event: of('event'),
+    runEnd: of('runEnd'),
+    settled: of('settled'),
+  };
+}
+
+export class Findings {
+  readonly scene: Scene;
+  readonly tallies: Tally[] = RULES.map((rule) => new Tally(rule));
+  muted: ReadonlySet<string> = new Set();
+  /** Set if a rule threw, which leaves that record partly unjudged. */
+  fault?: string;
+  /** After any change. `fresh` is set for a finding that is no repeat. */
+  onChange?: (fresh?: Finding) => void;
+  private readonly ordinary: HookLists;
+  private readonly probing: HookLists;
+  private readonly strays: Record<Side, StrayLines>;
+  /** The record being judged, of which no view has heard yet. */
+  private current = -1;
+
+  /** It has to be made before the recording's first record is indexed. */
+  constructor(readonly recording: Recording) {
+    const scene = (this.scene = new Scene(recording));
+    const hooks = this.tallies.map((tally) =>
+      tally.rule.watch(
+        (spot, message, particulars = {}) => this.add(tally, spot, message, particulars),
+        scene,
+      ),
+    );
+    this.ordinary = listed(hooks);
+    this.probing = listed(hooks.filter((_, position) => RULES[position]?.seesProbes));
+    const emit = (stray: Stray): void => this.hooks.stray.forEach((hook) => hook(stray));
+    this.strays = { client: new StrayLines('client', emit), server: new StrayLines('server', emit) };
+    recording.observe((arrival) => this.judge(arrival));
+  }
+
+  /** Those of rules that are not muted, gravest first and then in order. */
+  list(): Finding[] {
+    return this.heard()
+      .flatMap(({ findings }) => [...findings.values()])
+      .toSorted((a, b) => bySeverity(a, b) || a.seq - b.seq);
+  }
+
+  at(slot: number): Finding[] {
+    const { index } = this.recording;
+    const side = index.has(slot, Flag.fromServer) ? 'server' : 'client';
+    return this.heard()
+      .flatMap((tally) => tally.at(slot, index.seqAt(slot), side))
+      .toSorted(bySeverity);
+  }
+
+  mute(rules: string[]): void {
+    if (rules.length === this.muted.size && rules.every((rule) => this.muted.has(rule))) return;
+    const { index } = this.recording;
+    this.muted = new Set(rules);
+    for (const tally of this.tallies) tally.eachMark((slot) => index.mark(slot, 0, ALL_FLAGS));
+    for (const tally of this.heard()) tally.eachMark((slot, severity) => index.mark(slot, FLAGS[severity]));
+    this.recording.revision++;
+    this.onChange?.();
+  }
+
+  /** For a recording that will get no more records. It has to stay open until this resolves. */
+  async finish(): Promise<void> {
+    this.endRun('end-of-file');
+    await this.settled();
+  }
+
+  /** Resolves once the results that have come are validated. */
+  async settled(): Promise<void> {
+    await Promise.all(this.ordinary.settled.map((settled) => settled()));
+  }
+
+  /** Drops the work that was put off, for a recording that is about to be closed. */
+  stop(): void {
+    this.scene.stopped = true;
+  }
+
+  private get hooks(): HookLists {
+    const probe = this.scene.probe?.name;
+    return probe === undefined || probe === 'address' ? this.ordinary : this.probing;
+  }
+
+  private heard(): Tally[] {
+    return this.tallies.filter(({ rule }) => !this.muted.has(rule.id));
+  }
+
+  /** An HTTP record is folded into the row of the frame that it carries, so that frame shares its findings. */
+  private withCarried(slot: number, particulars: Particulars): Particulars {
+    const { index } = this.recording;
+    if (!isHttp(index, slot)) return particulars;
+    const frame = frameSentIn(index, slot);
+    return frame === NONE ? particulars : { ...particulars, also: [frame] };
+  }
+
+  private add(tally: Tally, spot: Spot, message: string, given: Particulars): void {
+    const { recording } = this;
+    const particulars = this.withCarried(spot.slot, given);
+    const fresh = tally.add(spot, recording.index.seqAt(spot.slot), message, particulars);
+    if (this.muted.has(tally.rule.id)) return this.onChange?.();
+    const flag = FLAGS[particulars.severity ?? tally.rule.severity];
+    for (const slot of [spot.slot, ...(particulars.also ?? [])]) {
+      if (slot !== this.current && !recording.index.has(slot, flag)) recording.revision++;
+      recording.index.mark(slot, flag);
+    }
+    this.onChange?.(fresh);
+  }
+
+  private judge({ record, slot, parsed }: Arrival): void {
+    if (record.type === 'stderr') return;
+    this.current = slot;
+    try {
+      if (record.type === 'frame' && parsed) this.judgeFrame({ slot, from: record.from, record, parsed });
+      else this.judgeEvent(record, slot);
+    } catch (error) {
+      // The traffic goes on whatever a rule does.
+      this.fault ??= `Record #${record.seq} could not be judged: ${messageOf(error)}`;
+    }
+    this.current = -1;
+  }
+
+  private judgeFrame(frame: SeenFrame): void {
+    const { scene, hooks } = this;
+    const { messages, problem, json } = frame.parsed;
+    const isStray = messages.length === 0 && problem !== 'oversize' && !json?.includes('"jsonrpc"');
+    if (isStray && scene.lineFramed) this.strays[frame.from].add(frame);
+    else this.strays[frame.from].flush();
+    for (const hook of hooks.frame) hook(frame);
+    for (const message of messages) {
+      const seen = scene.place(frame, message);
+      try {
+        for (const hook of hooks[message.kind]) hook(seen);
+      } finally {
+        scene.takeMessage(seen);
+      }
+    }
+  }
+
+  private judgeEvent(record: WireRecord, slot: number): void {
+    const { scene } = this;
+    const exchange = scene.exchangeOf(record, slot);
+    const event = record.type === 'connection' ? record.event : undefined;
+    for (const hook of this.hooks.event) hook(record, slot, exchange);
+    // A bridge ends one host's process while the calls of the others go on.
+    if (record.type === 'process-exit' && !(scene.crowded && record.requested)) this.endRun('exit');
+    else if (event === 'opening' || event === 'failed' || event === 'closed') this.endRun('closed');
+    scene.takeEvent(record, slot, exchange);
+  }
+
+  private endRun(cause: Parameters<NonNullable<Hooks['runEnd']>>[0]): void {
+    for (const strays of Object.values(this.strays)) strays.flush();
+    for (const hook of this.hooks.runEnd) hook(cause);
+    for (const call of this.scene.openCalls()) this.scene.giveUp(call);
+  }
+}

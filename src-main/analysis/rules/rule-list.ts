@@ -1,0 +1,20 @@
+import type { Family, Rule } from './rule';
+import { httpRules } from './checks/http';
+import { jsonRpcRules } from './checks/json-rpc';
+import { lifecycleRules } from './checks/lifecycle';
+import { messageRules } from './checks/messages';
+import { modernRules } from './checks/modern';
+import { probeRules } from './checks/probes';
+import { streamRules } from './checks/stream';
+
+export const FAMILIES: Family[] = [
+  streamRules,
+  jsonRpcRules,
+  lifecycleRules,
+  modernRules,
+  messageRules,
+  httpRules,
+  probeRules,
+];
+
+export const RULES: Rule[] = FAMILIES.flatMap(({ rules }) => rules);

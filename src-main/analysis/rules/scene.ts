@@ -1,0 +1,216 @@
+// What the rules know of a connection so far: its revision, its capabilities and what is in flight.
+import { asArray, asObject, asString, dig, type JsonObject } from '@shared/json/values';
+import { type Message, taskIn } from '@shared/messages';
+import { otherSide, type ProbeName, type Side, type WireRecord } from '@shared/records';
+import { headerValue } from '@shared/records';
+import { isModern, META } from '@shared/revisions';
+import type { TransportKind } from '@shared/transport-kind';
+import type { Recording } from '../../recording/store/recording';
+import { Recent } from './recent';
+import type { Call, Exchange, Seen, SeenFrame } from './seen';
+
+export class Scene {
+  transport: TransportKind;
+  revision?: string;
+  /** Undefined until that side has declared them. */
+  capabilities: Partial<Record<Side, JsonObject>> = {};
+  /** The client has sent a modern request in this run. */
+  triedModern = false;
+  /** Several hosts may share an HTTP tap, and then their ids and handshakes interleave. */
+  crowded = false;
+  /** The recording is being closed, so work that was put off is dropped. */
+  stopped = false;
+  /** The probe that is under way. */
+  probe?: { name: ProbeName; t: number };
+  /** The slots at which the present run and the newest list of tools began. */
+  runStart = 0;
+  toolListStart = 0;
+  /** The tools as they were last listed. */
+  readonly tools = new Map<unknown, unknown>();
+  /** The tool that each task runs, by the task's id. */
+  readonly taskTools = new Recent<unknown, string | undefined>();
+  readonly open: Record<Side, Recent<string, Call>> = { client: new Recent(), server: new Recent() };
+  readonly answered: Record<Side, Recent<string, Call>> = { client: new Recent(), server: new Recent() };
+  private handshakeRevision?: string;
+  /** A bridge may serve HTTP to its hosts while its server is on stdio. */
+  private sawHttp = false;
+  private readonly exchanges = new Recent<number, Exchange>(2000);
+  private readonly sent = new Recent<number, Exchange['sent']>(2000);
+
+  constructor(readonly recording: Recording) {
+    this.transport = recording.header.server.transport;
+  }
+
+  get overHttp(): boolean {
+    return this.transport === 'http' || this.transport === 'sse';
+  }
+
+  /** Messages are lines of a byte stream. */
+  get lineFramed(): boolean {
+    return this.transport === 'stdio' || this.transport === 'socket';
+  }
+
+  private get sharable(): boolean {
+    return (this.overHttp || this.sawHttp) && ['tap', 'mock'].includes(this.recording.header.source);
+  }
+
+  openCalls(): Call[] {
+    return [...this.open.client.values(), ...this.open.server.values()];
+  }
+
+  /** Puts a message in its context, and changes nothing. */
+  place({ slot, from, record, parsed }: SeenFrame, message: Message): Seen {
+    const exchange = record.http === undefined ? undefined : this.exchanges.get(record.http);
+    let call: Call | undefined;
+    let revision = exchange?.sent?.call?.revision ?? this.revision;
+    if (message.kind === 'request') {
+      call = this.newCall(slot, from, record.t, message, revision);
+      revision = call.revision;
+    } else if (message.kind === 'response') {
+      call = this.callAnswered(from, message, exchange);
+      if (call) revision = this.revisionOfAnswer(call, message.value.result);
+    }
+    const method = message.method ?? call?.method ?? '';
+    return {
+      slot,
+      from,
+      record,
+      parsed,
+      message,
+      method,
+      revision,
+      modern: isModern(revision),
+      call,
+      exchange,
+    };
+  }
+
+  takeMessage(seen: Seen): void {
+    const { slot, from, record, message, method, call, exchange } = seen;
+    if (exchange && record.sse?.id) exchange.resumable = true;
+    if (from === 'client' && this.overHttp && (message.kind === 'request' || !this.sent.get(record.seq)))
+      this.sent.set(record.seq, {
+        slot,
+        from,
+        kind: message.kind,
+        method,
+        call: message.method ? call : undefined,
+      });
+    if (method === 'notifications/cancelled') this.giveUp(this.cancelledBy(seen));
+    if (!call) return;
+    if (message.kind === 'response') return this.takeAnswer(seen, call);
+    this.open[from].set(call.id, call);
+    if (call.claim) this.triedModern = true;
+    if (this.sharable && (call.claim || (method === 'initialize' && this.revision))) this.crowded = true;
+  }
+
+  cancelledBy({ from, message }: Seen): Call | undefined {
+    const id = dig(message.value, 'params', 'requestId');
+    return typeof id === 'object' ? undefined : this.open[from].get(JSON.stringify(id));
+  }
+
+  /** The open call whose frame has this `seq`. */
+  callAt(seq: number): Call | undefined {
+    const { index } = this.recording;
+    return this.open.client.get(index.idAt(index.slotOf(seq)));
+  }
+
+  /** Notes an HTTP record in its exchange. A login's requests, and the search for an address, have none. */
+  exchangeOf(record: WireRecord, slot: number): Exchange | undefined {
+    if (record.type === 'http-request') {
+      this.sawHttp = true;
+      const opensStream =
+        headerValue(record.headers, 'accept')?.includes('text/event-stream') &&
+        this.probe?.name !== 'address';
+      if (record.frame === undefined && !opensStream) return undefined;
+      const exchange = { slot, request: record, sent: this.sent.get(record.frame ?? 0) };
+      this.exchanges.set(record.seq, exchange);
+      return exchange;
+    }
+    const exchange = 'http' in record ? this.exchanges.get(record.http ?? 0) : undefined;
+    if (exchange && record.type === 'http-response')
+      exchange.response = { slot, status: record.status, headers: record.headers };
+    if (exchange && record.type === 'sse' && record.id) exchange.resumable = true;
+    return exchange;
+  }
+
+  takeEvent(record: WireRecord, slot: number, exchange?: Exchange): void {
+    if (record.type === 'http-end' && record.by === 'client') this.giveUp(exchange?.sent?.call);
+    if (record.type !== 'connection') return;
+    if ('transport' in record && record.transport) this.transport = record.transport;
+    if (record.event === 'abandoned') this.giveUp(this.callAt(record.request));
+    else if (record.event === 'probe') this.probe = { name: record.probe, t: record.t };
+    else if (record.event === 'ready') this.revision = record.protocolVersion || undefined;
+    if (record.event === 'opening') this.runStart = slot;
+    if (record.event === 'opening' || record.event === 'ready') this.probe = undefined;
+    if (record.event === 'opening' || (record.event === 'fallback' && record.reset)) this.startOver();
+  }
+
+  giveUp(call: Call | undefined): void {
+    if (call?.state === 'open') Object.assign(call, { state: 'given-up', params: undefined });
+  }
+
+  private startOver(): void {
+    this.revision = this.handshakeRevision = undefined;
+    this.capabilities = {};
+    this.triedModern = false;
+    for (const calls of [...Object.values(this.open), ...Object.values(this.answered)]) calls.clear();
+  }
+
+  private newCall(slot: number, from: Side, t: number, message: Message, inForce?: string): Call {
+    const { id = '', method = '', value } = message;
+    const version = asString(dig(value.params, '_meta', META.protocolVersion));
+    const claim = from === 'client' && method !== 'initialize' && isModern(version) ? version : undefined;
+    const revision = claim ?? (this.crowded ? this.handshakeRevision : undefined) ?? inForce;
+    return { slot, from, t, id, method, params: value.params, claim, revision, state: 'open' };
+  }
+
+  private callAnswered(from: Side, message: Message, exchange?: Exchange): Call | undefined {
+    const carrier = exchange?.sent?.call?.state === 'answered' ? undefined : exchange?.sent?.call;
+    // An HTTP refusal often has no id, or a made-up one, but its exchange says what it answers.
+    const refuses = message.value.error !== undefined && (exchange?.response?.status ?? 0) >= 400;
+    if (carrier && (carrier.id === message.id || refuses)) return carrier;
+    return this.open[otherSide(from)].get(message.id ?? '');
+  }
+
+  /** A modern request does not make the server modern: it may be a probe of an old one. */
+  private revisionOfAnswer({ method, claim, revision, params }: Call, result: unknown): string | undefined {
+    if (method === 'initialize')
+      return result === undefined
+        ? undefined
+        : (asString(dig(result, 'protocolVersion')) ?? asString(dig(params, 'protocolVersion')));
+    if (!claim || isModern(this.revision)) return revision;
+    if (method === 'server/discover')
+      return asArray(dig(result, 'supportedVersions')).includes(claim) ? claim : undefined;
+    const taken = this.revision ? dig(result, 'resultType') !== undefined : result !== undefined;
+    return taken ? claim : this.revision;
+  }
+
+  private takeAnswer({ slot, message, revision, modern }: Seen, call: Call): void {
+    const { result } = message.value;
+    const { method, params, from, id } = call;
+    if (this.open[from].get(id) === call) this.open[from].delete(id);
+    this.answered[from].set(id, Object.assign(call, { state: 'answered', params: undefined }));
+    if (result === undefined || from !== 'client') return;
+    if (method === 'initialize') {
+      // A new session may use the ids of the last one again.
+      this.answered.server.clear();
+      this.revision = this.handshakeRevision = modern ? asString(dig(params, 'protocolVersion')) : revision;
+      this.capabilities = {
+        client: asObject(dig(params, 'capabilities')),
+        server: asObject(dig(result, 'capabilities')),
+      };
+    } else if (modern) {
+      this.revision = revision;
+      if (method === 'server/discover') this.capabilities = { server: asObject(dig(result, 'capabilities')) };
+    }
+    const task = method === 'tools/call' ? taskIn(result) : undefined;
+    if (task) this.taskTools.set(task.taskId, asString(dig(params, 'name')));
+    if (method !== 'tools/list' || this.probe) return;
+    if (dig(params, 'cursor') === undefined) {
+      this.tools.clear();
+      this.toolListStart = slot;
+    }
+    for (const tool of asArray(dig(result, 'tools'))) this.tools.set(dig(tool, 'name'), tool);
+  }
+}

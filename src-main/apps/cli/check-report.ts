@@ -1,0 +1,191 @@
+// A check's outcome as text, JSON and JUnit.
+import type { CheckReport, FindingGroup, MethodLatency } from '@shared/api/findings';
+import { bySeverity, type Finding, type Severity } from '@shared/findings';
+import { formatBytes, formatCount, formatDuration, plural } from '@shared/format';
+import { formatPath } from '@shared/json/text';
+import { estimateTokens } from '@shared/tokens';
+import { RULES } from '../../analysis/rules/rule-list';
+import { SEVERITY_STYLES } from './finding-report';
+import type { JunitCase } from './junit';
+import { print } from './terminal';
+
+const SHOWN_PER_RULE = 10;
+const LARGEST_TOOLS = 5;
+const READINESS_WORDS = { relies: 'change', clear: 'ok', 'not-seen': 'not seen' };
+
+export interface CheckOutcome extends CheckReport {
+  /** Muted rules included. */
+  groups: FindingGroup[];
+  tools: { name: string; bytes: number }[];
+  latency: MethodLatency[];
+  failOn: Severity;
+}
+
+const heard = ({ groups }: CheckOutcome): FindingGroup[] => groups.filter(({ muted }) => !muted);
+const fails = (found: { severity: Severity }, { failOn }: CheckOutcome): boolean =>
+  bySeverity(found, { severity: failOn }) <= 0;
+const lineOf = ({ seq, message, count }: Finding): string =>
+  `#${seq} ${message}${count > 1 ? ` (${formatCount(count)} times)` : ''}`;
+
+export function hasFailed(outcome: CheckOutcome): boolean {
+  return heard(outcome).some((group) => fails(group, outcome));
+}
+
+export function checkJson(outcome: CheckOutcome): string {
+  const {
+    path,
+    protocolVersion = null,
+    failure,
+    probes,
+    revisions,
+    readiness,
+    tools,
+    latency,
+    groups,
+  } = outcome;
+  const findings = heard(outcome).flatMap((group) =>
+    group.findings.map(({ rule, severity, message, fix, seq, side, count, tool, path: place }) => ({
+      rule,
+      severity,
+      message,
+      fix,
+      seq,
+      side,
+      count,
+      tool,
+      path: place && formatPath(place),
+      spec: group.rule.spec,
+    })),
+  );
+  return JSON.stringify({
+    findings,
+    muted: groups.filter(({ muted }) => muted).map(({ rule }) => rule.id),
+    protocolVersion,
+    failure: failure && {
+      stage: failure.stage,
+      message: failure.message,
+      evidence: failure.evidence,
+      advice: failure.advice,
+    },
+    probes,
+    revisions,
+    readiness,
+    tools: tools.map((tool) => ({ ...tool, estimatedTokens: estimateTokens(tool.bytes) })),
+    latency: latency.map(({ medianMs, p95Ms, ...rest }) => ({
+      ...rest,
+      medianMs: Number(medianMs.toFixed(2)),
+      p95Ms: Number(p95Ms.toFixed(2)),
+    })),
+    recording: path,
+  });
+}
+
+/** One case for each rule, so that a CI system sees a fault come and go. */
+export function checkCases(outcome: CheckOutcome): JunitCase[] {
+  const { failure, probes, groups, revisions, readiness } = outcome;
+  const rules = RULES.map(({ id, seesProbes }): JunitCase => {
+    const group = groups.find(({ rule }) => rule.id === id);
+    const probe = probes.find(({ rule }) => rule === id);
+    const skipped = group?.muted
+      ? 'muted'
+      : !group && (probe ? probe.skipped : seesProbes && 'the probe was not made');
+    if (skipped) return { name: id, problem: { kind: 'skipped', message: skipped } };
+    const [first] = group?.findings ?? [];
+    if (!group || !first) return { name: id };
+    const details = [...group.findings.map(lineOf), `Fix: ${first.fix}`, group.rule.spec].join('\n');
+    return fails(group, outcome)
+      ? { name: id, problem: { kind: 'failure', message: first.message, details } }
+      : { name: id, output: details };
+  });
+  const output = [
+    ...revisions.map(({ revision, accepted, detail }) => `${revision}: ${acceptance(accepted)}. ${detail}`),
+    ...readiness
+      .filter(({ state }) => state === 'relies')
+      .map(({ feature, replacement }) => `For 2026-07-28, ${feature}: ${replacement}`),
+  ].join('\n');
+  const problem =
+    failure &&
+    ({
+      kind: 'error',
+      message: failure.message,
+      details: [...(failure.evidence ?? []), failure.advice ?? ''].join('\n'),
+    } as const);
+  return [{ name: 'connection', problem, output }, ...rules];
+}
+
+const acceptance = (accepted: boolean | null): string =>
+  accepted === null ? 'unknown' : accepted ? 'yes' : 'no';
+
+function heading(title: string): void {
+  print();
+  print([title, 'bold']);
+}
+
+function printGroup({ rule, severity, findings, more }: FindingGroup): void {
+  print([severity, SEVERITY_STYLES[severity]], ' ', [rule.id, 'bold'], `  ${rule.title}`);
+  const shown = findings.slice(0, SHOWN_PER_RULE);
+  for (const finding of shown) print(`  ${lineOf(finding)}`);
+  const left = more + findings.length - shown.length;
+  if (left > 0) print(`  and ${formatCount(left)} more`);
+  print(['  Why: ', 'dim'], rule.why);
+  for (const fix of new Set(shown.map((finding) => finding.fix))) print(['  Fix: ', 'dim'], fix);
+  print([`  ${rule.spec}`, 'dim']);
+  print();
+}
+
+export function printCheck(outcome: CheckOutcome): void {
+  const { probes, revisions, readiness, tools, latency, groups, failure } = outcome;
+  const found = heard(outcome);
+  found.forEach(printGroup);
+  const count = (severity: Severity): number =>
+    found.flatMap(({ findings }) => findings).filter((finding) => finding.severity === severity).length;
+  const muted = groups.filter((group) => group.muted).map(({ rule }) => rule.id);
+  const summary =
+    found.length > 0
+      ? `${plural(count('error'), 'error')}, ${plural(count('warning'), 'warning')}, ${count('info')} info`
+      : 'No findings';
+  print(
+    [`${summary}${failure ? ', but the check did not get to its end' : ''}.`, 'bold'],
+    muted.length > 0 ? ` Muted: ${muted.join(', ')}.` : '',
+  );
+
+  if (probes.length > 0) heading('Probes');
+  for (const { rule, skipped } of probes) {
+    const verdict = skipped
+      ? 'skipped'
+      : groups.some((group) => group.rule.id === rule && group.findings.length > 0)
+        ? 'found'
+        : 'ok';
+    print(`  ${verdict.padEnd(9)}${rule}`, [skipped ? ` (${skipped})` : '', 'dim']);
+  }
+  if (revisions.length > 0) heading('Revisions that the server accepts');
+  for (const { revision, accepted, detail } of revisions)
+    print(
+      `  ${revision}  `,
+      [acceptance(accepted).padEnd(8), accepted ? 'green' : undefined],
+      [detail, 'dim'],
+    );
+  if (readiness.length > 0) heading('Ready for 2026-07-28');
+  for (const { feature, state, evidence, replacement } of readiness) {
+    print(
+      '  ',
+      [READINESS_WORDS[state].padEnd(9), state === 'relies' ? 'yellow' : undefined],
+      `${feature}: `,
+      [evidence, 'dim'],
+    );
+    if (state !== 'clear') print(`           ${replacement}`);
+  }
+  const size = (bytes: number): string =>
+    `${formatBytes(bytes)}, about ${formatCount(estimateTokens(bytes))} tokens`;
+  if (tools.length > 0)
+    heading(
+      `${plural(tools.length, 'tool')}: ${size(tools.reduce((sum, { bytes }) => sum + bytes, 0))} (an estimate)`,
+    );
+  for (const { name, bytes } of tools.toSorted((a, b) => b.bytes - a.bytes).slice(0, LARGEST_TOOLS))
+    print(`  ${name.padEnd(32)} `, [size(bytes), 'dim']);
+  if (latency.length > 0) heading(`${'Latency'.padEnd(34)} count    median       p95`);
+  for (const { method, count: calls, medianMs, p95Ms } of latency)
+    print(
+      `  ${method.padEnd(32)}${formatCount(calls).padStart(6)}${formatDuration(medianMs).padStart(10)}${formatDuration(p95Ms).padStart(10)}`,
+    );
+}

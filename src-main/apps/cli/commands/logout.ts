@@ -1,0 +1,23 @@
+import { TokenKeeper } from '../../../connect/auth/token-keeper';
+import type { CliCommand } from '../command';
+import { EXIT, UsageError } from '../errors';
+import { requireServer } from '../find-server';
+import { addServerOptions, type ServerOptions } from '../server-options';
+import { print } from '../terminal';
+import { closingAfter, createConnection } from '../with-server';
+
+export const command: CliCommand<ServerOptions> = {
+  define: addServerOptions,
+  async run({ options, serverCommand }) {
+    const server = await requireServer(options, serverCommand);
+    if (!/^https?:/i.test(server.url ?? '')) throw new UsageError('A login is for an http or https server.');
+    const connection = createConnection(server, options);
+    return closingAfter(connection, async () => {
+      const tokens = new TokenKeeper(server, { record: (entry) => connection.recording.append(entry) });
+      print(
+        (await tokens.logOut()) ? `Logged out of ${server.name}.` : `There was no login to ${server.name}.`,
+      );
+      return EXIT.done;
+    });
+  },
+};

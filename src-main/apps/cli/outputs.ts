@@ -1,0 +1,20 @@
+import { isSameFile } from '../../platform/same-file';
+import { UsageError } from './errors';
+
+const OUTPUTS = ['junit', 'record', 'accept'] as const;
+type NamedFiles = { [Flag in (typeof OUTPUTS)[number] | 'config']?: string };
+
+/** Refuses an output that is one of the command's inputs, or another of its outputs. */
+export function checkOutputs(recording: string | undefined, options: NamedFiles): void {
+  const taken: [what: string, path?: string][] = [
+    ['the recording that is read', recording],
+    ['the file of --config', options.config],
+  ];
+  for (const flag of OUTPUTS) {
+    const path = options[flag];
+    if (path === undefined) continue;
+    const [what] = taken.find(([, other]) => other !== undefined && isSameFile(path, other)) ?? [];
+    if (what) throw new UsageError(`--${flag} would overwrite ${what}. Name another file.`);
+    taken.push([`the file of --${flag}`, path]);
+  }
+}

@@ -1,0 +1,96 @@
+import type { StepStatus } from '@shared/api/replay';
+import { formatCount, formatDuration, plural } from '@shared/format';
+import { stringifyExact } from '@shared/json/exact';
+import { visible } from '@shared/visible';
+import type { Step } from '../../analysis/diff/plan';
+import { counts } from '../../analysis/diff/judge';
+import { replacements } from '../../analysis/diff/minted';
+import type { StepResult } from '../../workflows/replay/replay';
+import { differenceLines, differencesJson, printDifferences } from './difference-report';
+import type { JunitCase } from './junit';
+import { print, type Style } from './terminal';
+
+const STYLES: Record<StepStatus, Style> = {
+  same: 'green',
+  different: 'yellow',
+  failed: 'red',
+  skipped: 'dim',
+};
+const JUNIT_KINDS = { different: 'failure', failed: 'error', skipped: 'skipped' } as const;
+
+export const titleOf = ({ method, name }: Step): string => visible(name ? `${method} ${name}` : method);
+
+export function planLine(step: Step): string {
+  const mark = step.skip ? '[not sent: no recorded reply]' : step.mayWrite && '[may change things]';
+  return [String(step.number).padStart(3), titleOf(step), step.preview, mark].filter(Boolean).join('  ');
+}
+
+export function printResult({
+  step,
+  status,
+  message,
+  beforeMs,
+  afterMs,
+  differences,
+  replaced,
+}: StepResult): void {
+  const times = [beforeMs, afterMs].map((time) => (time === undefined ? 'no reply' : formatDuration(time)));
+  print([status.padEnd(9), STYLES[status]], ` ${String(step.number).padStart(3)}  ${titleOf(step)}`, [
+    status === 'skipped' ? '' : `  ${times.join(' → ')}`,
+    'dim',
+  ]);
+  if (message) print(`    ${message}`);
+  for (const [before, after] of replacements(replaced))
+    print([`    sent ${after} in place of ${before}`, 'dim']);
+  printDifferences(differences);
+}
+
+function tally(results: StepResult[]): Record<StepStatus, number> {
+  const totals = { same: 0, different: 0, failed: 0, skipped: 0 };
+  for (const { status } of results) totals[status]++;
+  return totals;
+}
+
+export function summaryLine(results: StepResult[]): string {
+  return Object.entries(tally(results))
+    .filter(([, count], position) => count > 0 || position < 2)
+    .map(([status, count]) => `${formatCount(count)} ${status}`)
+    .join(', ');
+}
+
+export function resultsJson(results: StepResult[]): string {
+  const { same, different, failed, skipped } = tally(results);
+  return stringifyExact({
+    same,
+    different,
+    differences: results.flatMap(({ step, differences }) =>
+      differencesJson(step, differences).map((difference) => ({ ...difference, step: step.number })),
+    ),
+    failed,
+    skipped,
+    failures: results
+      .filter(({ status }) => status === 'failed')
+      .map(({ step: { method, name, number }, message }) => ({
+        method,
+        name: name || null,
+        message,
+        step: number,
+      })),
+  });
+}
+
+export function junitCase({ step, status, message, afterMs, differences }: StepResult): JunitCase {
+  const counted = differences.filter(counts);
+  return {
+    name: `${step.number} ${titleOf(step)}`,
+    milliseconds: afterMs,
+    problem:
+      status === 'same'
+        ? undefined
+        : {
+            kind: JUNIT_KINDS[status],
+            message: message ?? `${plural(counted.length, 'difference')}, the first at ${counted[0]?.path}`,
+            details: differenceLines(differences).join('\n'),
+          },
+  };
+}

@@ -1,0 +1,46 @@
+// A login as a terminal shows it.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { stepLabel } from '@shared/login-steps';
+import type { OAuthEntry } from '@shared/records';
+import type { LoginGuide } from '../../connect/auth/login';
+import { warn } from './terminal';
+
+const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
+  darwin: ['open'],
+  win32: ['rundll32', 'url.dll,FileProtocolHandler'],
+};
+
+export function terminalGuide({ browser = true, step = false } = {}): LoginGuide {
+  return {
+    offer: async ({ issuer, scope }) => warn(`Logging in at ${issuer}${scope ? ` for: ${scope}` : ''}`),
+    beforeStep: step ? (next) => pause(stepLabel(next)) : undefined,
+    // A pause that was cut short would keep the process alive.
+    ended: step ? () => void process.stdin.pause() : undefined,
+    openBrowser(url) {
+      // An opener can fail without saying so, so the address is always there to copy.
+      warn(`${browser ? 'If no browser opens, open' : 'Open'} this address to log in:\n${url}`);
+      if (browser) launchBrowser(url);
+    },
+  };
+}
+
+export function reportLoginStep({ step, outcome, message }: OAuthEntry): void {
+  if (outcome !== 'failed' && step !== 'saved')
+    warn(`login: ${stepLabel(step)}: ${message}`, outcome === 'ok' ? 'dim' : 'yellow');
+}
+
+/** The address is an argument, and no shell sees it. */
+function launchBrowser(url: string): void {
+  const { BROWSER } = process.env;
+  const [command = '', ...args] = BROWSER ? [BROWSER] : (OPENERS[process.platform] ?? ['xdg-open']);
+  spawn(command, [...args, url], { stdio: 'ignore', detached: true, windowsHide: true })
+    .on('error', () => {})
+    .unref();
+}
+
+async function pause(label: string): Promise<void> {
+  warn(`Next: ${label}. Press Enter.`, 'bold');
+  await once(process.stdin.resume(), 'data');
+  process.stdin.pause();
+}

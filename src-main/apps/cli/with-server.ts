@@ -1,0 +1,98 @@
+// The connection that a command makes: recorded, reported on stderr and always closed.
+import type { ServerConfig } from '@shared/server-config';
+import type { Command } from 'commander';
+import type { LoginGuide } from '../../connect/auth/login';
+import { Connection } from '../../connect/client/connection';
+import type { Conversation } from '../../connect/client/conversation';
+import { applyLogLevel } from '../../connect/client/log-level';
+import { diagnosisSteps } from '../../connect/diagnosis/steps';
+import { Findings } from '../../analysis/rules/findings';
+import { exitCodeAfter, onStopSignal } from '../../platform/signals';
+import { LiveRecording } from '../../recording/store/live-recording';
+import { ConnectionError } from '../../connect/transports/transport';
+import { askerFor } from './asking';
+import type { Invocation } from './command';
+import { type ExitCode, UsageError } from './errors';
+import { requireServer } from './find-server';
+import { reportFindings, reportSteps } from './finding-report';
+import { addServerOptions, collect, type ServerOptions } from './server-options';
+import { hasTerminal, warn } from './terminal';
+import { terminalGuide } from './terminal-guide';
+import { reportTraffic } from './traffic-report';
+
+export interface ConnectOptions extends ServerOptions {
+  json?: boolean;
+  answer?: string[];
+  /** In place of the terminal's own. */
+  loginGuide?: LoginGuide;
+}
+
+export function addConnectOptions(command: Command): Command {
+  return addServerOptions(command)
+    .option('--json', 'print JSON, with the server’s text exact')
+    .option('--answer <json>', 'the result for the server’s next question; repeatable', collect);
+}
+
+export async function withServer(
+  { options, serverCommand }: Invocation<ConnectOptions>,
+  job: (conversation: Conversation, connection: Connection) => Promise<ExitCode>,
+  { bare = false } = {},
+): Promise<ExitCode> {
+  const connection = createConnection(await requireServer(options, serverCommand), options);
+  const findings = new Findings(connection.recording);
+  findings.mute(await savedMutes(options));
+  reportFindings(findings);
+  return closingAfter(connection, async () => {
+    const conversation = await connection.open({ bare });
+    await applyLogLevel(conversation, connection.server.logLevel).catch((error: Error) =>
+      warn(`warning: ${error.message}`, 'yellow'),
+    );
+    const code = await job(conversation, connection);
+    await Promise.all([findings.settled(), connection.close()]);
+    return code;
+  });
+}
+
+/** Only a server that is named by --server takes its muted rules along, so that a command line means the same on every machine. */
+export async function savedMutes({ server }: ServerOptions): Promise<string[]> {
+  if (server === undefined) return [];
+  const { mutedRules } = await import('../../analysis/rules/muting');
+  return mutedRules(server).catch((error: Error) => Promise.reject(new UsageError(error.message)));
+}
+
+export function createConnection(server: ServerConfig, options: ConnectOptions, source?: string): Connection {
+  const ask = askerFor(options.answer ?? []);
+  const recording = new LiveRecording(server, { path: options.record, source });
+  if (server.tls?.skipVerification) warn('warning: The server’s certificate is not verified.', 'yellow');
+  reportTraffic(recording);
+  const loginGuide = options.loginGuide ?? (hasTerminal() ? terminalGuide() : undefined);
+  return new Connection(server, { recording, ask, loginGuide, asksForRoots: !server.roots });
+}
+
+/** A signal cancels the calls under way and still ends the server's processes. */
+export async function closingAfter(
+  connection: Connection,
+  job: () => Promise<ExitCode>,
+  onSignal?: () => void,
+): Promise<ExitCode> {
+  let stopListening!: () => void;
+  const interrupted = new Promise<ExitCode>((resolve) => {
+    stopListening = onStopSignal((signal) => {
+      resolve(exitCodeAfter(signal));
+      onSignal?.();
+      for (const call of connection.conversation?.calls.values() ?? []) call.cancel();
+    });
+  });
+  try {
+    return await Promise.race([interrupted, job()]);
+  } catch (error) {
+    // The server's last words come first, so that the steps stand next to the failure.
+    await connection.close();
+    if (error instanceof ConnectionError) reportSteps(diagnosisSteps(connection.recording, error.failure));
+    throw error;
+  } finally {
+    await connection.close();
+    await connection.recording.close();
+    stopListening();
+  }
+}

@@ -1,0 +1,33 @@
+import { openableLink } from '@shared/links';
+import { clipboard, dialog, nativeTheme, shell } from 'electron';
+import type { Host } from '../rpc/host';
+import { enableInMenu } from './menu';
+
+const RECORDING_FILTERS = [
+  { name: 'Wirelens recordings', extensions: ['wirelens'] },
+  { name: 'All files', extensions: ['*'] },
+];
+
+export const desktopHost: Host = {
+  async chooseToOpen({ title, kind }) {
+    const properties = [kind === 'folder' ? ('openDirectory' as const) : ('openFile' as const)];
+    const { filePaths } = await dialog.showOpenDialog({
+      title,
+      properties,
+      filters: kind === 'recording' ? RECORDING_FILTERS : [],
+    });
+    return filePaths[0];
+  },
+  async chooseToSave({ title, defaultName }) {
+    return (await dialog.showSaveDialog({ title, defaultPath: defaultName })).filePath || undefined;
+  },
+  async openLink(url) {
+    const link = openableLink(url);
+    if (!link) throw new Error('Only https: links, and http: links to this computer, are opened.');
+    await shell.openExternal(link);
+  },
+  copyText: async (text) => clipboard.writeText(text),
+  offerCommands: async (commands) => enableInMenu(commands),
+  setTheme: async (theme) => void (nativeTheme.themeSource = theme),
+  reveal: async (path) => shell.showItemInFolder(path),
+};

@@ -1,0 +1,127 @@
+import type { callProcedures, CallView } from '@shared/api/calls';
+import type { Handlers } from '@shared/api/procedure';
+import { indent, replaceAt } from '@shared/json/text';
+import { dig } from '@shared/json/values';
+import { describeError } from '@shared/messages';
+import type { ServerConfig } from '@shared/server-config';
+import { callParams } from '../../connect/client/call-params';
+import type { Conversation } from '../../connect/client/conversation';
+import { applyLogLevel } from '../../connect/client/log-level';
+import { rawTemplates } from '../../connect/client/raw-templates';
+import { textOf } from '../../recording/store/payload';
+import { Kind, NONE } from '../../recording/store/record-index';
+import { partOf } from '../../recording/store/recording';
+import { callView, recentCalls, taskCalls } from '../../recording/flows/calls';
+import { LiveSession } from './live-session';
+import type { Workspace } from './workspace';
+
+export function callHandlers(workspace: Workspace): Handlers<typeof callProcedures> {
+  const ready = (session: string): Promise<Conversation> => workspace.live(session).connection.ready();
+  const ifLive = (session: string): LiveSession | undefined => {
+    const found = workspace.session(session);
+    return found instanceof LiveSession ? found : undefined;
+  };
+  const withDeadline = (session: string, view: CallView): CallView => ({
+    ...view,
+    deadline: ifLive(session)?.connection.conversation?.calls.get(view.seq)?.deadline.at,
+  });
+  const adjust = (session: string, change: Partial<ServerConfig>): void => {
+    const { connection } = workspace.live(session);
+    connection.server = { ...connection.server, ...change };
+    workspace.changed(`calls:${session}`);
+  };
+
+  return {
+    async call({ session, ...request }) {
+      const conversation = await ready(session);
+      const { seq } = conversation.call(request.method, callParams(conversation, request));
+      workspace.live(session).editLoop.lastCall = request;
+      return seq;
+    },
+    calls: ({ session, method, name }) =>
+      recentCalls(workspace.session(session).recording, method, name).map((view) =>
+        withDeadline(session, view),
+      ),
+    callView({ session, seq }) {
+      const { recording } = workspace.session(session);
+      const slot = recording.index.slotOf(seq);
+      return slot === NONE || recording.index.kind[slot] !== Kind.request
+        ? undefined
+        : withDeadline(session, callView(recording, slot));
+    },
+    callArguments({ session, seq }) {
+      const { recording } = workspace.session(session);
+      const request = recording.messageAt(recording.index.slotOf(seq));
+      return request && partOf(request, 'params', 'arguments');
+    },
+    cancel: ({ session, seq }) => workspace.live(session).connection.conversation?.calls.get(seq)?.cancel(),
+    tasks: ({ session }) => taskCalls(workspace.session(session).recording),
+
+    questions: ({ session }) =>
+      [...(ifLive(session)?.questions.values() ?? [])].map(({ id, method, params, seq }) => ({
+        id,
+        method,
+        params,
+        seq,
+      })),
+    answer({ session, id, result }) {
+      if (result !== undefined) JSON.parse(result);
+      workspace.live(session).questions.get(id)?.answer(result);
+    },
+
+    controls({ session }) {
+      const { logLevel, roots = [] } = ifLive(session)?.connection.server ?? {};
+      return { logLevel, roots };
+    },
+    async setLogLevel({ session, level }) {
+      await applyLogLevel(await ready(session), level);
+      adjust(session, { logLevel: level });
+    },
+    async setRoots({ session, roots }) {
+      adjust(session, { roots });
+      const { status, conversation } = workspace.live(session).connection;
+      const announces = dig(conversation?.peer?.clientCapabilities, 'roots', 'listChanged') === true;
+      if (status === 'ready' && announces)
+        await conversation?.speaker.notify('notifications/roots/list_changed');
+    },
+    async ping({ session }) {
+      const call = (await ready(session)).call('ping');
+      const { field, value, reply } = await call.outcome;
+      if (field === 'error') throw new Error(`The server refused the ping: ${describeError(value)}`);
+      return reply.t - (workspace.session(session).recording.read(call.seq)?.t ?? 0);
+    },
+
+    rawTemplate({ session, method }) {
+      const { server, conversation } = workspace.live(session).connection;
+      const templates = rawTemplates(server, conversation?.speaker.revision);
+      const params = templates.get(method ?? '');
+      const isNotification = method?.startsWith('notifications/');
+      const text =
+        method &&
+        params &&
+        (isNotification
+          ? JSON.stringify({ jsonrpc: '2.0', method, params })
+          : conversation?.speaker.compose(method, params));
+      return { methods: [...templates.keys()], text: text && indent(text) };
+    },
+    sendRaw: async ({ session, text, headers }) => (await ready(session)).sendRaw(text, headers).sent.seq,
+    resendText({ session, seq }) {
+      const { recording, connection } = workspace.live(session);
+      const { record, parsed } = recording.arrivalAt(recording.index.slotOf(seq)) ?? {};
+      if (record?.type !== 'frame') throw new Error('Only a frame can be sent again.');
+      let json = parsed?.json;
+      if (json === undefined) return textOf(record);
+      for (const { kind, path } of parsed?.messages ?? []) {
+        if (kind !== 'request') continue;
+        const id = String(connection.nextId());
+        json = replaceAt(
+          replaceAt(json, [...path, 'id'], id),
+          [...path, 'params', '_meta', 'progressToken'],
+          id,
+        );
+      }
+      return (parsed?.prefix ?? '') + json;
+    },
+    restartBare: ({ session }) => workspace.live(session).start({ bare: true }),
+  };
+}

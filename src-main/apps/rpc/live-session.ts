@@ -1,0 +1,104 @@
+import type { Question } from '@shared/api/calls';
+import type { Topic } from '@shared/api/topics';
+import type { SessionSummary } from '@shared/api/workspace';
+import { maskedTarget } from '@shared/describe-server';
+import type { ServerConfig } from '@shared/server-config';
+import { SessionChecks } from '../../workflows/probe/session-checks';
+import { Connection } from '../../connect/client/connection';
+import type { Conversation } from '../../connect/client/conversation';
+import { applyLogLevel } from '../../connect/client/log-level';
+import { Watcher } from '../../connect/client/watcher';
+import { EditLoop } from '../../workflows/watch/edit-loop';
+import { LiveRecording } from '../../recording/store/live-recording';
+import type { Host } from './host';
+import { Session } from './session';
+import { WindowGuide } from './window-guide';
+
+interface OpenQuestion extends Question {
+  answer(result: string | undefined): void;
+}
+
+/** A connection that the window drives. */
+export class LiveSession extends Session {
+  declare readonly recording: LiveRecording;
+  readonly connection: Connection;
+  readonly loginGuide: WindowGuide;
+  readonly editLoop: EditLoop;
+  readonly watcher = new Watcher();
+  readonly questions = new Map<number, OpenQuestion>();
+  readonly checks = new SessionChecks({
+    server: () => this.connection.server,
+    muted: () => this.findings.muted,
+    changed: () => this.changed(`findings:${this.id}`),
+  });
+  private lastQuestion = 0;
+
+  constructor(id: string, server: ServerConfig, changed: (topic: Topic) => void, host: Host, path?: string) {
+    super(id, new LiveRecording(server, { path }), changed);
+    this.loginGuide = new WindowGuide(host, () => this.changedAll());
+    this.connection = new Connection(server, {
+      recording: this.recording,
+      loginGuide: this.loginGuide,
+      ask: (question, signal) => this.ask(question, signal),
+      onNotification: (notification) => this.watcher.receive(notification),
+      onReady: (conversation) => this.begin(conversation),
+      onChange: () => changed('workspace'),
+    });
+    this.editLoop = new EditLoop({
+      connection: this.connection,
+      restart: () => this.start(),
+      listed: () => this.watcher.listed,
+      onChange: () => changed('servers'),
+    });
+  }
+
+  /** Connects or restarts. A failure shows in the summary. */
+  start(options?: { bare: boolean }): void {
+    void this.editLoop.accompany(this.connection.open(options).catch(() => undefined));
+  }
+
+  override summary(): SessionSummary {
+    const { server, status, failure, opening } = this.connection;
+    return {
+      ...super.summary(),
+      name: server.name,
+      live: true,
+      target: maskedTarget(server),
+      skipsVerification: server.tls?.skipVerification === true,
+      status,
+      failure,
+      login: this.loginGuide.wait,
+      connecting:
+        status === 'connecting' && opening
+          ? { since: opening.since, deadline: opening.deadline.at }
+          : undefined,
+    };
+  }
+
+  override async close(): Promise<void> {
+    this.editLoop.close();
+    this.findings.stop();
+    await Promise.all([this.connection.close(), this.checks.stop()]);
+    await this.recording.close();
+  }
+
+  private begin(conversation: Conversation): void {
+    applyLogLevel(conversation, this.connection.server.logLevel).catch(() => {});
+    this.watcher.begin(conversation);
+  }
+
+  private ask(question: Omit<Question, 'id'>, signal: AbortSignal): Promise<string | undefined> {
+    const id = ++this.lastQuestion;
+    return new Promise((resolve) => {
+      const answer = (result: string | undefined): void => {
+        this.questions.delete(id);
+        this.changed(`calls:${this.id}`);
+        resolve(result);
+      };
+      if (signal.aborted) return resolve(undefined);
+      this.questions.set(id, { ...question, id, answer });
+      signal.addEventListener('abort', () => answer(undefined));
+      this.changed(`calls:${this.id}`);
+    });
+  }
+}

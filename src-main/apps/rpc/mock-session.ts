@@ -1,0 +1,57 @@
+import { mockedServer, openScript } from '../../proxy/mock/open-script';
+import { Playback } from '../../proxy/mock/playback';
+import { OpenedRecording } from '../../recording/store/opened-recording';
+import { serveHttp } from '../../proxy/listen/http-front';
+import { TrafficLog } from '../../proxy/listen/traffic-log';
+import { failureOf } from '../../connect/transports/notices';
+import { FileSession } from './file-session';
+import type { Workspace } from './workspace';
+
+/** The traffic of a mock that the window serves. Closing it stops the mock. */
+export class MockSession extends FileSession {
+  /** Undefined once it has stopped. */
+  url?: string;
+  private shutDown?: () => Promise<void>;
+
+  static async start(workspace: Workspace, file: string, port: number, timing: boolean): Promise<void> {
+    const script = await openScript(file);
+    let problem = '';
+    const onFailure = (reason: string): void => void (problem = reason);
+    const log = new TrafficLog({ source: 'mock', server: mockedServer(script, true), onFailure });
+    let stop = async (): Promise<void> => {};
+    try {
+      if (!log.path) throw new Error(problem);
+      const serving = await serveHttp(port, log, (host) => new Playback({ script, timing, log }, host));
+      stop = () => serving.stop();
+      const traffic = await OpenedRecording.open(log.path);
+      workspace.adopt((id) => {
+        const session = new MockSession(id, traffic, workspace.changed);
+        session.url = serving.url;
+        session.shutDown = async () => {
+          await stop();
+          log.end();
+          await script.recording.close();
+        };
+        void session.load();
+        return session;
+      });
+    } catch (error) {
+      await stop();
+      log.end(failureOf(error, 'start'));
+      await script.recording.close();
+      throw error;
+    }
+  }
+
+  async stop(): Promise<void> {
+    const { shutDown } = this;
+    this.url = this.shutDown = undefined;
+    await shutDown?.();
+    this.changed('recordings');
+  }
+
+  override async close(): Promise<void> {
+    await this.stop();
+    await super.close();
+  }
+}

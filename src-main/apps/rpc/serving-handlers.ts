@@ -1,0 +1,96 @@
+import type { Handlers } from '@shared/api/procedure';
+import type { HostSnippet, servingProcedures } from '@shared/api/serving';
+import { maskedTarget } from '@shared/describe-server';
+import type { HostId } from '@shared/hosts';
+import { maskServer } from '@shared/masking';
+import type { ServerConfig } from '@shared/server-config';
+import { freeName } from '@shared/server-name';
+import { exportServer } from '../../workflows/host-config/export-server';
+import { OpenedRecording } from '../../recording/store/opened-recording';
+import {
+  launchFacts,
+  maskedSecrets,
+  recordedServer,
+  withSecrets,
+} from '../../workflows/replay/recorded-server';
+import { listServers, loadServer } from '../../connect/config/saved-servers';
+import { expandVariables } from '../../connect/config/variables';
+import { mockEntry, tapEntry } from '../../proxy/tap/host-entry';
+import { pinServer } from '../../proxy/tap/pin-server';
+import { Running } from '../../proxy/tap/running';
+import { MockSession } from './mock-session';
+import type { Workspace } from './workspace';
+
+function snippetOf(host: HostId, server: ServerConfig, masked = server): HostSnippet {
+  const { text, notes, file } = exportServer(server, host, { secrets: true });
+  return { exact: text, shown: exportServer(masked, host, { secrets: true }).text, notes, file };
+}
+
+export function servingHandlers(workspace: Workspace): Handlers<typeof servingProcedures> {
+  const mocks = (): MockSession[] =>
+    [...workspace.sessions.values()].filter((one) => one instanceof MockSession);
+  const running = new Running(
+    () => workspace.changed('recordings'),
+    // Windows reports the growth of a file that is still open late, or not at all.
+    (paths) => {
+      for (const { recording } of workspace.sessions.values())
+        if (recording instanceof OpenedRecording && paths.includes(recording.path)) void recording.load();
+    },
+  );
+  const serverOf = async (session: string): Promise<ServerConfig> => {
+    const found = await recordedServer(workspace.session(session).recording.header);
+    if (!found) throw new Error('The recording does not say how to reach its server.');
+    return found.server;
+  };
+  return {
+    running: async () =>
+      (await running.list()).map((view) => ({
+        ...view,
+        url: mocks().find(({ recording }) => recording.path === view.path)?.url,
+      })),
+    async tapSnippet({ server, host, login }) {
+      const pinned = await pinServer(server);
+      const { args, env, url, headers, login: maskedLogin } = maskServer(pinned);
+      const tapped = (one: ServerConfig): ServerConfig => ({ name: one.name, ...tapEntry(one, { login }) });
+      return snippetOf(
+        host,
+        tapped(pinned),
+        tapped({ ...pinned, args, env, url, headers, login: maskedLogin }),
+      );
+    },
+    mockSnippet({ session, host, timing }) {
+      const { header, path } = workspace.session(session).recording;
+      const url = mocks().find(({ id }) => id === session)?.url;
+      const name = `${header.server.name}-mock`;
+      return snippetOf(host, { name, ...(url ? { url } : mockEntry(path, { timing })) });
+    },
+    async recordedTarget({ session }) {
+      const secrets = maskedSecrets(await serverOf(session)).map(({ place }) => place);
+      const { header } = workspace.session(session).recording;
+      const saved = (await listServers().catch(() => [])).find(({ name }) => name === header.server.name);
+      return { saved: saved?.name, facts: launchFacts(header), secrets };
+    },
+    async connectRecorded({ session, saved, secrets }) {
+      const server = saved
+        ? expandVariables(await loadServer(saved))
+        : withSecrets(await serverOf(session), secrets);
+      const live = workspace.view().sessions.filter((one) => one.live);
+      const twin = live.find(({ target }) => target === maskedTarget(server));
+      const name =
+        twin?.name ??
+        freeName(
+          server.name,
+          live.map((one) => one.name),
+        );
+      const id = twin?.status === 'ready' ? twin.id : workspace.connect({ ...server, name });
+      workspace.select(id);
+      return workspace.session(id).summary();
+    },
+    startMock: ({ session, port, timing }) =>
+      MockSession.start(workspace, workspace.session(session).recording.path, port, timing),
+    stopMock: ({ session }) =>
+      mocks()
+        .find(({ id }) => id === session)
+        ?.stop(),
+  };
+}

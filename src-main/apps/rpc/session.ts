@@ -1,0 +1,105 @@
+import type { Topic } from '@shared/api/topics';
+import type { SessionSummary } from '@shared/api/workspace';
+import { targetOf } from '@shared/describe-server';
+import { messageOf } from '@shared/format';
+import { isOpeningMethod } from '@shared/revisions';
+import { Findings } from '../../analysis/rules/findings';
+import { mutedRules } from '../../analysis/rules/muting';
+import { Kind } from '../../recording/store/record-index';
+import type { Arrival, Recording } from '../../recording/store/recording';
+import { titleOf } from '../../recording/store/title';
+import { connectionState } from '../../recording/flows/peer';
+
+/** Past this many records in one beat, the window hears of them at the beat's end. Nobody reads faster. */
+const FLOOD_RECORDS = 500;
+const BEAT_MS = 200;
+
+/** A recording that the window has open. */
+export abstract class Session {
+  /** What was started for this session's sake, and ends with it. */
+  readonly dependents = new Set<{ close(): Promise<void> }>();
+  readonly findings: Findings;
+  private readonly topics: Record<'log' | 'calls' | 'lists' | 'findings', Topic>;
+  private recordsInBeat = 0;
+  private readonly held = new Set<Topic>();
+
+  constructor(
+    readonly id: string,
+    readonly recording: Recording,
+    protected readonly changed: (topic: Topic) => void,
+  ) {
+    this.topics = {
+      log: `log:${id}`,
+      calls: `calls:${id}`,
+      lists: `lists:${id}`,
+      findings: `findings:${id}`,
+    };
+    const findings = (this.findings = new Findings(recording));
+    findings.onChange = () => {
+      this.paced(this.topics.findings);
+      this.paced(this.topics.log);
+    };
+    mutedRules(recording.header.server.name).then(
+      (rules) => findings.mute(rules),
+      (error: unknown) => (findings.fault = `No rule is muted, because ${messageOf(error)}`),
+    );
+    recording.observe((arrival) => this.announce(arrival));
+    recording.annotations.onChange = () => {
+      recording.revision++;
+      for (const topic of ['workspace', 'recordings', this.topics.log] as const) changed(topic);
+    };
+  }
+
+  abstract close(): Promise<void>;
+
+  summary(): SessionSummary {
+    const { header, path, notices } = this.recording;
+    const state = connectionState(this.recording);
+    return {
+      id: this.id,
+      title: this.recording.annotations.name,
+      name: titleOf(header, state.peer?.clientInfo),
+      live: false,
+      source: header.source,
+      target: targetOf(header.server),
+      skipsVerification: header.server.tls?.skipVerification === true,
+      path,
+      started: header.started,
+      notices,
+      ...state,
+    };
+  }
+
+  /** For a change that may touch any view, such as a new horizon. */
+  changedAll(): void {
+    this.changed('workspace');
+    for (const topic of Object.values(this.topics)) this.changed(topic);
+  }
+
+  private announce({ slot }: Arrival): void {
+    const { index } = this.recording;
+    const kind = index.kind[slot];
+    const method = index.methodAt(slot);
+    if (this.recordsInBeat++ === 0) setTimeout(() => this.endBeat(), BEAT_MS);
+    this.paced(this.topics.log);
+    if (kind === Kind.connection || kind === Kind.oauth || isOpeningMethod(method)) return this.changedAll();
+    if (kind === Kind.stderr || method === 'notifications/message') return;
+    this.paced(this.topics.calls);
+    // A modern host need not open with a handshake, and is then known by its first answered call.
+    if (kind === Kind.response && index.requests.get(method)?.[0] === index.partnerOf(slot))
+      this.paced('workspace');
+    if (method.endsWith('/list') || kind === Kind.processStart || kind === Kind.processExit)
+      for (const topic of [this.topics.lists, this.topics.findings]) this.paced(topic);
+  }
+
+  private paced(topic: Topic): void {
+    if (this.recordsInBeat > FLOOD_RECORDS) this.held.add(topic);
+    else this.changed(topic);
+  }
+
+  private endBeat(): void {
+    this.recordsInBeat = 0;
+    for (const topic of this.held) this.changed(topic);
+    this.held.clear();
+  }
+}

@@ -1,0 +1,60 @@
+import type { LoginWait } from '@shared/api/login';
+import { messageOf } from '@shared/format';
+import type { LoginOffer, LoginStep } from '@shared/login-steps';
+import type { LoginGuide } from '../../connect/auth/login';
+import type { Host } from './host';
+
+/** The window's side of a login. No browser opens until the user has asked for it. */
+export class WindowGuide implements LoginGuide {
+  wait?: LoginWait;
+  /** Whether the login stops before each step. */
+  stepwise = false;
+  private resume?: () => void;
+  /** The click that gave consent also stands for the step after it. */
+  private justResumed = false;
+
+  constructor(
+    private readonly host: Pick<Host, 'openLink'>,
+    private readonly changed: () => void,
+  ) {}
+
+  async offer(offer: LoginOffer): Promise<void> {
+    await this.pause({ for: 'consent', ...offer });
+    this.justResumed = true;
+  }
+
+  async beforeStep(step: LoginStep): Promise<void> {
+    if (this.stepwise && !this.justResumed) await this.pause({ for: 'step', step });
+    this.justResumed = false;
+    this.show({ for: 'answer', step });
+  }
+
+  openBrowser(url: string): void {
+    const wait = { for: 'browser', url } as const;
+    this.show(wait);
+    this.host.openLink(url).catch((error: unknown) => {
+      if (this.wait === wait) this.show({ ...wait, problem: messageOf(error) });
+    });
+  }
+
+  ended(): void {
+    this.stepwise = this.justResumed = false;
+    this.resume = undefined;
+    this.show(undefined);
+  }
+
+  goOn(stepwise: boolean): void {
+    this.stepwise = stepwise;
+    this.resume?.();
+  }
+
+  private pause(wait: LoginWait): Promise<void> {
+    this.show(wait);
+    return new Promise((resolve) => (this.resume = resolve));
+  }
+
+  private show(wait: LoginWait | undefined): void {
+    this.wait = wait;
+    this.changed();
+  }
+}

@@ -1,0 +1,205 @@
+import { formatDuration } from '@shared/format';
+import { RawJson } from '@shared/json/exact';
+import { dig, type JsonObject } from '@shared/json/values';
+import { LIMITS } from '@shared/limits';
+import { errorOf, needsInput, taskIn } from '@shared/messages';
+import type { AbandonCause, Failure } from '@shared/records';
+import { ERROR_CODES } from '@shared/revisions';
+import { partOf } from '../../recording/store/recording';
+import { notice } from '../transports/notices';
+import { type Reply, Unanswered } from './channel';
+import { Deadline } from './deadline';
+import { type Outcome, outcomeOf } from './outcome';
+import { inputRequestsIn } from '../../recording/flows/input-requests';
+import { type Answerer, answerQuestion } from './questions';
+import type { SentFrame, Speaker } from './speaker';
+import { followTask } from './tasks';
+
+export interface CallContext extends Answerer {
+  speaker: Speaker;
+  timeoutMs: number;
+  /** Fetches the tools again, and says whether this one's mirrored headers are now others. */
+  headersChanged(tool: string): Promise<boolean>;
+  sessionLost(): void;
+}
+
+/** One request with all that follows from it: input rounds, a task, its timeout and its cancellation. */
+export class Call {
+  readonly seq: number;
+  /** Rejects with `Unanswered`. */
+  readonly outcome: Promise<Outcome>;
+  readonly deadline: Deadline;
+  /** Set while it runs as a task, which is cancelled by a request of its own. */
+  cancelTask?: () => void;
+  private current: SentFrame;
+  private refusals = 0;
+  private readonly over = new AbortController();
+
+  /** Without `request`, the first reply is the outcome whatever it says. */
+  constructor(
+    readonly context: CallContext,
+    first: SentFrame,
+    request?: { method: string; params: JsonObject },
+  ) {
+    this.seq = first.seq;
+    this.current = first;
+    this.deadline = new Deadline(context.timeoutMs, () => this.timeOut());
+    const running = request ? this.run(request.method, request.params) : this.await(first).then(outcomeOf);
+    this.outcome = running.finally(() => {
+      this.deadline.stop();
+      this.over.abort();
+    });
+    this.outcome.catch(() => {});
+  }
+
+  get signal(): AbortSignal {
+    return this.over.signal;
+  }
+
+  cancel(): void {
+    const { cancelTask } = this;
+    // A second try stops waiting for a task that will not end.
+    this.cancelTask = undefined;
+    if (cancelTask) cancelTask();
+    else this.abandon('cancelled', { stage: 'answer', message: 'The call was cancelled.' });
+  }
+
+  /** For the end of the channel, which is in the log already. */
+  interrupt(failure: Failure): void {
+    this.over.abort(new Unanswered(failure));
+  }
+
+  abandon(cause: AbandonCause, failure: Failure): Unanswered {
+    const { speaker } = this.context;
+    const error = new Unanswered(failure);
+    if (this.signal.aborted || speaker.channel.ended) return error;
+    if (!speaker.cancel(this.current, cause, failure)) {
+      speaker.channel.wire.record({
+        type: 'connection',
+        event: 'abandoned',
+        request: this.seq,
+        cause,
+        message: failure.message,
+      });
+    }
+    this.over.abort(error);
+    return error;
+  }
+
+  /** Sends a further request of this call. */
+  request(method: string, params: JsonObject): Promise<Reply> {
+    this.signal.throwIfAborted();
+    this.deadline.extend();
+    return this.await((this.current = this.context.speaker.request(method, params)));
+  }
+
+  /** Waits for something other than the server, with the timeout standing still. */
+  async aside<T>(work: Promise<T>): Promise<T> {
+    const release = this.deadline.hold();
+    const { signal } = this;
+    const done = new AbortController();
+    try {
+      signal.throwIfAborted();
+      const ended = new Promise<never>((_, reject) =>
+        signal.addEventListener('abort', () => reject(signal.reason), { signal: done.signal }),
+      );
+      return await Promise.race([work, ended]);
+    } finally {
+      done.abort();
+      release();
+    }
+  }
+
+  /** Asks each of a reply's `inputRequests` that is not in `answered`, and adds it there. */
+  async gatherInput(reply: Reply, answered = new Set<string>()): Promise<Map<string, unknown>> {
+    const responses = new Map<string, unknown>();
+    for (const [key, question] of inputRequestsIn(reply)) {
+      if (answered.has(key)) continue;
+      answered.add(key);
+      const answer = await this.aside(answerQuestion(this.context, question, this.signal));
+      // An input round has no way to carry an error.
+      if ('error' in answer)
+        throw this.abandon('cancelled', {
+          stage: 'answer',
+          message: `${answer.error.message} The call cannot go on without it.`,
+        });
+      responses.set(key, answer.result);
+    }
+    return responses;
+  }
+
+  checkRounds(rounds: number): void {
+    if (rounds > LIMITS.inputRounds) throw this.stopAsking();
+  }
+
+  noteRefusal(): void {
+    this.refusals++;
+  }
+
+  /** An old server has no rounds to count. One that asks on after this many refusals will not stop. */
+  admitsQuestion(): boolean {
+    if (this.refusals < LIMITS.inputRounds) return true;
+    this.stopAsking();
+    return false;
+  }
+
+  private stopAsking(): Unanswered {
+    return this.abandon('limit', {
+      stage: 'answer',
+      message: `Stopped after ${LIMITS.inputRounds} rounds: the server keeps asking for input.`,
+    });
+  }
+
+  private async run(method: string, params: JsonObject): Promise<Outcome> {
+    let reply = await this.await(this.current);
+    if (method === 'tools/call' && dig(errorOf(reply.message), 'code') === ERROR_CODES.headerMismatch) {
+      if (await this.aside(this.context.headersChanged(String(params.name)))) {
+        notice(
+          this.context.speaker.channel.wire,
+          'The tool’s mirrored headers have changed, so the refused call goes out again.',
+        );
+        reply = await this.request(method, params);
+      }
+    }
+    for (let round = 1; needsInput(reply.message.value.result); round++) {
+      this.checkRounds(round);
+      const responses = await this.gatherInput(reply);
+      const state = partOf(reply, 'result', 'requestState');
+      const inputResponses = responses.size > 0 || state === undefined ? responses : undefined;
+      reply = await this.request(method, {
+        ...params,
+        inputResponses,
+        requestState: state && new RawJson(state),
+      });
+    }
+    const task = method === 'tools/call' ? taskIn(reply.message.value.result) : undefined;
+    return task ? followTask(this, task) : outcomeOf(reply);
+  }
+
+  private async await(sent: SentFrame): Promise<Reply> {
+    const reply = await sent.reply.catch((error: Unanswered) => {
+      if (error.delivery?.sessionLost) this.context.sessionLost();
+      throw error;
+    });
+    const { refusal } = reply;
+    if (refusal?.sessionLost) this.context.sessionLost();
+    if (refusal?.failure && (refusal.sessionLost || refusal.failure.stage === 'authorization'))
+      throw new Unanswered(refusal.failure, refusal);
+    return reply;
+  }
+
+  private timeOut(): void {
+    this.context.speaker.channel.flush();
+    const message = `No answer or progress came for ${formatDuration(this.deadline.milliseconds)}.`;
+    // What was flushed may have been the answer.
+    setImmediate(() => {
+      const nearMiss = this.current.nearMiss();
+      this.abandon('timeout', {
+        stage: 'answer',
+        advice: 'If the server needs longer, raise the timeout or have it report progress.',
+        ...nearMiss,
+        message: nearMiss ? `${message} ${nearMiss.message}` : message,
+      });
+    });
+  }
+}

@@ -1,0 +1,254 @@
+import { errorOf, type Message } from '@shared/messages';
+import type { AbandonCause, Failure } from '@shared/records';
+import type { ServerConfig } from '@shared/server-config';
+import type { TransportKind } from '@shared/transport-kind';
+import type { LiveRecording } from '../../recording/store/live-recording';
+import { payloadOf } from '../../recording/store/payload';
+import { NONE } from '../../recording/store/record-index';
+import type { Arrival, RecordedMessage } from '../../recording/store/recording';
+import { createTransport } from '../transports/create-transport';
+import { CLOSED, notice, undelivered } from '../transports/notices';
+import {
+  type Authorizer,
+  ConnectionError,
+  type Delivery,
+  type Transport,
+  type Wire,
+} from '../transports/transport';
+import { afterInput } from '../transports/waiting';
+import { errorWithoutId, StrayAnswers, wrongId } from './stray-answers';
+
+/** An unreadable answer may be a debug print of the real one, which then follows at once. */
+const REAL_ANSWER_WAIT_MS = 250;
+
+/** A request that will get no answer. The reason is already in the log. */
+export class Unanswered extends ConnectionError {
+  constructor(
+    failure: Failure,
+    readonly delivery?: Delivery,
+  ) {
+    super(failure);
+  }
+}
+
+export interface Reply extends RecordedMessage {
+  /** Where it came under an HTTP error status. */
+  refusal?: Delivery;
+}
+
+export interface Outbound {
+  bytes: Buffer;
+  headers?: Record<string, string | null>;
+  /** Set to wait for the response. */
+  request?: { id: string; method: string };
+}
+
+export interface Sent {
+  seq: number;
+  delivery: Promise<Delivery>;
+  /** Rejects with `Unanswered`. It never settles for a frame that is no request. */
+  reply: Promise<Reply>;
+  /** What came that may have been meant as its answer, and why it was none. */
+  nearMiss(): Failure | undefined;
+  /** Whether the server has turned it away, and it waits for a login to be sent again. */
+  awaitsLogin(): boolean;
+  /** Stops waiting, and on HTTP can close the response too. False if it had been answered. */
+  abandon(cause: AbandonCause, failure: Failure, options?: { hangUp?: boolean }): boolean;
+}
+
+interface Waiting extends Pick<Sent, 'seq' | 'abandon' | 'nearMiss'> {
+  id: string;
+  method: string;
+  suspect(nearMiss: Failure): void;
+  resolve(reply: RecordedMessage): void;
+  reject(error: Unanswered): void;
+}
+
+export interface ChannelOptions {
+  server: ServerConfig;
+  recording: LiveRecording;
+  authorizer?: Authorizer;
+  /** A request or notification from the server. */
+  onMessage(incoming: RecordedMessage, channel: Channel): void;
+  onLost(failure: Failure, channel: Channel): void;
+}
+
+/** One run of one transport, and the requests in flight on it. */
+export class Channel {
+  ended?: Failure;
+  /** While set, an answer under an id that nobody used ends the wait: only one thing can have been meant. */
+  opening = true;
+  private transport?: Transport;
+  private readonly waiting = new Map<string, Waiting>();
+  private readonly strays = new StrayAnswers();
+  private readonly stopObserving: () => void;
+  readonly wire: Wire;
+
+  constructor(
+    readonly kind: TransportKind,
+    private readonly options: ChannelOptions,
+  ) {
+    const { recording } = options;
+    this.stopObserving = recording.observe((arrival) => this.receive(arrival));
+    this.wire = {
+      record: (entry, arrivedAt) => recording.append(entry, arrivedAt),
+      lost: (failure) => {
+        this.end(failure);
+        options.onLost(failure, this);
+      },
+    };
+  }
+
+  async start(): Promise<void> {
+    const transport = await createTransport(
+      this.kind,
+      this.options.server,
+      this.wire,
+      this.options.authorizer,
+    );
+    if (this.ended) throw new ConnectionError(this.ended);
+    this.transport = transport;
+    await transport.start();
+  }
+
+  listen(headers: Record<string, string>): void {
+    this.transport?.listen?.(headers);
+  }
+
+  /** Records what has come without a newline, as the last look before giving up. */
+  flush(): void {
+    this.transport?.flush?.();
+  }
+
+  send({ bytes, headers = {}, request }: Outbound): Sent {
+    const { transport, wire } = this;
+    if (this.ended || !transport) throw new ConnectionError(this.ended ?? CLOSED);
+    const seq = wire.record({ type: 'frame', from: 'client', ...payloadOf(bytes) });
+    const response = new AbortController();
+    let nearMiss: Failure | undefined;
+    const suspect = (failure: Failure): void => void (nearMiss = failure);
+    const isWaiting = (): boolean => request !== undefined && this.waiting.get(request.id)?.seq === seq;
+    const giveUp = (cause: AbandonCause, failure: Failure, delivery?: Delivery): boolean => {
+      const waiting = isWaiting() ? this.take(request?.id) : undefined;
+      if (waiting)
+        wire.record({
+          type: 'connection',
+          event: 'abandoned',
+          request: seq,
+          cause,
+          message: failure.message,
+        });
+      waiting?.reject(new Unanswered(failure, delivery));
+      return waiting !== undefined;
+    };
+    const abandon: Sent['abandon'] = (cause, failure, { hangUp } = {}) => {
+      const wasWaiting = giveUp(cause, failure);
+      if (wasWaiting && hangUp) response.abort();
+      return wasWaiting;
+    };
+    const answer = new Promise<RecordedMessage>((resolve, reject) => {
+      if (!request) return;
+      this.waiting
+        .get(request.id)
+        ?.abandon('cancelled', { stage: 'answer', message: `Another request took its id, ${request.id}.` });
+      this.waiting.set(request.id, {
+        ...request,
+        seq,
+        abandon,
+        suspect,
+        nearMiss: () => nearMiss,
+        resolve,
+        reject,
+      });
+    });
+    const { failure: unrecorded } = this.options.recording.writer;
+    const sending = unrecorded
+      ? Promise.resolve(undelivered({ stage: 'recording', message: unrecorded }))
+      : transport.send({ seq, bytes, headers, signal: response.signal, shouldResume: isWaiting });
+    const delivery = sending.then((outcome) => {
+      if (outcome.final) giveUp('transport', outcome.failure ?? nearMiss ?? noAnswerIn(outcome), outcome);
+      return outcome;
+    });
+    const reply = answer.then(async (message): Promise<Reply> => {
+      const { index } = this.options.recording;
+      return (index.status[index.slotOf(seq)] ?? 0) >= 400
+        ? { ...message, refusal: await delivery }
+        : message;
+    });
+    reply.catch(() => {});
+    const awaitsLogin = (): boolean => {
+      const { index } = this.options.recording;
+      return [401, 403].includes(index.status[index.slotOf(seq)] ?? 0);
+    };
+    return { seq, delivery, reply, abandon, awaitsLogin, nearMiss: () => nearMiss };
+  }
+
+  async close(failure: Failure = CLOSED, patienceMs?: number): Promise<void> {
+    this.end(failure);
+    await this.transport?.close(patienceMs);
+  }
+
+  private end(failure: Failure): void {
+    this.ended ??= failure;
+    this.stopObserving();
+    for (const { reject } of this.waiting.values()) reject(new Unanswered(failure));
+    this.waiting.clear();
+  }
+
+  private take(id = ''): Waiting | undefined {
+    const waiting = this.waiting.get(id);
+    this.waiting.delete(id);
+    return waiting;
+  }
+
+  private receive({ record, slot, parsed }: Arrival): void {
+    if (record.type !== 'frame' || record.from !== 'server' || !parsed) return;
+    for (const message of parsed.messages) {
+      const incoming = { seq: record.seq, t: record.t, json: parsed.json ?? '', message };
+      if (message.kind !== 'response') this.options.onMessage(incoming, this);
+      else this.settle(incoming, slot);
+    }
+    const stray = this.waiting.size > 0 ? this.strays.inspect(record, parsed) : undefined;
+    const request = stray && (stray.id === undefined ? this.onlyCall() : this.waiting.get(stray.id));
+    if (!stray || !request) return;
+    request.suspect(stray.failure);
+    afterInput(REAL_ANSWER_WAIT_MS, () => request.abandon('transport', request.nearMiss() ?? stray.failure));
+  }
+
+  private settle(response: RecordedMessage, slot: number): void {
+    const { index } = this.options.recording;
+    const request = index.partnerOf(slot);
+    const waiting = this.take(
+      response.message.path.length > 0 || request === NONE ? response.message.id : index.idAt(request),
+    );
+    if (waiting) waiting.resolve(response);
+    else if (request === NONE) queueMicrotask(() => this.explainUnknownId(response.message));
+  }
+
+  private explainUnknownId(response: Message): void {
+    const { id = 'null', value } = response;
+    const sameDigits = this.waiting.get(id.startsWith('"') ? id.slice(1, -1) : `"${id}"`);
+    const meant = sameDigits ?? this.onlyCall();
+    const repeat = !sameDigits && meant !== undefined && Number(id) >= 1 && Number(id) < Number(meant.id);
+    if (!meant || repeat) return;
+    // An error without an id may be about a notification, or about anything else.
+    if (id === 'null' && !('result' in value)) return meant.suspect(errorWithoutId(errorOf(response)));
+    const failure = wrongId(id, meant.method, meant.id);
+    meant.suspect(failure);
+    if (sameDigits || this.opening) meant.abandon('transport', failure);
+    else notice(this.wire, failure.message);
+  }
+
+  private onlyCall(): Waiting | undefined {
+    const calls = [...this.waiting.values()].filter(({ method }) => method !== 'subscriptions/listen');
+    return calls.length === 1 ? calls[0] : undefined;
+  }
+}
+
+function noAnswerIn({ status }: Delivery): Failure {
+  return {
+    stage: 'answer',
+    message: `The response${status ? ` (HTTP ${status})` : ''} ended without an answer to the request.`,
+    advice: 'The server has to send the JSON-RPC response before it ends the body or the stream.',
+  };
+}

@@ -1,0 +1,157 @@
+import type { Peer } from '@shared/api/workspace';
+import { dig, type JsonObject } from '@shared/json/values';
+import { DEFAULT_TIMEOUT_SECONDS } from '@shared/limits';
+import { type ListKind, LISTS } from '@shared/lists';
+import { headerAnnotations } from '@shared/mcp-headers';
+import type { Failure } from '@shared/records';
+import type { ServerConfig } from '@shared/server-config';
+import type { RecordedMessage, Recording } from '../../recording/store/recording';
+import { Listing } from '../../recording/flows/listing';
+import { connectionState } from '../../recording/flows/peer';
+import { Call, type CallContext } from './call';
+import { answerQuestion, isForPerson, isRefusal, questionIn, withFileUri, type Asker } from './questions';
+import type { HeaderOverrides, SentFrame, Speaker } from './speaker';
+
+/** Who hears what the server says of its own accord. */
+export interface Listeners {
+  /** By default every question is declined. */
+  ask?: Asker;
+  asksForRoots?: boolean;
+  /** Each notification from the server. */
+  onNotification?(notification: RecordedMessage): void;
+}
+
+export interface ConversationHost {
+  server: ServerConfig;
+  recording: Recording;
+  options: Listeners;
+  renewSession(conversation: Conversation): void;
+}
+
+/** What can be said between one handshake and the end of its channel or session. */
+export class Conversation {
+  /** The calls under way, by the `seq` of their first request. */
+  readonly calls: Map<number, Call>;
+  /** The server's open requests, by id. */
+  private readonly asked: Map<string, AbortController>;
+  private tools?: Map<unknown, unknown>;
+  private knownPeer?: Peer;
+
+  /** A renewed session takes over what `previous` has under way on the same channel. */
+  constructor(
+    readonly speaker: Speaker,
+    private readonly host: ConversationHost,
+    previous?: Conversation,
+  ) {
+    this.calls = previous?.calls ?? new Map();
+    this.asked = previous?.asked ?? new Map();
+    this.tools = previous?.tools;
+  }
+
+  get isBare(): boolean {
+    return this.speaker.revision === undefined;
+  }
+
+  /** Undefined where the server has not said what it is. */
+  get peer(): Peer | undefined {
+    return this.isBare ? undefined : (this.knownPeer ??= connectionState(this.host.recording).peer);
+  }
+
+  get knowsTools(): boolean {
+    return this.tools !== undefined;
+  }
+
+  /** A tool's definition as it was last listed. */
+  tool(name: string): unknown {
+    return this.tools?.get(name);
+  }
+
+  call(method: string, params: JsonObject = {}): Call {
+    return this.track(new Call(this.context(), this.speaker.request(method, params), { method, params }));
+  }
+
+  /** Sends any bytes as one frame. If they hold a request, `call` waits for its first reply. */
+  sendRaw(text: string | Buffer, headers?: HeaderOverrides): { sent: SentFrame; call?: Call } {
+    const sent = this.speaker.sendText(text, headers);
+    return { sent, call: sent.id === undefined ? undefined : this.track(new Call(this.context(), sent)) };
+  }
+
+  /** All pages. A refusal ends up in the listing's `problem`; no answer at all rejects. */
+  async list(kind: ListKind): Promise<Listing> {
+    const listing = new Listing(kind);
+    while (!listing.finished)
+      listing.add((await this.call(LISTS[kind].method, { cursor: listing.nextCursor }).outcome).reply);
+    this.remember(listing);
+    return listing;
+  }
+
+  remember({ kind, items }: Listing): void {
+    if (kind === 'tools') this.tools = new Map(items.map(({ value }) => [dig(value, 'name'), value]));
+  }
+
+  receive(incoming: RecordedMessage): void {
+    const { message } = incoming;
+    if (message.kind === 'request') return queueMicrotask(() => void this.answer(incoming));
+    if (message.method === 'notifications/progress') this.callOf(incoming)?.deadline.extend();
+    if (message.method === 'notifications/cancelled')
+      this.asked.get(JSON.stringify(dig(message.value, 'params', 'requestId')))?.abort();
+    this.host.options.onNotification?.(incoming);
+  }
+
+  end(failure: Failure): void {
+    for (const call of this.calls.values()) call.interrupt(failure);
+    for (const question of this.asked.values()) question.abort();
+  }
+
+  private async answer(request: RecordedMessage): Promise<void> {
+    const id = request.message.id ?? 'null';
+    const wanted = new AbortController();
+    // A server's pings are no sign that the call is getting anywhere.
+    const call = isForPerson(request.message.method) ? this.callOf(request) : undefined;
+    // Any answer, even a refusal, would bring the next question, with no call left to stop.
+    if (call && !call.admitsQuestion()) return;
+    const release = call?.deadline.hold();
+    // A question outlives a call that was answered, but not one that was given up.
+    call?.outcome.catch(() => wanted.abort());
+    this.asked.set(id, wanted);
+    const answer = await answerQuestion(this.context(), questionIn(request), wanted.signal).catch(
+      () => undefined,
+    );
+    this.asked.delete(id);
+    release?.();
+    if (!answer || wanted.signal.aborted) return;
+    this.speaker.respond(id, answer);
+    if (isRefusal(answer)) call?.noteRefusal();
+  }
+
+  private callOf({ seq }: RecordedMessage): Call | undefined {
+    const { index } = this.host.recording;
+    return this.calls.get(index.seqAt(index.parentOf(index.slotOf(seq))));
+  }
+
+  private track(call: Call): Call {
+    const forget = (): void => void this.calls.delete(call.seq);
+    this.calls.set(call.seq, call);
+    call.outcome.then(forget, forget);
+    return call;
+  }
+
+  private context(): CallContext {
+    const { host } = this;
+    const mirrored = (name: string): string =>
+      JSON.stringify(headerAnnotations(dig(this.tool(name), 'inputSchema')).mirrored);
+    return {
+      speaker: this.speaker,
+      timeoutMs: (host.server.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+      ask: host.options.ask ?? (async () => undefined),
+      asksForRoots: host.options.asksForRoots,
+      roots: () => (host.server.roots ?? []).map(withFileUri),
+      sessionLost: () => host.renewSession(this),
+      headersChanged: async (name) => {
+        const before = mirrored(name);
+        await this.list('tools').catch(() => {});
+        return mirrored(name) !== before;
+      },
+    };
+  }
+}

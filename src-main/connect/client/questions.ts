@@ -1,0 +1,64 @@
+// What a server asks, whether as a request of its own or inside an `input_required` result.
+import { isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Question } from '@shared/api/calls';
+import { RawJson } from '@shared/json/exact';
+import { compact, textAt } from '@shared/json/text';
+import { dig, tryParse } from '@shared/json/values';
+import { ERROR_CODES } from '@shared/revisions';
+import type { Root } from '@shared/server-config';
+import type { RecordedMessage } from '../../recording/store/recording';
+
+/** Gives the result as JSON text, or undefined to refuse. `signal` fires when the answer is no longer wanted. */
+export type Asker = (question: Omit<Question, 'id'>, signal: AbortSignal) => Promise<string | undefined>;
+
+export interface Answerer {
+  ask: Asker;
+  roots(): Root[];
+  /** Where set, the asker answers `roots/list` too, and `roots()` only when it refuses. */
+  asksForRoots?: boolean;
+}
+
+export type Answer = { result: unknown } | { error: { code: number; message: string } };
+
+/** The code that the spec's own example uses for a user's refusal. */
+const USER_REJECTED = -1;
+
+/** Wirelens answers every other request by itself, at once. */
+export function isForPerson(method = ''): boolean {
+  return method === 'elicitation/create' || method === 'sampling/createMessage';
+}
+
+/** People type a folder's path, and servers refuse a root that is no `file:` URI. */
+export function withFileUri(root: Root): Root {
+  return isAbsolute(root.uri) ? { ...root, uri: pathToFileURL(root.uri).href } : root;
+}
+
+export function isRefusal(answer: Answer): boolean {
+  if ('error' in answer) return true;
+  const { result } = answer;
+  const action = dig(result instanceof RawJson ? tryParse(result.text) : result, 'action');
+  return action === 'decline' || action === 'cancel';
+}
+
+export async function answerQuestion(
+  answerer: Answerer,
+  question: Omit<Question, 'id'>,
+  signal: AbortSignal,
+): Promise<Answer> {
+  const { method } = question;
+  if (method === 'ping') return { result: {} };
+  if (method !== 'roots/list' && !isForPerson(method)) {
+    return { error: { code: ERROR_CODES.methodNotFound, message: `Method not found: ${method}` } };
+  }
+  const text =
+    method === 'roots/list' && !answerer.asksForRoots ? undefined : await answerer.ask(question, signal);
+  if (text !== undefined) return { result: new RawJson(compact(text)) };
+  if (method === 'roots/list') return { result: { roots: answerer.roots() } };
+  if (method === 'elicitation/create') return { result: { action: 'decline' } };
+  return { error: { code: USER_REJECTED, message: 'The user refused the sampling request.' } };
+}
+
+export function questionIn({ seq, json, message }: RecordedMessage): Omit<Question, 'id'> {
+  return { method: message.method ?? '', params: textAt(json, [...message.path, 'params']) ?? '{}', seq };
+}

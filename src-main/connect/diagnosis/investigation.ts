@@ -1,0 +1,164 @@
+// Adds to a failed opening what its transport could not know: what came instead, and an address that works.
+import { clip } from '@shared/format';
+import { isLoopbackHost } from '@shared/links';
+import { maskUrl } from '@shared/masking';
+import type { Entry, Failure } from '@shared/records';
+import type { ServerConfig } from '@shared/server-config';
+import { transportKindOf } from '@shared/transport-kind';
+import type { LiveRecording } from '../../recording/store/live-recording';
+import { textOf } from '../../recording/store/payload';
+import { Kind } from '../../recording/store/record-index';
+import { listeningUrl } from './listening';
+import { missingFile } from './missing-file';
+import { failedOpening, recordsSince } from './steps';
+
+/** How long a program that has announced a port gets to answer on stdio before the port is tried. */
+const LISTENER_WAIT_MS = 2500;
+const LINES_SHOWN = 8;
+const WRONG_PATH = new Set([200, 404, 405]);
+
+/** Watches one opening. */
+export class Investigation {
+  private listening?: string;
+  private answered = false;
+  private over = false;
+  private timer?: NodeJS.Timeout;
+  private readonly stopObserving: () => void;
+
+  /** `failEarly` is called where the cause is certain before any timeout. */
+  constructor(
+    private readonly server: ServerConfig,
+    private readonly recording: LiveRecording,
+    failEarly: (failure: Failure) => void,
+  ) {
+    this.stopObserving = recording.observe(({ record, parsed }) => {
+      if (transportKindOf(server) !== 'stdio') return;
+      if (record.type === 'frame' && record.from === 'server' && parsed?.messages.length)
+        this.answered = true;
+      if (this.answered || this.listening || !(this.listening = listeningUrl(record))) return;
+      this.timer = setTimeout(async () => {
+        const url = this.answered ? undefined : await this.listener();
+        if (url && !this.answered && !this.over) failEarly(this.httpServerFailure(url));
+      }, LISTENER_WAIT_MS);
+    });
+  }
+
+  stop(): void {
+    this.over = true;
+    clearTimeout(this.timer);
+    this.stopObserving();
+  }
+
+  /** Never rejects. */
+  async explain(failure: Failure): Promise<Failure> {
+    clearTimeout(this.timer);
+    const kind = transportKindOf(this.server);
+    if (failure.fix) return failure;
+    if (kind === 'stdio' && failure.stage === 'answer') {
+      const url = this.answered ? undefined : await this.listener();
+      return url
+        ? this.httpServerFailure(url)
+        : { ...failure, evidence: failure.evidence ?? this.whatCame() };
+    }
+    if (kind === 'stdio' && failure.stage === 'exit')
+      return failure.evidence?.length
+        ? this.withMissingFile(failure, failure.evidence)
+        : { ...failure, evidence: this.whatCame() };
+    if (kind !== 'http' && kind !== 'sse') return failure;
+    return failure.stage === 'tls' ? this.withoutTls(failure) : this.withOtherPath(failure);
+  }
+
+  private async find(server: ServerConfig, url: string, itself: boolean): Promise<string | undefined> {
+    const { findEndpoint, otherPaths } = await import('./find-endpoint');
+    const record = (entry: Entry, arrivedAt?: number): number =>
+      this.over ? 0 : this.recording.append(entry, arrivedAt);
+    return findEndpoint(server, [...(itself ? [url] : []), ...otherPaths(url)], { record });
+  }
+
+  private async listener(): Promise<string | undefined> {
+    return this.listening && this.find({ name: this.server.name }, this.listening, true);
+  }
+
+  private httpServerFailure(url: string): Failure {
+    const stdio = {
+      command: undefined,
+      args: undefined,
+      env: undefined,
+      cwd: undefined,
+      minimalEnv: undefined,
+    };
+    return {
+      stage: 'answer',
+      message: `This program serves MCP over HTTP at ${url}, and does not answer on stdio.`,
+      evidence: this.whatCame(),
+      advice: 'Start it in a terminal and connect to that URL, or give it its option for stdio.',
+      fix: { label: `Connect to ${url}`, change: { ...stdio, url } },
+    };
+  }
+
+  private since(kinds: number[], most?: number): ReturnType<typeof recordsSince> {
+    return recordsSince(this.recording, failedOpening(this.recording) ?? -1, kinds, most);
+  }
+
+  private whatCame(): string[] {
+    const lines = this.since([Kind.invalid, Kind.stderr], LINES_SHOWN).flatMap((record) =>
+      record.type === 'frame' || record.type === 'stderr'
+        ? `${record.type === 'frame' ? 'stdout' : 'stderr'}: ${clip(textOf(record), 300)}`
+        : [],
+    );
+    return lines.length > 0 || this.answered ? lines : ['It wrote nothing to stdout or stderr.'];
+  }
+
+  private withMissingFile(failure: Failure, stderr: string[]): Failure {
+    const [start] = this.since([Kind.processStart], 1);
+    if (start?.type !== 'process-start') return failure;
+    const file = missingFile(start, stderr);
+    const advice = `There is no ${file} in ${start.cwd}, the folder that the server starts in. Set its working folder, or give the full path.`;
+    return file ? { ...failure, advice } : failure;
+  }
+
+  /** Credentials in the URL or the headers would travel in the clear, so only loopback gets the button. */
+  private withoutTls(failure: Failure): Failure {
+    const url = this.server.url?.trim().replace(/^https:/i, 'http:') ?? '';
+    const isLocal = isLoopbackHost(URL.parse(url)?.hostname ?? '');
+    return isLocal && failure.message.includes('does not speak TLS')
+      ? { ...failure, fix: { label: 'Use http://', change: { url } } }
+      : failure;
+  }
+
+  private async withOtherPath(failure: Failure): Promise<Failure> {
+    const { url = '', transport = 'auto' } = this.server;
+    if (failure.stage !== 'http' && failure.stage !== 'answer') return failure;
+    const exchanges = this.since([Kind.httpResponse, Kind.sse]);
+    // A stream that named its POST address was at the right path.
+    if (exchanges.some((record) => record.type === 'sse' && record.event === 'endpoint')) return failure;
+    const statuses = exchanges.flatMap((record) => (record.type === 'http-response' ? record.status : []));
+    // Streamable HTTP refuses a GET without a session, and HTTP+SSE refuses a POST to its stream.
+    const mayBeMispinned = transport === 'sse' || (transport === 'http' && /\/sse\/?$/.test(url));
+    const refusedInMcp = failure.stage === 'answer' && this.since([Kind.response], 1).length > 0;
+    if (refusedInMcp || !statuses.some((status) => WRONG_PATH.has(status) || mayBeMispinned)) return failure;
+    const found = await this.find(this.server, url.trim(), mayBeMispinned);
+    if (!found) return failure;
+    const { pathname } = new URL(found);
+    const detect = transport === 'auto' ? {} : ({ transport: 'auto' } as const);
+    return found === url.trim()
+      ? {
+          ...failure,
+          advice: 'The server answers at this URL, but not by the transport that is pinned.',
+          fix: { label: 'Detect the transport', change: detect },
+        }
+      : {
+          ...failure,
+          advice: `The server answers at ${maskUrl(found)}.`,
+          fix: { label: `Use ${pathname}`, change: { url: found, ...detect } },
+        };
+  }
+}
+
+/** A fix may hold the server's URL, and with it a secret. */
+export function maskFailure(failure: Failure): Failure {
+  const { fix } = failure;
+  return fix?.change.url
+    ? { ...failure, fix: { ...fix, change: { ...fix.change, url: maskUrl(fix.change.url) } } }
+    : failure;
+}

@@ -1,0 +1,85 @@
+// A failed opening as the steps that it went through, read from its records.
+import type { DiagnosisStep } from '@shared/api/findings';
+import type { Failure, FailureStage, WireRecord } from '@shared/records';
+import type { TransportKind } from '@shared/transport-kind';
+import { Kind } from '../../recording/store/record-index';
+import type { Recording } from '../../recording/store/recording';
+
+type Step = [name: string, ...stages: FailureStage[]];
+
+const ANSWER: Step = ['Answer', 'answer', 'lost'];
+const REVISION: Step = ['Revision', 'revision'];
+const NETWORK: Step[] = [
+  ['DNS', 'dns'],
+  ['TCP', 'tcp'],
+  ['TLS', 'tls'],
+  ['HTTP', 'http'],
+  ['Authorization', 'authorization'],
+  ANSWER,
+  REVISION,
+];
+const STEPS: Record<TransportKind, Step[]> = {
+  stdio: [
+    ['Folder', 'folder'],
+    ['Command', 'command'],
+    ['Start', 'start'],
+    ['Stays up', 'exit'],
+    ANSWER,
+    REVISION,
+  ],
+  http: NETWORK,
+  sse: NETWORK,
+  websocket: NETWORK,
+  socket: [['Connect', 'dns', 'tcp'], ANSWER, REVISION],
+  module: [['Start', 'start'], ANSWER, REVISION],
+};
+const RECORDS_READ = 200;
+
+/** The slot of the newest opening in view, unless that one got as far as a working connection. */
+export function failedOpening(recording: Recording): number | undefined {
+  const { index } = recording;
+  const slot = recording
+    .inView(index.events)
+    .findLast((event) => ['opening', 'ready'].includes(index.nameAt(event)));
+  return slot !== undefined && index.nameAt(slot) === 'opening' ? slot : undefined;
+}
+
+/** The last records of some kinds since `start`, oldest first. */
+export function recordsSince(
+  recording: Recording,
+  start: number,
+  kinds: number[],
+  most = RECORDS_READ,
+): WireRecord[] {
+  const slots: number[] = [];
+  for (let slot = recording.visible - 1; slot > start && slots.length < most; slot--)
+    if (kinds.includes(recording.index.kind[slot] ?? 0)) slots.unshift(slot);
+  return slots.flatMap((slot) => recording.recordAt(slot) ?? []);
+}
+
+/** Empty for a failure that is no step of an opening, such as a crash during a call. */
+export function diagnosisSteps(recording: Recording, failure: Failure): DiagnosisStep[] {
+  const opening = failedOpening(recording);
+  if (opening === undefined) return [];
+  const { transport, url = '' } = recording.header.server;
+  const steps = STEPS[transport].filter(([name]) => name !== 'TLS' || /^(https|wss):/i.test(url));
+  const failed = steps.findIndex(([, ...stages]) => stages.includes(failure.stage));
+  const details = detailsOf(recordsSince(recording, opening, [Kind.processStart, Kind.httpRequest]));
+  return steps.slice(0, failed === -1 ? 0 : undefined).map(([name], position) => ({
+    name,
+    state: position < failed ? 'passed' : position === failed ? 'failed' : 'not-reached',
+    detail: position < failed ? details[name] : undefined,
+  }));
+}
+
+function detailsOf([first]: WireRecord[]): Record<string, string | undefined> {
+  if (first?.type === 'process-start')
+    return {
+      Folder: first.cwd,
+      Command: first.resolved,
+      Start: first.pid === undefined ? undefined : `process ${first.pid}`,
+    };
+  if (first?.type !== 'http-request' || !URL.canParse(first.url)) return {};
+  const { hostname, host } = new URL(first.url);
+  return first.proxy ? { TCP: `through the proxy ${first.proxy}` } : { DNS: hostname, TCP: host };
+}

@@ -1,0 +1,153 @@
+import type { Transform } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import zlib from 'node:zlib';
+import { tryParse } from '@shared/json/values';
+import { type HeaderList, headerValue } from '@shared/records';
+import { BoundedBytes, type KeptBytes } from '../../../platform/bounded-bytes';
+import { payloadOfKept } from '../../../recording/store/payload';
+import { notice } from '../notices';
+import type { Wire } from '../transport';
+import { type Ending, endingOf, type HttpResponse } from './exchange';
+import { looksLikeJsonRpc } from './json-rpc-shape';
+import { SseRecorder } from './sse-recorder';
+
+const SSE_OPENING = /^\s*(data|event|id|retry)?:/;
+const SNIFFED_BYTES = 32;
+const EXCERPT_BYTES = 4096;
+
+/** Each takes a stream that is cut short as far as it goes. */
+const DECODERS = new Map<string, () => Transform>([
+  ...['gzip', 'x-gzip', 'deflate'].map(
+    (name) => [name, () => zlib.createUnzip({ finishFlush: zlib.constants.Z_SYNC_FLUSH })] as const,
+  ),
+  ['br', () => zlib.createBrotliDecompress({ finishFlush: zlib.constants.BROTLI_OPERATION_FLUSH })],
+]);
+
+export interface ResponseHead {
+  /** The `seq` of the `http-request` record. */
+  http: number;
+  status: number;
+  headers: HeaderList;
+}
+
+export interface BodySummary {
+  ending: Ending;
+  isStream: boolean;
+  frames: number;
+  lastEventId?: string;
+  retryMs?: number;
+  /** The start of a body that was no event stream. */
+  excerpt: string;
+}
+
+/** Turns a response body, chunk by chunk as it is on the wire, into `frame`, `sse`, `http-body` and `http-end` records. */
+export class BodyRecorder {
+  private readonly whole = new BoundedBytes();
+  private readonly contentType: string;
+  private readonly decoder?: Transform;
+  private readonly decoded?: Promise<unknown>;
+  private events?: SseRecorder;
+
+  constructor(
+    private readonly wire: Pick<Wire, 'record'>,
+    private readonly head: ResponseHead,
+    private readonly onEndpoint?: (address: string) => void,
+  ) {
+    this.contentType = headerValue(head.headers, 'content-type')?.toLowerCase() ?? '';
+    if (this.contentType.includes('text/event-stream'))
+      this.events = new SseRecorder(wire, head.http, onEndpoint);
+    this.decoder = DECODERS.get(
+      headerValue(head.headers, 'content-encoding')?.trim().toLowerCase() ?? '',
+    )?.();
+    this.decoder?.on('data', (chunk: Buffer) => this.read(chunk));
+    this.decoded = this.decoder && finished(this.decoder).catch((error: unknown) => error);
+  }
+
+  push(chunk: Buffer): void {
+    if (this.decoder) this.decoder.write(chunk);
+    else this.read(chunk);
+  }
+
+  /** Resolves once what was pushed is recorded, which takes a while only for a compressed body. False if that is damaged. */
+  async caughtUp(): Promise<boolean> {
+    const { decoder } = this;
+    if (!decoder) return true;
+    await new Promise<void>((resolve) => {
+      const done = (): void => {
+        decoder.off('close', done);
+        resolve();
+      };
+      decoder.once('close', done).write(Buffer.alloc(0), done);
+    });
+    return !decoder.errored;
+  }
+
+  async end(transfer: Ending): Promise<BodySummary> {
+    this.decoder?.end();
+    const damage = await this.decoded;
+    const ending = damage
+      ? { ...endingOf(damage), message: 'The body is not compressed as its Content-Encoding says' }
+      : transfer;
+    const { events } = this;
+    events?.flush();
+    const body = this.whole.take();
+    const frames = events ? events.frames : this.recordWhole(body);
+    if (events || ending.by !== 'server')
+      this.wire.record({ type: 'http-end', http: this.head.http, ...ending });
+    const excerpt = body.bytes.toString('utf8', 0, EXCERPT_BYTES);
+    return {
+      ending,
+      isStream: !!events,
+      frames,
+      lastEventId: events?.lastEventId,
+      retryMs: events?.retryMs,
+      excerpt,
+    };
+  }
+
+  private read(chunk: Buffer): void {
+    if (this.events) return this.events.push(chunk);
+    const isOpening = this.whole.size < SNIFFED_BYTES;
+    this.whole.add(chunk);
+    if (!isOpening || !SSE_OPENING.test(this.whole.peek().bytes.toString('utf8', 0, SNIFFED_BYTES))) return;
+    notice(
+      this.wire,
+      `The response is an event stream, but its Content-Type is ${this.contentType || 'missing'}.`,
+    );
+    this.events = new SseRecorder(this.wire, this.head.http, this.onEndpoint);
+    this.events.push(this.whole.take().bytes);
+  }
+
+  private recordWhole(body: KeptBytes): number {
+    if (body.bytes.length === 0) return 0;
+    const { http, status } = this.head;
+    const promisesMessage = status === 200 && this.contentType.includes('json');
+    const isFrame =
+      looksLikeJsonRpc(body) || (promisesMessage && tryParse(body.bytes.toString()) === undefined);
+    const payload = payloadOfKept(body);
+    this.wire.record(
+      isFrame ? { type: 'frame', from: 'server', ...payload, http } : { type: 'http-body', http, ...payload },
+    );
+    return isFrame ? 1 : 0;
+  }
+}
+
+export interface BodyReading {
+  onEndpoint?(address: string): void;
+  /** Asked after each chunk. False closes the response. */
+  wanted?(): boolean;
+}
+
+/** Reads a response to its end and records it. Never rejects. */
+export async function recordBody(
+  wire: Pick<Wire, 'record'>,
+  response: HttpResponse,
+  { onEndpoint, wanted }: BodyReading = {},
+): Promise<BodySummary> {
+  const recorder = new BodyRecorder(wire, response, onEndpoint);
+  for await (const chunk of response.body) {
+    recorder.push(chunk);
+    if (!(await recorder.caughtUp()) || wanted?.() === false) response.cancel();
+  }
+  return recorder.end(response.ending ?? { by: 'server' });
+}

@@ -1,7 +1,0 @@
-import type { Handlers } from '@shared/api/procedure';
-import type { schemaProcedures } from '@shared/api/schemas';
-import { validate } from '../validation/validate';
-
-export function schemaHandlers(): Handlers<typeof schemaProcedures> {
-  return { validate: ({ schema, value }) => validate(schema, value) };
-}

@@ -1,0 +1,109 @@
+import { randomUUID } from 'node:crypto';
+import { parseFrame } from '@shared/messages';
+import { notice } from '../../connect/transports/notices';
+import { claimedRevision, errorFrame, INVALID_REQUEST, PARSE_ERROR, singleOf } from './frames';
+import { HttpSession } from './http-session';
+import { listen, type Visit } from './listener';
+import { Reply } from './reply';
+import type { Serving, StartResponder } from './responder';
+import type { Recorder } from './traffic-log';
+
+const PATH = '/mcp';
+/** Few hosts end their sessions, and behind a bridge each one is a process. */
+const MAX_SESSIONS = 32;
+/** The key of the one responder that all requests without a session share. */
+const SHARED = '';
+
+/** Serves Streamable HTTP of both eras on loopback. Each `initialize` starts a session with a responder of its own. */
+export async function serveHttp(port: number, log: Recorder, start: StartResponder): Promise<Serving> {
+  const front = new HttpFront(log, start);
+  const listener = await listen(port, log, (visit) => front.handle(visit));
+  const url = listener.origin + PATH;
+  notice(log, `Listening on ${url}`);
+  return {
+    url,
+    ended: new Promise(() => {}),
+    async stop() {
+      await Promise.all([front.close(), listener.close()]);
+    },
+  };
+}
+
+class HttpFront {
+  /** Least recently used first. */
+  private readonly sessions = new Map<string, HttpSession>();
+  private readonly closing = new Set<Promise<void>>();
+
+  constructor(
+    private readonly log: Recorder,
+    private readonly start: StartResponder,
+  ) {}
+
+  handle(visit: Visit): void {
+    const { method, url = '', headers } = visit.request;
+    const reply = new Reply(visit, this.log);
+    const id = String(headers['mcp-session-id'] ?? SHARED);
+    if (!/^\/(mcp\/?)?(\?|$)/.test(url))
+      return refuse(reply, 404, `Nothing is here. The endpoint is ${PATH}.`);
+    if (method === 'POST') return this.post(visit.body, id, reply);
+    if (id === SHARED || (method !== 'GET' && method !== 'DELETE')) {
+      reply.headers.push(['Allow', 'POST']);
+      return reply.empty(405);
+    }
+    const session = this.known(id, reply);
+    if (!session) return;
+    if (method === 'GET') return session.listen(reply);
+    void session.close();
+    reply.empty(200);
+  }
+
+  async close(): Promise<void> {
+    for (const session of this.sessions.values()) void session.close();
+    await Promise.all(this.closing);
+  }
+
+  private post(body: Buffer, id: string, reply: Reply): void {
+    const { messages, json = '', problem } = parseFrame(body.toString());
+    const [first] = messages;
+    if (!first || problem === 'text-before') {
+      const code = problem === 'not-jsonrpc' ? INVALID_REQUEST : PARSE_ERROR;
+      return refuse(reply, 400, 'The body is not a JSON-RPC message.', code);
+    }
+    const singles = messages.map((message) => singleOf(json, message));
+    this.sessionFor(first.method, claimedRevision(first) ? SHARED : id, reply)?.post(body, singles, reply);
+  }
+
+  private sessionFor(method: string | undefined, id: string, reply: Reply): HttpSession | undefined {
+    if (method !== 'initialize')
+      return id === SHARED ? (this.sessions.get(id) ?? this.open(id)) : this.known(id, reply);
+    const own = [...this.sessions].flatMap(([key, session]) => (key === SHARED ? [] : [session]));
+    if (own.length >= MAX_SESSIONS) {
+      notice(this.log, `There are ${MAX_SESSIONS} sessions, so the one that was idle longest is ended.`);
+      void (own.find((session) => session.idle) ?? own[0])?.close();
+    }
+    const fresh = randomUUID();
+    reply.headers.push(['Mcp-Session-Id', fresh]);
+    return this.open(fresh);
+  }
+
+  private known(id: string, reply: Reply): HttpSession | undefined {
+    const session = this.sessions.get(id);
+    if (!session) refuse(reply, 404, 'There is no such session. Send initialize to start a new one.');
+    else if (this.sessions.delete(id)) this.sessions.set(id, session);
+    return session;
+  }
+
+  private open(id: string): HttpSession {
+    const session = new HttpSession(this.start, this.log, (closing) => {
+      this.sessions.delete(id);
+      this.closing.add(closing);
+      void closing.finally(() => this.closing.delete(closing));
+    });
+    this.sessions.set(id, session);
+    return session;
+  }
+}
+
+function refuse(reply: Reply, status: number, message: string, code = INVALID_REQUEST): void {
+  reply.refuse(status, errorFrame(undefined, code, message));
+}

@@ -1,0 +1,228 @@
+import { RawJson } from '@shared/json/exact';
+import { dig } from '@shared/json/values';
+import { errorOf, type Message, parseFrame } from '@shared/messages';
+import type { Failure } from '@shared/records';
+import { ERROR_CODES, isOpeningMethod } from '@shared/revisions';
+import { payloadOf } from '../../recording/store/payload';
+import {
+  CANCELLED_PATH,
+  claimedRevision,
+  errorFrame,
+  frameOf,
+  ID_PATH,
+  idAt,
+  type Single,
+  singleOf,
+  SUBSCRIPTION_PATHS,
+  type Swap,
+  swapped,
+  TOKEN_PATHS,
+} from './frames';
+import type { Reply } from './reply';
+import type { Responder, StartResponder } from './responder';
+import type { Recorder } from './traffic-log';
+
+/** What the server says before the host has opened its GET stream is kept for it, up to this many frames. */
+const BACKLOG_FRAMES = 100;
+const BAD_REQUEST_CODES = new Set<unknown>([
+  ERROR_CODES.headerMismatch,
+  ERROR_CODES.missingCapability,
+  ERROR_CODES.unsupportedVersion,
+]);
+/** These are about the server as a whole, and belong to no request. */
+const UNSOLICITED = /list_changed$|resources\/updated$/;
+
+/** A request that waits for its answer. */
+interface Waiting {
+  reply: Reply;
+  method?: string;
+  modern: boolean;
+  /** As the responder knows them. */
+  id: string;
+  token?: string;
+  /** As the host sent them, where they had to be changed. */
+  host?: { id?: string; token?: string };
+}
+
+/** One responder behind HTTP: it finds the open response that each of the responder's frames belongs on. */
+export class HttpSession {
+  private readonly responder: Responder;
+  private readonly waiting = new Map<string, Waiting>();
+  private readonly backlog: Buffer[] = [];
+  private stream?: Reply;
+  private renamed = 0;
+  private closing?: Promise<void>;
+
+  constructor(
+    start: StartResponder,
+    private readonly log: Recorder,
+    private readonly onClose: (closing: Promise<void>) => void,
+  ) {
+    this.responder = start({
+      records: true,
+      send: (frame, request) => this.deliver(frame, request),
+      lost: (failure) => void this.close(failure),
+    });
+  }
+
+  get idle(): boolean {
+    return this.waiting.size === 0 && !this.stream?.open;
+  }
+
+  post(body: Buffer, singles: Single[], reply: Reply): void {
+    const isBatch = /^\s*\[/.test(body.toString('latin1', 0, 256));
+    const swaps = singles.flatMap((single, position) =>
+      this.expect(single, reply).map(([path, text]): Swap => [isBatch ? [position, ...path] : path, text]),
+    );
+    if (singles.every(({ message }) => message.kind !== 'request')) reply.empty(202);
+    reply.onDisconnect = () => this.disconnected(reply);
+    this.responder.receive(swaps.length > 0 ? swapped(body, swaps) : body);
+  }
+
+  /** The GET stream of the old era. A new one takes the place of the last. */
+  listen(reply: Reply): void {
+    this.stream?.end();
+    this.stream = reply;
+    reply.startStream();
+    for (const frame of this.backlog.splice(0)) reply.event(frame);
+  }
+
+  close(failure?: Failure): Promise<void> {
+    if (this.closing) return this.closing;
+    const message = failure?.message ?? 'The session has ended.';
+    for (const { reply, id, host } of this.waiting.values()) {
+      this.abandon(reply, 'transport', message);
+      reply.refuse(200, errorFrame(host?.id ?? id, ERROR_CODES.internal, message, failure?.evidence));
+    }
+    this.waiting.clear();
+    this.stream?.end();
+    this.closing = this.responder.close();
+    this.onClose(this.closing);
+    return this.closing;
+  }
+
+  /** Hosts without a session share one responder, and each counts its ids from the start. Gives the renaming that this needs. */
+  private expect(single: Single, reply: Reply): Swap[] {
+    const { message } = single;
+    if (message.method === 'notifications/cancelled') this.forget(idAt(single, CANCELLED_PATH));
+    if (message.kind !== 'request') return [];
+    const { id = '', method } = message;
+    const token = idAt(single, TOKEN_PATHS.request);
+    const waiting: Waiting = { reply, method, modern: claimedRevision(message) !== undefined, id, token };
+    if (this.waiting.has(id) || (token !== undefined && this.withToken(token))) {
+      waiting.host = { id, token };
+      waiting.id = `"wirelens-${++this.renamed}"`;
+      waiting.token = token && waiting.id;
+    }
+    this.waiting.set(waiting.id, waiting);
+    if (!waiting.host) return [];
+    return [
+      [ID_PATH, waiting.id],
+      [TOKEN_PATHS.request, waiting.token],
+    ];
+  }
+
+  private forget(id = ''): void {
+    const reply = this.waiting.get(id)?.reply;
+    this.waiting.delete(id);
+    if (reply && !this.isOwed(reply)) reply.end();
+  }
+
+  /** In the modern era that cancels a request. In the old one it does not, and the server goes on. */
+  private disconnected(reply: Reply): void {
+    for (const { id, modern } of [...this.waiting.values()].filter((other) => other.reply === reply)) {
+      this.waiting.delete(id);
+      if (!modern) continue;
+      const reason = 'The host closed the response.';
+      this.abandon(reply, 'cancelled', reason);
+      const params = { requestId: new RawJson(id), reason };
+      this.responder.receive(frameOf({ method: 'notifications/cancelled', params }));
+    }
+  }
+
+  private deliver(frame: Buffer, request?: string): void {
+    const { messages, json = '', prefix } = parseFrame(frame.toString());
+    const [first] = messages;
+    if (!first || prefix !== undefined) return this.drop(frame);
+    if (first.path.length === 0) return this.route(frame, singleOf(json, first), request);
+    for (const single of messages.map((message) => singleOf(json, message)))
+      this.route(Buffer.from(single.text), single, request);
+  }
+
+  private route(frame: Buffer, single: Single, request?: string): void {
+    const { message } = single;
+    const waiting = request === undefined ? this.ownerOf(single) : this.waiting.get(request);
+    if (!waiting) return this.sendUnasked(frame, message);
+    const { reply, host, method } = waiting;
+    const forHost = host ? swapped(frame, restoring(message, host)) : frame;
+    if (message.kind !== 'response') {
+      reply.event(forHost);
+      if (message.method === 'notifications/cancelled' && waiting.modern) this.forget(waiting.id);
+      return;
+    }
+    this.waiting.delete(waiting.id);
+    if (this.isOwed(reply)) return reply.event(forHost);
+    reply.last(forHost, statusOf(message, waiting));
+    // An old server that was only probed would otherwise run on beside the one that the host starts next.
+    if (errorOf(message) !== undefined && this.idle && isOpeningMethod(method)) void this.close();
+  }
+
+  private ownerOf(single: Single): Waiting | undefined {
+    const { kind, id = '', method = '' } = single.message;
+    if (kind === 'response') return this.waiting.get(id);
+    if (method === 'notifications/progress') return this.withToken(idAt(single, TOKEN_PATHS.progress));
+    const subscription = idAt(single, SUBSCRIPTION_PATHS.notification);
+    if (subscription !== undefined) return this.waiting.get(subscription);
+    const ended =
+      method === 'notifications/cancelled' && this.waiting.get(idAt(single, CANCELLED_PATH) ?? '');
+    if (ended && ended.modern) return ended;
+    if (UNSOLICITED.test(method) && this.stream?.open) return undefined;
+    // A byte stream does not say which call a question or a log line comes from. The newest is the best guess.
+    return [...this.waiting.values()].findLast((other) => other.method !== 'subscriptions/listen');
+  }
+
+  private sendUnasked(frame: Buffer, { kind, method }: Message): void {
+    if (kind === 'response') this.drop(frame);
+    else if (this.stream?.open) this.stream.event(frame);
+    else if (method === 'notifications/progress') this.drop(frame);
+    else if (this.backlog.push(frame) > BACKLOG_FRAMES) this.drop(this.backlog.shift() as Buffer);
+  }
+
+  /** No response can carry it, but the recording still has it. */
+  private drop(frame: Buffer): void {
+    this.log.record({ type: 'frame', from: 'server', ...payloadOf(frame) });
+  }
+
+  private withToken(token: string | undefined): Waiting | undefined {
+    return token === undefined
+      ? undefined
+      : [...this.waiting.values()].find((other) => other.token === token);
+  }
+
+  private isOwed(reply: Reply): boolean {
+    return [...this.waiting.values()].some((other) => other.reply === reply);
+  }
+
+  private abandon({ frame = 0 }: Reply, cause: 'cancelled' | 'transport', message: string): void {
+    this.log.record({ type: 'connection', event: 'abandoned', request: frame, cause, message });
+  }
+}
+
+function restoring({ kind, method }: Message, host: NonNullable<Waiting['host']>): Swap[] {
+  if (kind === 'response')
+    return [
+      [ID_PATH, host.id],
+      [SUBSCRIPTION_PATHS.response, host.id],
+    ];
+  if (method === 'notifications/progress') return [[TOKEN_PATHS.progress, host.token]];
+  return [[method === 'notifications/cancelled' ? CANCELLED_PATH : SUBSCRIPTION_PATHS.notification, host.id]];
+}
+
+/** 2026-07-28 gives some errors a status. A 404 to the probe would tell the host that an old server is modern. */
+function statusOf(response: Message, { modern, method }: Waiting): number {
+  const error = errorOf(response);
+  if (error === undefined) return 200;
+  const code = dig(error, 'code');
+  if (BAD_REQUEST_CODES.has(code) || (modern && method === 'server/discover')) return 400;
+  return modern && code === ERROR_CODES.methodNotFound ? 404 : 200;
+}

@@ -1,0 +1,131 @@
+import { STATUS_CODES } from 'node:http';
+import { maskRequestHeaders, maskUrl } from '@shared/masking';
+import type { HeaderList } from '@shared/records';
+import { payloadOf } from '../../recording/store/payload';
+import { headerListOf } from '../../connect/transports/http/exchange';
+import type { Visit } from './listener';
+import type { Recorder } from './traffic-log';
+
+/** Hosts and the gateways in front of them give up on a response that stays silent. */
+const KEEP_ALIVE_MS = 15_000;
+
+/**
+ * The recorded response to one request of a host. It stays undecided until there is something to say,
+ * so that a lone answer goes as JSON under its own status and anything more as an event stream.
+ */
+export class Reply {
+  /** The `seq` of the frame that the request carried. */
+  readonly frame?: number;
+  readonly headers: HeaderList = [];
+  /** The host closed the response before its end. */
+  onDisconnect?: () => void;
+  private readonly http: number;
+  private readonly keepAlive = setInterval(() => this.write(': keep-alive\n\n'), KEEP_ALIVE_MS);
+  private over = false;
+
+  constructor(
+    private readonly visit: Visit,
+    private readonly log: Recorder,
+  ) {
+    const { request, body, response, origin } = visit;
+    if (body.length > 0) this.frame = log.record({ type: 'frame', from: 'client', ...payloadOf(body) });
+    this.http = log.record({
+      type: 'http-request',
+      method: request.method ?? '',
+      url: maskUrl(origin + request.url),
+      headers: maskRequestHeaders(headerListOf(request.rawHeaders)),
+      frame: this.frame,
+    });
+    response.once('close', () => {
+      if (!this.finish()) return;
+      log.record({ type: 'http-end', http: this.http, by: 'client' });
+      this.onDisconnect?.();
+    });
+  }
+
+  get open(): boolean {
+    return !this.over;
+  }
+
+  startStream(): void {
+    if (this.visit.response.headersSent) return;
+    this.head(200, [
+      ['Content-Type', 'text/event-stream'],
+      ['Cache-Control', 'no-cache'],
+      ['X-Accel-Buffering', 'no'],
+    ]);
+    this.visit.response.flushHeaders();
+  }
+
+  /** One message, with more to follow. */
+  event(frame: Buffer): void {
+    const lines = frame
+      .toString('latin1')
+      .replace(/\r$/, '')
+      .replace(/\r\n?|\n/g, '\ndata: ');
+    this.write(Buffer.from(`event: message\ndata: ${lines}\n\n`, 'latin1'));
+    const sse = { event: 'message' };
+    this.log.record({ type: 'frame', from: 'server', ...payloadOf(frame), http: this.http, sse });
+  }
+
+  /** The last message. `status` counts only if nothing went before it. */
+  last(frame: Buffer, status = 200): void {
+    if (this.visit.response.headersSent) {
+      this.event(frame);
+      return this.end();
+    }
+    this.whole(status, frame);
+    this.log.record({ type: 'frame', from: 'server', ...payloadOf(frame), http: this.http });
+  }
+
+  /** Says no in the listener's own name, so it is recorded as a body and not as the server's frame. */
+  refuse(status: number, body: Buffer): void {
+    if (this.over) return;
+    if (this.visit.response.headersSent) return this.last(body);
+    this.whole(status, body);
+    this.log.record({ type: 'http-body', http: this.http, ...payloadOf(body) });
+  }
+
+  empty(status: number): void {
+    this.finish();
+    this.head(status, [['Content-Length', '0']]);
+    this.visit.response.end();
+  }
+
+  /** Ends it as a stream, with no more to say. */
+  end(): void {
+    if (!this.finish()) return;
+    this.startStream();
+    this.visit.response.end();
+    this.log.record({ type: 'http-end', http: this.http, by: 'server' });
+  }
+
+  private write(bytes: Buffer | string): void {
+    this.startStream();
+    this.visit.response.write(bytes);
+  }
+
+  private whole(status: number, body: Buffer): void {
+    this.finish();
+    this.head(status, [
+      ['Content-Type', 'application/json'],
+      ['Content-Length', String(body.length)],
+    ]);
+    this.visit.response.end(body);
+  }
+
+  private head(status: number, own: HeaderList): void {
+    const headers = [...own, ...this.headers];
+    this.visit.response.writeHead(status, headers.flat());
+    const statusText = STATUS_CODES[status];
+    this.log.record({ type: 'http-response', http: this.http, status, statusText, headers });
+  }
+
+  /** False if it was over already. */
+  private finish(): boolean {
+    clearInterval(this.keepAlive);
+    const wasOpen = !this.over;
+    this.over = true;
+    return wasOpen;
+  }
+}

@@ -1,0 +1,152 @@
+import { messageOf } from '@shared/format';
+import { parseFrame } from '@shared/messages';
+import { ERROR_CODES, isOpeningMethod } from '@shared/revisions';
+import {
+  CANCELLED_PATH,
+  errorFrame,
+  ID_PATH,
+  idAt,
+  INVALID_REQUEST,
+  PARSE_ERROR,
+  resultFrame,
+  type Single,
+  singleOf,
+  swapped,
+} from '../listen/frames';
+import type { Outlet, Responder } from '../listen/responder';
+import type { Recorder } from '../listen/traffic-log';
+import { notice } from '../../connect/transports/notices';
+import { ownResult } from './own-answers';
+import { preferring, type Script, type Take } from './script';
+import { Subscriptions } from './subscriptions';
+import { TakePlayer, type Stage } from './take-player';
+import { unknownCall } from './unknown-call';
+
+export interface PlaybackOptions {
+  script: Script;
+  /** Keep the recorded delays. */
+  timing: boolean;
+  log: Recorder;
+}
+
+/** A recording as one host's server. Each host starts at its beginning. */
+export class Playback implements Responder {
+  private readonly stage: Stage;
+  private readonly subscriptions: Subscriptions;
+  private readonly used = new Set<Take>();
+  /** By the id of the host's request. */
+  private readonly cancellers = new Map<string, AbortController>();
+  private readonly playing = new Set<AbortController>();
+  private readonly answering = new Set<Promise<unknown>>();
+  /** The mock's own requests that the host has not answered, by id. */
+  private readonly questions = new Map<string, () => void>();
+  private asked = 0;
+  private inputEnded = false;
+
+  constructor(
+    private readonly options: PlaybackOptions,
+    private readonly host: Outlet,
+  ) {
+    this.subscriptions = new Subscriptions(host);
+    this.stage = {
+      ...options,
+      send: (frame, request) => host.send(frame, request),
+      ask: (frame, id, request) => this.ask(frame, id, request),
+      publish: (frame, notification) => this.subscriptions.publish(frame, notification),
+    };
+  }
+
+  receive(frame: Buffer): void {
+    const { messages, json = '', problem } = parseFrame(frame.toString());
+    if (messages.length === 0) {
+      const code = problem === 'not-json' ? PARSE_ERROR : INVALID_REQUEST;
+      return this.host.send(errorFrame(undefined, code, 'That is not a JSON-RPC message.'));
+    }
+    const batch: Buffer[] | undefined = messages[0]?.path.length ? [] : undefined;
+    const reply = (bytes: Buffer): unknown => (batch ? batch.push(bytes) : this.host.send(bytes));
+    const work = Promise.all(messages.map((message) => this.handle(singleOf(json, message), reply)))
+      .then(() => batch?.length && this.host.send(joined(batch)))
+      .finally(() => this.answering.delete(work));
+    this.answering.add(work);
+  }
+
+  /** The host can answer no more, so nothing waits for it any longer. */
+  async settled(): Promise<void> {
+    this.inputEnded = true;
+    for (const answered of this.questions.values()) answered();
+    await Promise.all(this.answering);
+  }
+
+  async close(): Promise<void> {
+    for (const canceller of this.playing) canceller.abort();
+    await Promise.all(this.answering);
+  }
+
+  /** Resolves once the message has its reply. What the server sent after that plays on. */
+  private async handle(cue: Single, reply: (bytes: Buffer) => unknown): Promise<unknown> {
+    const { kind, id = '', method } = cue.message;
+    if (kind === 'response') return this.questions.get(id)?.();
+    if (method === 'notifications/cancelled') return this.cancel(idAt(cue, CANCELLED_PATH) ?? '');
+    if (method === 'subscriptions/listen') return this.subscriptions.open(cue.message);
+    const canceller = new AbortController();
+    try {
+      const { script } = this.options;
+      const take = this.choose(cue);
+      const own = kind === 'request' && !(take && script.succeeded(take)) && ownResult(script, cue.message);
+      if (own && (!take?.answered || method === 'initialize')) return reply(resultFrame(id, own));
+      if (!take) return kind === 'request' && reply(unknownCall(script, cue));
+
+      const player = new TakePlayer(this.stage, take, cue, canceller.signal, this.used.has(take));
+      this.used.add(take);
+      this.playing.add(canceller);
+      if (kind === 'request') {
+        this.cancellers.set(id, canceller);
+        const bytes = await player.upToReply();
+        this.cancellers.delete(id);
+        reply(bytes);
+      }
+      return void player
+        .afterReply()
+        .catch(() => {})
+        .then(() => this.playing.delete(canceller));
+    } catch (error) {
+      this.playing.delete(canceller);
+      if (canceller.signal.aborted || kind !== 'request') return undefined;
+      return reply(errorFrame(id, ERROR_CODES.internal, messageOf(error)));
+    }
+  }
+
+  /** Repeated calls get their answers in recorded order, and the last one from then on. */
+  private choose(cue: Single): Take | undefined {
+    const { script, log } = this.options;
+    const { takes, exact } = script.match(cue);
+    const isOpening = isOpeningMethod(cue.message.method);
+    const fitting = isOpening ? preferring(takes, (take) => script.succeeded(take)) : takes;
+    if (fitting.length > 0 && !exact)
+      notice(log, 'The host’s answers differ from the recorded ones. The mock goes on as recorded.');
+    return fitting.find((take) => !this.used.has(take)) ?? fitting.at(-1);
+  }
+
+  private cancel(id: string): void {
+    this.subscriptions.close(id);
+    this.cancellers.get(id)?.abort();
+    this.cancellers.delete(id);
+  }
+
+  private ask(frame: Buffer, recordedId: string | undefined, request?: string): Promise<void> {
+    const id =
+      recordedId === undefined || this.questions.has(recordedId) ? `"mock-${++this.asked}"` : recordedId;
+    return new Promise((resolve) => {
+      this.questions.set(id, () => {
+        this.questions.delete(id);
+        resolve();
+      });
+      this.host.send(swapped(frame, [[ID_PATH, id]]), request);
+      if (this.inputEnded) resolve();
+    });
+  }
+}
+
+function joined(replies: Buffer[]): Buffer {
+  return Buffer.from(`[${replies.map((reply) => reply.toString('latin1')).join(',')}]`, 'latin1');
+}

@@ -1,0 +1,31 @@
+import { asArray, asString, dig } from '@shared/json/values';
+import { mirroredHeaders, versionHeader } from '@shared/mcp-headers';
+import { type Message, subjectOf } from '@shared/messages';
+import { claimedRevision } from '../listen/frames';
+
+/** The HTTP headers that a host on stdio cannot send, worked out from the traffic that passes. */
+export class BridgeHeaders {
+  /** Whether the host's last request named its own revision. */
+  modern = false;
+  private revision?: string;
+  private readonly toolSchemas = new Map<string, unknown>();
+
+  for(message: Message | undefined, json: string): Record<string, string | null> {
+    if (message?.kind === 'request') this.modern = claimedRevision(message) !== undefined;
+    if (message?.method === 'initialize') return { 'Mcp-Session-Id': null };
+    if (!message || !this.modern) return this.ofSession();
+    const tool = message.method === 'tools/call' ? subjectOf(message) : undefined;
+    return mirroredHeaders(message, json, this.toolSchemas.get(tool ?? ''));
+  }
+
+  ofSession(): Record<string, string> {
+    return versionHeader(this.revision);
+  }
+
+  learn({ method }: Message, { value: { result } }: Message): void {
+    if (method === 'initialize') this.revision = asString(dig(result, 'protocolVersion'));
+    if (method !== 'tools/list') return;
+    for (const tool of asArray(dig(result, 'tools')))
+      this.toolSchemas.set(String(dig(tool, 'name')), dig(tool, 'inputSchema'));
+  }
+}

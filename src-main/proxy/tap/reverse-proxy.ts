@@ -1,0 +1,202 @@
+// A loopback stand-in for an HTTP server. Each request goes to that server's origin and no other.
+import { once } from 'node:events';
+import type { ServerResponse } from 'node:http';
+import { type Message, parseFrame } from '@shared/messages';
+import { type AbandonCause, type Failure, type HeaderList, headerValue } from '@shared/records';
+import { ERROR_CODES } from '@shared/revisions';
+import type { ServerConfig } from '@shared/server-config';
+import { payloadOf } from '../../recording/store/payload';
+import { claimedRevision, errorFrame } from '../listen/frames';
+import { answerJson, listen, type Visit } from '../listen/listener';
+import type { Serving } from '../listen/responder';
+import type { Recorder } from '../listen/traffic-log';
+import { BodyRecorder, recordBody } from '../../connect/transports/http/body-recorder';
+import { exchange, headerListOf, type HttpResponse } from '../../connect/transports/http/exchange';
+import { looksLikeJsonRpc } from '../../connect/transports/http/json-rpc-shape';
+import { credentialsIn, redirectQuery, withholding } from '../../connect/transports/http/quoted-credentials';
+import { type Target, targetOf } from '../../connect/transports/http/request-headers';
+import { Network } from '../../connect/transports/network/network';
+import { failureOf, notice } from '../../connect/transports/notices';
+import type { Authorizer } from '../../connect/transports/transport';
+import { EndpointRewriter } from './endpoint-rewriter';
+import { headersForHost, headersForServer, without } from './proxy-headers';
+
+/** Rejects with a `ConnectionError`. */
+export async function serveProxy(
+  port: number,
+  server: ServerConfig,
+  log: Recorder,
+  authorizer?: Authorizer,
+  onLoginFailure?: (failure: Failure) => void,
+): Promise<Serving> {
+  const target = targetOf(server, ['http:', 'https:'], log);
+  const network = new Network(server);
+  await network.routeTo(target.url);
+  const proxy = new ReverseProxy(target, network, log, authorizer, onLoginFailure);
+  const listener = await listen(port, log, (visit) => proxy.handle(visit));
+  const url = listener.origin + target.url.pathname;
+  notice(log, `Listening on ${url}`);
+  return {
+    url,
+    ended: new Promise(() => {}),
+    async stop() {
+      proxy.stopping = true;
+      await listener.close();
+      await network.close();
+    },
+  };
+}
+
+class ReverseProxy {
+  stopping = false;
+
+  constructor(
+    private readonly target: Target,
+    private readonly network: Network,
+    private readonly log: Recorder,
+    private readonly authorizer?: Authorizer,
+    private readonly onLoginFailure?: (failure: Failure) => void,
+  ) {}
+
+  async handle(visit: Visit): Promise<void> {
+    const { body, response } = visit;
+    const url = this.urlFor(visit);
+    const isEndpoint = url.pathname === this.target.url.pathname;
+    const isFrame = body.length > 0 && (isEndpoint || looksLikeJsonRpc({ bytes: body }));
+    const frame = isFrame
+      ? this.log.record({ type: 'frame', from: 'client', ...payloadOf(body) })
+      : undefined;
+    const request = (): Message | undefined =>
+      parseFrame(body.toString()).messages.find(({ kind }) => kind === 'request');
+    const abandon = (cause: AbandonCause, message: string): void => {
+      if (frame && request())
+        this.log.record({ type: 'connection', event: 'abandoned', request: frame, cause, message });
+    };
+
+    const hangUp = new AbortController();
+    const { signal } = hangUp;
+    response.once('close', () => response.writableFinished || hangUp.abort());
+    let last: string | undefined;
+    try {
+      const { answer, secrets } = await this.ask(visit, url, frame, signal);
+      // A host's login may pass through here, and a token would be in the answer.
+      const isPrivate = body.length > 0 && !isFrame && answer.status < 300;
+      const quotable = credentialsIn([], isFrame ? '' : body.toString(), redirectQuery(answer.headers));
+      const log = answer.status < 300 ? this.log : withholding(this.log, [...secrets, ...quotable]);
+      last = await this.relay(answer, visit, signal, log, isPrivate);
+    } catch (error) {
+      const { message, advice, evidence } = failureOf(error, 'http');
+      if (response.headersSent) response.destroy();
+      else if (!signal.aborted) {
+        abandon('transport', message);
+        const data = { advice, evidence };
+        return answerJson(response, 502, errorFrame(request()?.id, ERROR_CODES.internal, message, data));
+      }
+    }
+    if (!signal.aborted || this.stopping) return;
+    const wasAnswered = parseFrame(last ?? '').messages.some(({ kind }) => kind === 'response');
+    // In the old era a closed response cancels nothing.
+    if (!wasAnswered && claimedRevision(request())) abandon('cancelled', 'The host closed the response.');
+  }
+
+  /** The server's own query may hold a key, so the tap's address leaves it out and it is added here. */
+  private urlFor({ request }: Visit): URL {
+    const { origin, pathname, search } = this.target.url;
+    const url = new URL(origin + request.url);
+    if (url.pathname === pathname && !url.search) url.search = search;
+    return url;
+  }
+
+  private async ask(
+    visit: Visit,
+    url: URL,
+    frame: number | undefined,
+    signal: AbortSignal,
+  ): Promise<{ answer: HttpResponse; secrets: string[] }> {
+    const { method = 'GET', rawHeaders } = visit.request;
+    const body = visit.body.length > 0 ? visit.body : undefined;
+    for (let attempt = 1; ; attempt++) {
+      const sent = headersForServer(headerListOf(rawHeaders), {
+        Host: url.host,
+        'Content-Length': body && String(body.length),
+        ...this.target.credentials,
+        ...(await this.authorizer?.headers({ method, url: url.href })),
+      });
+      const secrets = credentialsIn(sent, url.search);
+      const answer = await exchange(this.network, withholding(this.log, secrets), {
+        method,
+        url,
+        headers: sent,
+        body,
+        frame,
+        signal,
+      });
+      const { status, headers } = answer;
+      const mayRetry = status === 401 && attempt === 1;
+      const refusal = { status, headers, sent, attempt, signal };
+      if (!mayRetry || !(await this.authorizer?.challenged(refusal).catch(this.loginFailed)))
+        return { answer, secrets };
+      answer.cancel();
+      await recordBody({ record: () => 0 }, answer);
+    }
+  }
+
+  /** The host gets the server's own 401, which does not say why the tap had no token for it. */
+  private readonly loginFailed = (error: unknown): false => {
+    if (!this.stopping) this.onLoginFailure?.(failureOf(error, 'authorization'));
+    return false;
+  };
+
+  /** The host chooses the transport, and only the `endpoint` event shows which. */
+  private readonly noteOldTransport = (): void => {
+    const message = 'The host uses the old HTTP+SSE transport.';
+    this.log.record({ type: 'connection', event: 'fallback', transport: 'sse', message });
+  };
+
+  /** Passes each chunk on before it is recorded. Gives the last frame. */
+  private async relay(
+    answer: HttpResponse,
+    visit: Visit,
+    signal: AbortSignal,
+    log: Recorder,
+    isPrivate: boolean,
+  ): Promise<string | undefined> {
+    const { request, response, origin } = visit;
+    const serverOrigin = this.target.url.origin;
+    const mayAnnounce = request.method === 'GET' && isPlainStream(answer.headers);
+    const rewriter = mayAnnounce ? new EndpointRewriter(serverOrigin, origin) : undefined;
+    const headers = without(
+      headersForHost(answer.headers, serverOrigin, origin),
+      rewriter ? ['content-length'] : [],
+    );
+    response.sendDate = false;
+    response.writeHead(answer.status, answer.statusText, headers.flat()).flushHeaders();
+
+    let last: string | undefined;
+    const record: Recorder['record'] = (entry, arrivedAt) => {
+      if (entry.type === 'frame') last = entry.text;
+      return log.record(entry, arrivedAt);
+    };
+    const recorder = new BodyRecorder({ record }, answer, this.noteOldTransport);
+    for await (const chunk of answer.body) {
+      const hasRoom = response.write(rewriter?.push(chunk) ?? chunk);
+      if (!isPrivate) recorder.push(chunk);
+      if (!hasRoom) await once(response, 'drain', { signal }).catch(() => {});
+    }
+    const ending = answer.ending ?? { by: 'server' };
+    if (ending.by === 'server') response.end(rewriter?.flush());
+    else breakOff(response);
+    await recorder.end(ending);
+    return last;
+  }
+}
+
+function isPlainStream(headers: HeaderList): boolean {
+  const isStream = /event-stream/i.test(headerValue(headers, 'content-type') ?? '');
+  return isStream && headerValue(headers, 'content-encoding') === undefined;
+}
+
+/** The host gets all that came, and then sees the response cut off as the server's was. */
+function breakOff({ socket }: ServerResponse): void {
+  socket?.destroySoon();
+}

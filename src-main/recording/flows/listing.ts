@@ -1,0 +1,98 @@
+// One pass through the pages of a list, as the recording has it.
+import { formatCount } from '@shared/format';
+import { childrenOf, spanAt } from '@shared/json/text';
+import { asNumber, asString, dig } from '@shared/json/values';
+import { LIMITS } from '@shared/limits';
+import { type ListKind, LISTS } from '@shared/lists';
+import { describeError, errorOf } from '@shared/messages';
+import { Flag } from '../store/record-index';
+import type { RecordedMessage, Recording } from '../store/recording';
+import { whyAbandoned } from './calls';
+
+export interface ListedItem {
+  value: unknown;
+  /** Exact. */
+  text: string;
+}
+
+/** Takes a list's pages one by one and says whether to ask for another. */
+export class Listing {
+  readonly items: ListedItem[] = [];
+  pages = 0;
+  nextCursor?: string;
+  /** Why it failed or stopped early. */
+  problem?: string;
+  /** The last page, which may be an error. */
+  last?: RecordedMessage;
+  ttlMs?: number;
+  cacheScope?: string;
+  private readonly cursors = new Set<string>();
+
+  constructor(readonly kind: ListKind) {}
+
+  get finished(): boolean {
+    return this.problem !== undefined || (this.pages > 0 && this.nextCursor === undefined);
+  }
+
+  add(page: RecordedMessage): void {
+    const { field, method } = LISTS[this.kind];
+    const { result } = page.message.value;
+    const values = dig(result, field);
+    this.last = page;
+    this.nextCursor = undefined;
+    if (!Array.isArray(values)) {
+      const error = errorOf(page.message);
+      this.problem =
+        error === undefined
+          ? `The result of ${method} has no "${field}" array.`
+          : `${method} failed: ${describeError(error)}`;
+      return;
+    }
+    this.pages++;
+    this.ttlMs ??= asNumber(dig(result, 'ttlMs'));
+    this.cacheScope ??= asString(dig(result, 'cacheScope'));
+    const room = LIMITS.listItems - this.items.length;
+    const spans = childrenOf(
+      page.json,
+      spanAt(page.json, [...page.message.path, 'result', field])?.start,
+    ).slice(0, room);
+    spans.forEach(({ start, end }, position) =>
+      this.items.push({ value: values[position], text: page.json.slice(start, end) }),
+    );
+    this.follow(asString(dig(result, 'nextCursor')), values.length - room);
+  }
+
+  private follow(cursor: string | undefined, excess: number): void {
+    if (excess > 0 || (cursor !== undefined && (excess === 0 || this.pages >= LIMITS.listItems))) {
+      this.problem = `Stopped at the limit of ${formatCount(LIMITS.listItems)} items or pages.`;
+    } else if (cursor !== undefined && this.cursors.has(cursor)) {
+      this.problem = `Stopped because the server gave the cursor ${JSON.stringify(cursor)} twice.`;
+    } else if (cursor !== undefined) {
+      this.cursors.add(cursor);
+      this.nextCursor = cursor;
+    }
+  }
+}
+
+/** The recorded passes through a list, newest first. Each is read from disk only when it is reached. */
+export function* listings(recording: Recording, kind: ListKind): Generator<Listing> {
+  let pages: number[] = [];
+  for (const request of recording.requests(LISTS[kind].method).toReversed()) {
+    pages.push(request);
+    const cursor = dig(recording.messageAt(request)?.message.value, 'params', 'cursor');
+    if (cursor !== undefined && cursor !== null) continue;
+    yield readListing(recording, kind, pages.toReversed());
+    pages = [];
+  }
+}
+
+function readListing(recording: Recording, kind: ListKind, requests: number[]): Listing {
+  const listing = new Listing(kind);
+  for (const request of requests) {
+    if (listing.finished) break;
+    const page = recording.responseTo(request);
+    if (page) listing.add(page);
+    else if (recording.index.has(request, Flag.abandoned)) listing.problem = whyAbandoned(recording, request);
+  }
+  return listing;
+}

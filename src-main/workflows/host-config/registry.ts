@@ -1,0 +1,62 @@
+// Searches a registry that follows the MCP Registry's API, version 0.1.
+import type { RegistryPage } from '@shared/api/imports';
+import { messageOf } from '@shared/format';
+import { asArray, asObject, asString, dig, tryParse } from '@shared/json/values';
+import { maskUrl } from '@shared/masking';
+import { request } from 'undici';
+import { basicAuthorization } from '../../connect/transports/http/request-headers';
+import { Network } from '../../connect/transports/network/network';
+
+const PAGE_SIZE = 30;
+const WAIT_MS = 30_000;
+const ANSWER_LIMIT_BYTES = 10_000_000;
+
+async function get(url: URL): Promise<unknown> {
+  const network = new Network({});
+  try {
+    const { dispatcher } = await network.routeTo(url);
+    const { statusCode, headers, body } = await request(url, {
+      dispatcher: dispatcher as never,
+      headers: { accept: 'application/json', authorization: basicAuthorization(url) },
+      signal: AbortSignal.timeout(WAIT_MS),
+    });
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      if ((size += chunk.length) > ANSWER_LIMIT_BYTES) throw new Error('its answer is larger than 10 MB');
+      chunks.push(chunk);
+    }
+    const moved = headers.location ? `, and points to ${maskUrl(String(headers.location))}` : '';
+    if (statusCode !== 200) throw new Error(`it answered HTTP ${statusCode}${moved}`);
+    return tryParse(new TextDecoder().decode(Buffer.concat(chunks)));
+  } finally {
+    await network.close();
+  }
+}
+
+/** One page of the servers whose name has `query` in it. Each comes with the text of its server.json. */
+export async function searchRegistry(
+  registry: string,
+  query: string,
+  cursor?: string,
+): Promise<RegistryPage> {
+  const url = new URL(registry);
+  url.pathname = `${url.pathname.replace(/(\/v0(\.1)?(\/servers)?)?\/*$/, '')}/v0.1/servers`;
+  const parameters = { search: query.trim(), version: 'latest', limit: String(PAGE_SIZE), cursor };
+  for (const [name, value] of Object.entries(parameters)) if (value) url.searchParams.set(name, value);
+  try {
+    const answer = await get(url);
+    if (!Array.isArray(dig(answer, 'servers'))) throw new Error('its answer is not a list of servers');
+    const servers = asArray(dig(answer, 'servers')).flatMap((item) => {
+      const server = asObject(dig(item, 'server'));
+      const [name, title, description, version] = ['name', 'title', 'description', 'version'].map((key) =>
+        asString(server[key]),
+      );
+      return name ? { name, title, description, version, text: JSON.stringify(server) } : [];
+    });
+    return { servers, nextCursor: asString(dig(answer, 'metadata', 'nextCursor')) || undefined };
+  } catch (error) {
+    const reason = messageOf(error) || (error as NodeJS.ErrnoException).code;
+    throw new Error(`The registry at ${maskUrl(registry)} cannot be searched: ${reason}.`, { cause: error });
+  }
+}

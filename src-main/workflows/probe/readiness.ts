@@ -1,0 +1,144 @@
+// What an older server relies on that 2026-07-28 has removed.
+import type { ReadinessItem } from '@shared/api/findings';
+import { dig } from '@shared/json/values';
+import { headerValue, type WireRecord } from '@shared/records';
+import { isModern } from '@shared/revisions';
+import { REPLACEMENTS } from '../../analysis/rules/checks/modern';
+import { Flag, Kind } from '../../recording/store/record-index';
+import type { Recording } from '../../recording/store/recording';
+import { connectionState } from '../../recording/flows/peer';
+
+/** Sessions and event ids show in the first exchanges, or not at all. */
+const RECORDS_READ = 100;
+
+/** Empty if the recording shows no handshake. */
+export function readinessOf(recording: Recording): ReadinessItem[] {
+  const { peer, transport } = connectionState(recording);
+  if (!peer || isModern(peer.protocolVersion)) return [];
+  const { index, visible } = recording;
+  const early = Array.from(
+    { length: Math.min(RECORDS_READ, visible) },
+    (_, step) => index.slotOf(peer.seq) - 10 + step,
+  )
+    .filter((slot) => slot >= 0 && slot < visible && transport !== 'stdio' && (index.length[slot] ?? 0) < 1e6)
+    .flatMap((slot) => recording.recordAt(slot) ?? []);
+  const seqOf = (test: (record: WireRecord) => unknown): number | undefined => early.find(test)?.seq;
+  let ping: number | undefined;
+  let asked: number | undefined;
+  for (let slot = 0; slot < visible && (ping === undefined || asked === undefined); slot++) {
+    if (index.kind[slot] !== Kind.request) continue;
+    if (index.methodAt(slot) === 'ping') ping ??= slot;
+    else if (index.has(slot, Flag.fromServer)) asked ??= slot;
+  }
+  const declares = (...path: string[]): number | undefined =>
+    dig(peer.capabilities, ...path) ? peer.seq : undefined;
+  const announcing = ['tools', 'prompts', 'resources'].filter((list) => declares(list, 'listChanged'));
+
+  const overHttp = [
+    item(
+      'Mcp-Session-Id',
+      REPLACEMENTS.session,
+      seqOf((record) => record.type === 'http-response' && headerValue(record.headers, 'mcp-session-id')),
+      'The server gives out session ids.',
+      'It gives out no session id.',
+    ),
+    item(
+      'Resumption',
+      REPLACEMENTS.resumption,
+      seqOf((record) => (record.type === 'sse' && record.id) || (record.type === 'frame' && record.sse?.id)),
+      'Its events have ids, for Last-Event-ID.',
+      'Its events have no ids.',
+    ),
+    item(
+      'The GET stream',
+      transport === 'sse'
+        ? `Serve Streamable HTTP in place of HTTP+SSE. ${REPLACEMENTS.listen}`
+        : REPLACEMENTS.listen,
+      seqOf(
+        (record) =>
+          record.type === 'http-request' &&
+          record.method === 'GET' &&
+          !record.oauth &&
+          // A server may hold back the headers of a stream until it has something to say.
+          (index.status[index.slotOf(record.seq)] ?? 0) <= 200,
+      ),
+      'It keeps a GET request open as a stream.',
+      'It served no stream on GET.',
+    ),
+  ];
+  return [
+    item(
+      'The initialize handshake',
+      REPLACEMENTS.handshake,
+      peer.seq,
+      `It opened with initialize, in ${peer.protocolVersion}.`,
+      '',
+    ),
+    ...(transport === 'http' || transport === 'sse' ? overHttp : []),
+    item(
+      'Change notices that nobody asked for',
+      REPLACEMENTS.listen,
+      announcing.length > 0 ? peer.seq : undefined,
+      `It declares listChanged for ${announcing.join(', ')}.`,
+      'It declares no listChanged.',
+    ),
+    item(
+      'resources/subscribe',
+      REPLACEMENTS.subscribe,
+      declares('resources', 'subscribe'),
+      'It declares resources.subscribe.',
+      'It does not declare it.',
+    ),
+    item(
+      'logging/setLevel',
+      REPLACEMENTS.setLevel,
+      declares('logging'),
+      'It declares logging.',
+      'It does not declare logging.',
+    ),
+    ping === undefined
+      ? {
+          feature: 'ping',
+          state: 'not-seen',
+          evidence: 'Neither side sent one.',
+          replacement: REPLACEMENTS.ping,
+        }
+      : item(
+          'ping',
+          REPLACEMENTS.ping,
+          index.seqAt(ping),
+          `The ${index.has(ping, Flag.fromServer) ? 'server' : 'client'} sent one.`,
+          '',
+        ),
+    asked === undefined
+      ? {
+          feature: 'Requests from the server',
+          state: 'not-seen',
+          evidence: 'None came. Most come only while a tool runs.',
+          replacement: REPLACEMENTS.asking,
+        }
+      : item(
+          'Requests from the server',
+          REPLACEMENTS.asking,
+          index.seqAt(asked),
+          `It sent ${index.methodAt(asked)}.`,
+          '',
+        ),
+  ];
+}
+
+function item(
+  feature: string,
+  replacement: string,
+  seq: number | undefined,
+  relies: string,
+  clear: string,
+): ReadinessItem {
+  return {
+    feature,
+    state: seq === undefined ? 'clear' : 'relies',
+    evidence: seq === undefined ? clear : relies,
+    replacement,
+    seq,
+  };
+}

@@ -1,0 +1,72 @@
+import type { CheckReport, ChecksView } from '@shared/api/findings';
+import { messageOf } from '@shared/format';
+import type { ServerConfig } from '@shared/server-config';
+import { Connection } from '../../connect/client/connection';
+import { Findings } from '../../analysis/rules/findings';
+import { findingsView } from '../../analysis/rules/views';
+import { LiveRecording } from '../../recording/store/live-recording';
+import { Check } from './check';
+
+interface Host {
+  server(): ServerConfig;
+  muted(): ReadonlySet<string>;
+  changed(): void;
+}
+
+/** "Run checks" for one session. It has its own connection and recording, so the user's stay as they are. */
+export class SessionChecks {
+  private state: Omit<ChecksView, 'report'> = {};
+  private last?: { report: CheckReport; findings: Findings };
+  private running?: { done: Promise<void>; stop(): Promise<void> };
+
+  constructor(private readonly host: Host) {}
+
+  view(): ChecksView {
+    const { last } = this;
+    last?.findings.mute([...this.host.muted()]);
+    return { ...this.state, report: last && { ...last.report, ...findingsView(last.findings) } };
+  }
+
+  start(): void {
+    if (this.running) return;
+    const server = this.host.server();
+    const recording = new LiveRecording(server, { source: 'check' });
+    const findings = new Findings(recording);
+    const connection = new Connection(server, { recording });
+    const check = new Check(connection, (step) => this.show({ step }));
+    let stopped = false;
+    const run = async (): Promise<void> => {
+      const report = await check.run();
+      await connection.close();
+      await findings.finish();
+      await recording.close();
+      if (!stopped) this.last = { report, findings };
+    };
+    const done = run().then(
+      () => this.end({}),
+      (error: unknown) => this.end({ error: messageOf(error) }),
+    );
+    const stop = (): Promise<void> => {
+      stopped = true;
+      check.stop();
+      return connection.close();
+    };
+    this.running = { done, stop };
+  }
+
+  async stop(): Promise<void> {
+    const { running } = this;
+    await running?.stop();
+    await running?.done;
+  }
+
+  private end(state: ChecksView): void {
+    this.running = undefined;
+    this.show(state);
+  }
+
+  private show(state: ChecksView): void {
+    this.state = state;
+    this.host.changed();
+  }
+}

@@ -1,0 +1,64 @@
+import type { Question } from '@shared/api/calls';
+import { objectText, sameJson } from '@shared/json/compare';
+import { type Step, upTo } from '../../analysis/diff/plan';
+import { looseQuestions, readCall, type RecordedQuestion } from '../../recording/flows/recorded-calls';
+import { portableMembers } from '../../analysis/diff/replies';
+import { deepDifferences } from '../../analysis/diff/differences';
+import type { Minted } from '../../analysis/diff/minted';
+import type { Recording } from '../../recording/store/recording';
+
+const portable = (params: string): string => objectText(portableMembers(params));
+
+/** Finds the answer that the recorded client gave to a question. */
+export class RecordedAnswers {
+  private ofCall: RecordedQuestion[] = [];
+  private readonly loose: RecordedQuestion[];
+  private all?: RecordedQuestion[];
+  private lastRoots?: RecordedQuestion;
+
+  constructor(
+    private readonly recording: Recording,
+    private readonly steps: Step[],
+    private readonly minted: Minted,
+  ) {
+    this.loose = upTo(recording, undefined, () => looseQuestions(recording));
+  }
+
+  /** The questions of the call that goes out next. */
+  expect(questions: RecordedQuestion[]): void {
+    this.ofCall = [...questions];
+  }
+
+  /** Undefined for a question that was never asked. A `result` of undefined is a refusal. */
+  find({ method, params }: Omit<Question, 'id'>): { result?: string } | undefined {
+    const isAlike = (other: RecordedQuestion): boolean => other.method === method;
+    const isSame = (other: RecordedQuestion): boolean =>
+      isAlike(other) && sameJson(portable(other.params), portable(params));
+    const found =
+      take(this.ofCall, isSame) ??
+      take(this.loose, isSame) ??
+      take(this.ofCall, isAlike) ??
+      (method === 'roots/list' ? this.lastRoots : undefined) ??
+      // On stdio nothing says which of several open calls a question belongs to.
+      this.everyQuestion().find(isSame);
+    if (!found) return undefined;
+    if (method === 'roots/list') this.lastRoots = found;
+    this.minted.learn(deepDifferences(portable(found.params), portable(params)));
+    const { answer } = found;
+    return { result: answer?.field === 'result' ? this.minted.rewrite(answer.text).text : undefined };
+  }
+
+  private everyQuestion(): RecordedQuestion[] {
+    const { recording } = this;
+    return (this.all ??= upTo(recording, undefined, () =>
+      this.steps
+        .filter(({ refs }) => recording.index.children.has(refs[0].slot))
+        .flatMap(({ refs }) => readCall(recording, refs[0]).questions),
+    ));
+  }
+}
+
+function take<Item>(items: Item[], matches: (item: Item) => boolean): Item | undefined {
+  const position = items.findIndex(matches);
+  return position === -1 ? undefined : items.splice(position, 1)[0];
+}

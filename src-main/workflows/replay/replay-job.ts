@@ -1,0 +1,111 @@
+import type { ReplayView, StepDetail } from '@shared/api/replay';
+import { messageOf } from '@shared/format';
+import type { Failure } from '@shared/records';
+import type { ServerConfig } from '@shared/server-config';
+import type { Step } from '../../analysis/diff/plan';
+import { Connection } from '../../connect/client/connection';
+import { suggestedRules } from '../../analysis/diff/judge';
+import { replacements } from '../../analysis/diff/minted';
+import { sideBySide } from '../../analysis/diff/side-by-side';
+import { LiveRecording } from '../../recording/store/live-recording';
+import type { Recording } from '../../recording/store/recording';
+import { ConnectionError } from '../../connect/transports/transport';
+import { Replay } from './replay';
+
+/** A replay that the window drives: it can pause between steps, and stays readable after its end. */
+export class ReplayJob {
+  state: ReplayView['state'] = 'paused';
+  readonly replay: Replay;
+  private failure?: Failure;
+  private ignored: string[] = [];
+  private running?: Promise<void>;
+
+  /** `waiting` are the ones of `steps` that are to run. */
+  constructor(
+    private readonly baseline: Recording,
+    steps: Step[],
+    private readonly waiting: Step[],
+    server: ServerConfig,
+    private readonly changed: () => void,
+  ) {
+    const recording = new LiveRecording(server, { source: 'replay' });
+    this.replay = new Replay(baseline, steps, new Connection(server, { recording }));
+  }
+
+  go(pause: boolean): void {
+    if (this.state !== 'paused') return;
+    this.state = 'running';
+    this.running = this.run(pause);
+    this.changed();
+  }
+
+  async stop(): Promise<void> {
+    await this.replay.stop();
+    await this.running;
+    this.state = 'ended';
+    this.changed();
+  }
+
+  async close(): Promise<void> {
+    await this.stop();
+    await this.replay.connection.recording.close();
+  }
+
+  view(): ReplayView {
+    this.followIgnored();
+    const { results, connection } = this.replay;
+    return {
+      state: this.state,
+      target: connection.server.name,
+      current: this.state === 'ended' ? undefined : this.waiting[0]?.number,
+      results: Object.fromEntries(
+        [...results].map(([number, { status, message, beforeMs, afterMs }]) => [
+          number,
+          { status, message, beforeMs, afterMs },
+        ]),
+      ),
+      failure: this.failure,
+      suggested: suggestedRules([...results.values()]),
+      path: connection.recording.path,
+    };
+  }
+
+  /** Undefined for a step that has not run. */
+  detail(number: number): StepDetail | undefined {
+    this.followIgnored();
+    const result = this.replay.results.get(number);
+    if (!result?.sent) return undefined;
+    const { before, after } = this.replay.replies(result.step);
+    return {
+      ...sideBySide(before, after, result.differences),
+      replaced: replacements(result.replaced),
+    };
+  }
+
+  private followIgnored(): void {
+    const { ignoredPaths } = this.baseline.annotations;
+    if (ignoredPaths !== this.ignored) this.replay.ignore((this.ignored = ignoredPaths));
+  }
+
+  private async run(pause: boolean): Promise<void> {
+    const { replay, waiting } = this;
+    try {
+      for (let step = waiting[0]; step && !replay.stopped; step = waiting[0]) {
+        await replay.run(step);
+        // What a stop cut short is no result.
+        if (replay.stopped) replay.results.delete(step.number);
+        waiting.shift();
+        this.changed();
+        if (pause && !step.skip) break;
+      }
+    } catch (error) {
+      const failure: Failure =
+        error instanceof ConnectionError ? error.failure : { stage: 'recording', message: messageOf(error) };
+      if (!replay.stopped) this.failure = failure;
+      waiting.length = 0;
+    }
+    if (waiting.length === 0) await replay.stop();
+    this.state = replay.stopped ? 'ended' : 'paused';
+    this.changed();
+  }
+}

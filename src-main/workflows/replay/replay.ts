@@ -1,0 +1,247 @@
+// Sends a recording's steps to a live server, one after the other, and compares the replies.
+import { isDeepStrictEqual } from 'node:util';
+import type { Difference } from '@shared/api/compare';
+import type { StepStatus } from '@shared/api/replay';
+import type { Peer } from '@shared/api/workspace';
+import { clientCapabilities } from '@shared/identity';
+import type { JsonDifference } from '@shared/json/compare';
+import { asString } from '@shared/json/values';
+import type { Failure } from '@shared/records';
+import { isModern, isRevision } from '@shared/revisions';
+import { type Answered, readStep, type Step, upTo, wasLetDown } from '../../analysis/diff/plan';
+import { type CallRef } from '../../recording/flows/recorded-calls';
+import { portableParams } from '../../analysis/diff/replies';
+import type { Call } from '../../connect/client/call';
+import type { Connection } from '../../connect/client/connection';
+import type { Conversation } from '../../connect/client/conversation';
+import { deepDifferences } from '../../analysis/diff/differences';
+import { readableRules } from '../../analysis/diff/ignore-rules';
+import { counts, Judge } from '../../analysis/diff/judge';
+import { Minted, type Swap } from '../../analysis/diff/minted';
+import { Flag, Kind, NONE } from '../../recording/store/record-index';
+import { partOf, type Recording } from '../../recording/store/recording';
+import { ConnectionError } from '../../connect/transports/transport';
+import { connectionState } from '../../recording/flows/peer';
+import { RecordedAnswers } from './recorded-answers';
+import { paramsFrom, startCall, turnPages } from './sending';
+
+export interface StepResult {
+  step: Step;
+  status: StepStatus;
+  /** Why it failed or was skipped. */
+  message?: string;
+  failure?: Failure;
+  beforeMs?: number;
+  afterMs?: number;
+  /** The values that went out in place of the recorded ones. */
+  replaced: Swap[];
+  differences: Difference[];
+  found: JsonDifference[];
+  /** Where its requests are in the replay's own recording. */
+  sent?: Step['refs'];
+}
+
+const OLD_ERA_ONLY = new Set([
+  'ping',
+  'logging/setLevel',
+  'resources/subscribe',
+  'resources/unsubscribe',
+  'tasks/list',
+]);
+/** The connection sends these itself. */
+const OWN_NOTIFICATIONS = /^notifications\/(initialized|cancelled|progress)$/;
+
+export class Replay {
+  /** By the step's number, in the order in which they ran. */
+  readonly results = new Map<number, StepResult>();
+  /** Once set, nothing more is sent. */
+  stopped = false;
+  private readonly minted = new Minted();
+  private readonly answers: RecordedAnswers;
+  private readonly peer?: Peer;
+  private judge = new Judge([]);
+  private previous?: CallRef;
+  private acrossEras = false;
+
+  /** It takes over the connection's questions. The connection's own asker gets those with no recorded answer. */
+  constructor(
+    private readonly baseline: Recording,
+    readonly steps: Step[],
+    readonly connection: Connection,
+  ) {
+    this.peer = upTo(baseline, undefined, () => connectionState(baseline).peer);
+    this.answers = new RecordedAnswers(baseline, steps, this.minted);
+    const { options, server } = connection;
+    const { ask } = options;
+    options.asksForRoots = !server.roots?.length;
+    options.ask = async (question, signal) => {
+      const recorded = this.answers.find(question);
+      return recorded
+        ? recorded.result
+        : question.method === 'roots/list'
+          ? undefined
+          : ask?.(question, signal);
+    };
+    this.actAsRecordedClient();
+  }
+
+  /** Sets the paths to leave out, and weighs the results so far again. */
+  ignore(rules: string[]): void {
+    this.judge = new Judge(readableRules(rules));
+    for (const result of this.results.values()) this.weigh(result);
+  }
+
+  /** Connects where needed. Rejects with a `ConnectionError` if it cannot. */
+  async run(step: Step): Promise<StepResult> {
+    const result = step.skip ? skipped(step, step.skip) : await this.send(step, await this.connect(step));
+    this.results.set(step.number, result);
+    return result;
+  }
+
+  /** The recorded reply to a step, and the new one if it has run. */
+  replies(step: Step): { before: string; after?: string } {
+    const refs = this.results.get(step.number)?.sent;
+    return {
+      before: readStep(this.baseline, step, this.acrossEras).reply,
+      after: refs && readStep(this.connection.recording, { ...step, refs }, this.acrossEras).reply,
+    };
+  }
+
+  /** Cancels the call under way, and ends the connection for good. */
+  async stop(): Promise<void> {
+    this.stopped = true;
+    for (const call of this.connection.conversation?.calls.values() ?? []) call.cancel();
+    await this.connection.close();
+  }
+
+  /** Servers offer and ask according to what the client declares. */
+  private actAsRecordedClient(): void {
+    const { connection, peer } = this;
+    if (!peer) return;
+    const { server } = connection;
+    const isUsual = isDeepStrictEqual(
+      peer.clientCapabilities,
+      clientCapabilities(server, peer.protocolVersion),
+    );
+    connection.server = {
+      ...server,
+      clientName: server.clientName ?? asString(peer.clientInfo?.name),
+      capabilities: server.capabilities ?? (isUsual ? undefined : peer.clientCapabilities),
+    };
+  }
+
+  /** It starts the server again where the recording did, and after a crash. */
+  private async connect({ refs: [ref] }: Step): Promise<Conversation> {
+    const { connection, previous } = this;
+    if (connection.status === 'connecting') await connection.ready().catch(() => {});
+    const goesOn = !this.stopped && connection.status === 'ready' && previous?.run === ref.run;
+    const conversation = goesOn ? await connection.ready() : await this.open();
+    this.acrossEras =
+      this.peer !== undefined && isModern(this.peer.protocolVersion) !== conversation.speaker.modern;
+    if (goesOn) await this.notifyBetween(conversation, previous.slot, ref.slot);
+    this.previous = ref;
+    return conversation;
+  }
+
+  /** Detection picks the newest revision, so an older recorded one is asked for first. */
+  private async open(): Promise<Conversation> {
+    const { connection } = this;
+    const { server, recording } = connection;
+    const recorded = this.peer?.protocolVersion;
+    if (this.stopped) throw new ConnectionError({ stage: 'lost', message: 'The replay was stopped.' });
+    if (this.previous || isRevision(server.protocol) || !isRevision(recorded) || isModern(recorded))
+      return connection.open();
+    connection.server = { ...server, protocol: recorded };
+    try {
+      return await connection.open();
+    } catch (error) {
+      const answered = recording.requests('initialize').some((slot) => recording.responseSlot(slot) !== NONE);
+      const stage = connection.failure?.stage;
+      if (this.stopped || stage === 'authorization' || !(answered || stage === 'http')) throw error;
+      connection.server = server;
+      return connection.open();
+    }
+  }
+
+  private async notifyBetween({ speaker }: Conversation, from: number, to: number): Promise<void> {
+    const { baseline } = this;
+    for (let slot = from + 1; slot < to; slot++) {
+      if (baseline.index.kind[slot] !== Kind.notification || baseline.index.has(slot, Flag.fromServer))
+        continue;
+      const notification = baseline.messageAt(slot);
+      const method = notification?.message.method;
+      if (!notification || !method || OWN_NOTIFICATIONS.test(method) || this.acrossEras) continue;
+      await speaker.notify(
+        method,
+        paramsFrom(this.minted.rewrite(partOf(notification, 'params') ?? '{}').text),
+      );
+    }
+  }
+
+  private async send(step: Step, conversation: Conversation): Promise<StepResult> {
+    const { method, name } = step;
+    const { speaker } = conversation;
+    const { recording } = this.connection;
+    if (this.acrossEras && speaker.modern && OLD_ERA_ONLY.has(method))
+      return skipped(step, `${speaker.revision} has no ${method}.`);
+    const before = readStep(this.baseline, step, this.acrossEras);
+    const { text, replaced } = this.minted.rewrite(portableParams(before.call) ?? '{}');
+    const sent: CallRef[] = [];
+    const finish = (call: Call): Call['outcome'] => {
+      sent.push({ slot: recording.index.slotOf(call.seq), method, name, run: 0 });
+      return call.outcome;
+    };
+    let failure: Failure | undefined;
+    try {
+      this.answers.expect(before.call.questions);
+      if (before.listing) {
+        const pages = before.listing.finished ? Infinity : step.refs.length;
+        const { nextCursor } = await turnPages(conversation, before.listing.kind, text, pages, finish);
+        const recorded = before.listing.nextCursor;
+        if (recorded && nextCursor) this.minted.add({ before: recorded, after: nextCursor, key: 'cursor' });
+      } else await finish(await startCall(conversation, method, text));
+    } catch (error) {
+      if (!(error instanceof ConnectionError)) throw error;
+      failure = error.failure;
+    }
+    const [first, ...rest] = sent;
+    const refs: Step['refs'] | undefined = first && [first, ...rest];
+    const after: Answered | undefined = refs && readStep(recording, { ...step, refs }, this.acrossEras);
+    // A call that was given up over a question that nobody could answer is a difference, not a failure.
+    const failed = failure && (!after || wasLetDown(recording, after.call.slot) || speaker.channel.ended);
+    const found = failed ? [] : deepDifferences(before.reply, after?.reply);
+    this.minted.learn(found);
+    return this.weigh({
+      step,
+      status: failed ? 'failed' : 'same',
+      message: failure?.message,
+      failure: failed ? failure : undefined,
+      beforeMs: before.milliseconds,
+      afterMs: after?.milliseconds,
+      replaced,
+      found,
+      differences: [],
+      sent: refs,
+    });
+  }
+
+  private weigh(result: StepResult): StepResult {
+    result.differences = this.judge.weigh(result.step, result.found, result.replaced);
+    if (result.status === 'same' || result.status === 'different')
+      result.status = result.differences.some(counts) ? 'different' : 'same';
+    return result;
+  }
+}
+
+function skipped(step: Step, message: string): StepResult {
+  return { step, status: 'skipped', message, replaced: [], found: [], differences: [] };
+}
+
+/** The result of a step that was not sent because the server could not be reached. */
+export function unreached(step: Step, failure: Failure): StepResult {
+  return {
+    ...skipped(step, step.skip ?? failure.message),
+    status: step.skip ? 'skipped' : 'failed',
+    failure,
+  };
+}

@@ -1,0 +1,49 @@
+import type { Failure } from '@shared/records';
+import { ChevronDown, ChevronUp, CircleAlert, Copy, Wrench } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { engine } from '../../core/engine';
+import { attempt } from '../../core/problems';
+import { Diagnosis, SettingsFix } from '../../features/findings/Diagnosis';
+import { Button, IconButton } from '../../ui/Button';
+import { useSession } from '../../core/session-context';
+
+/** Stays until the next attempt. It is kept low, since the form and the log below are evidence too. */
+export function FailurePanel({ failure }: { failure: Failure }): ReactNode {
+  const { message, evidence = [], advice, fix } = failure;
+  const { id, live, peer } = useSession();
+  const [expanded, setExpanded] = useState(true);
+  const report = [message, ...evidence, advice].filter(Boolean).join('\n');
+  return (
+    <section className={peer ? 'failure-panel compact' : 'failure-panel'} aria-label="Failure">
+      <div className="row">
+        <CircleAlert className="tone-error" />
+        <p role="alert" className="grow strip-text">
+          <strong className="tone-error">{message}</strong> {expanded && advice}
+        </p>
+        {live && fix && (
+          <Button variant="primary" icon={Wrench} onClick={() => attempt(engine.applyFix({ session: id }))}>
+            {fix.label}
+          </Button>
+        )}
+        {live && !fix && <SettingsFix failure={failure} />}
+        <IconButton
+          icon={Copy}
+          label="Copy the failure"
+          onClick={() => attempt(engine.copyText({ text: report }))}
+        />
+        <IconButton
+          icon={expanded ? ChevronUp : ChevronDown}
+          label="Failure details"
+          aria-expanded={expanded}
+          onClick={() => setExpanded(!expanded)}
+        />
+      </div>
+      {expanded && <Diagnosis failure={failure} />}
+      {expanded && evidence.length > 0 && (
+        <pre tabIndex={0} role="group" aria-label="Evidence">
+          {evidence.join('\n')}
+        </pre>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,94 @@
+import { clip } from '@shared/format';
+import { asString } from '@shared/json/values';
+import { FileClock, Plug, Radio, RotateCw, Settings2, ShieldOff, Unplug, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { shortcutOf } from '../../core/keys';
+import { useCommand } from '../../core/use-command';
+import { WatchButton } from '../../features/edit-loop/WatchButton';
+import { engine } from '../../core/engine';
+import { attempt } from '../../core/problems';
+import { MockButton } from '../../features/mock/MockButton';
+import { RecordingMenu } from '../../features/recordings/RecordingMenu';
+import { editServer } from '../../features/servers/editing';
+import { useWriter } from '../../features/tap/use-running';
+import { Badge } from '../../ui/Badge';
+import { Button, IconButton } from '../../ui/Button';
+import { formatMoment } from '../../ui/dates';
+import { useSession } from '../../core/session-context';
+import { StatusIcon } from './StatusIcon';
+
+function ConnectionButtons(): ReactNode {
+  const { id: session, name, status } = useSession();
+  const restart = (): void => attempt(engine.restart({ session }));
+  const disconnect = (): void => attempt(engine.disconnect({ session }));
+  const open = status === 'ready' || status === 'connecting';
+  useCommand('restart', restart);
+  useCommand('disconnect', open && disconnect);
+  useCommand('serverSettings', () => editServer(name));
+  return (
+    <>
+      <WatchButton />
+      <Button icon={RotateCw} title={shortcutOf('restart')} onClick={restart}>
+        Restart
+      </Button>
+      <Button icon={open ? Unplug : Plug} className="connection-toggle" onClick={open ? disconnect : restart}>
+        {open ? 'Disconnect' : 'Connect'}
+      </Button>
+      <IconButton icon={Settings2} label="Server settings" onClick={() => editServer(name)} />
+    </>
+  );
+}
+
+export function SessionHeader(): ReactNode {
+  const { id, name, title, live, status, target, peer, skipsVerification, started, path } = useSession();
+  const isFollowed = useWriter() !== undefined;
+  const identity = [peer?.serverInfo?.name, peer?.serverInfo?.version].map(asString).join(' ').trim();
+  return (
+    <header className="toolbar session-header">
+      <span role="status" className="row">
+        {live ? (
+          <StatusIcon status={status} />
+        ) : (
+          <FileClock className="muted" role="img" aria-label="Recording" />
+        )}
+      </span>
+      <h1 className="truncate" title={name}>
+        {(!live && title) || name}
+      </h1>
+      <code className="muted truncate" title={target}>
+        {target}
+      </code>
+      {identity && (
+        <span className="badge muted server-identity" title={identity}>
+          <span className="truncate">{identity}</span>
+        </span>
+      )}
+      {peer && <Badge title="Protocol revision">{clip(peer.protocolVersion, 20)}</Badge>}
+      {skipsVerification && (
+        <Badge tone="warning" title="The server's certificate is not checked">
+          <ShieldOff /> TLS not verified
+        </Badge>
+      )}
+      {isFollowed && (
+        <Badge tone="ok" title={`Still recording to ${path}`}>
+          <Radio /> Live
+        </Badge>
+      )}
+      {!live && !isFollowed && (
+        <Badge tone="accent" title={path}>
+          Recorded {formatMoment(started)}
+        </Badge>
+      )}
+      <span className="grow" />
+      <RecordingMenu />
+      {!live && <MockButton />}
+      {live ? (
+        <ConnectionButtons />
+      ) : (
+        <Button icon={X} onClick={() => attempt(engine.closeSession({ session: id }))}>
+          Close
+        </Button>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,57 @@
+import './shell.css';
+import type { ReactNode } from 'react';
+import { useEngine } from '../../core/use-engine';
+import { RecordingDialogs } from '../../features/recordings/RecordingDialogs';
+import { ImportDialogs } from '../../features/imports/ImportDialogs';
+import { useDroppedRecordings } from '../../features/recordings/use-dropped-recordings';
+import { ServerEditor } from '../../features/servers/ServerEditor';
+import { SessionContext } from '../../core/session-context';
+import { SessionView } from '../session/SessionView';
+import { StartPage } from '../start/StartPage';
+import { ErrorBoundary } from '../../ui/ErrorBoundary';
+import { Split } from '../../ui/Split';
+import { ProblemBar } from './ProblemBar';
+import { Sidebar } from './Sidebar';
+import { WindowCommands } from './WindowCommands';
+
+export function App(): ReactNode {
+  const { data: workspace, error } = useEngine('workspace', {}, { topic: 'workspace' });
+  useDroppedRecordings();
+  if (!workspace) return error && <ProblemBar standing={error} />;
+  const session = workspace.sessions.find(({ id }) => id === workspace.selected);
+  const sidebar = (
+    <ErrorBoundary name="The sidebar">
+      <Sidebar workspace={workspace} />
+    </ErrorBoundary>
+  );
+  const main = (
+    <main className="pane">
+      <ProblemBar standing={workspace.launchProblem} />
+      <ErrorBoundary key={session?.id} name="This view">
+        {session ? (
+          <SessionContext value={session}>
+            <SessionView />
+          </SessionContext>
+        ) : (
+          <StartPage />
+        )}
+      </ErrorBoundary>
+    </main>
+  );
+  return (
+    <div className="pane">
+      <title>{session ? `${session.name} – Wirelens` : 'Wirelens'}</title>
+      <Split
+        id="window"
+        panes={[
+          { id: 'sidebar', size: '15%', min: 184, content: sidebar },
+          { id: 'main', min: 640, content: main },
+        ]}
+      />
+      <RecordingDialogs />
+      <ServerEditor />
+      <ImportDialogs session={session} />
+      <WindowCommands workspace={workspace} />
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import type { DetailPart } from '@shared/api/log';
+import { type ReactNode, useMemo } from 'react';
+import { JsonEditor } from '../../widgets/editor/JsonEditor';
+import { engine } from '../../core/engine';
+import { attempt } from '../../core/problems';
+import { useEngine } from '../../core/use-engine';
+import { findingMarks, useFindingsAt } from '../findings/record-findings';
+import { useSession } from '../../core/session-context';
+import { Empty } from '../../ui/Empty';
+import { Notice } from '../../ui/Notice';
+
+export function PayloadView({ part }: { part: DetailPart }): ReactNode {
+  const record = { session: useSession().id, seq: part.seq };
+  const { data, error } = useEngine('recordText', record, { keepPrevious: true });
+  const findings = useFindingsAt([part.seq]);
+  const json = data?.language === 'json' && !data.clipped ? data.text : undefined;
+  const marks = useMemo(() => (json ? findingMarks(json, findings) : []), [json, findings]);
+  if (error) return <Empty title="The record could not be read">{error}</Empty>;
+  if (!data) return null;
+  // A finding says the same, and more.
+  const notes = data.notes.filter(({ tone, quote }) => findings.length === 0 || tone === 'info' || quote);
+  return (
+    <>
+      {(notes.length > 0 || data.clipped) && (
+        <div className="log-notes stack">
+          {notes.map(({ tone, title, quote }) => (
+            <Notice key={title} tone={tone} title={title}>
+              {quote && <pre>{quote}</pre>}
+            </Notice>
+          ))}
+          {data.clipped && (
+            <Notice tone="info">
+              <p>
+                Only the start is shown here. Bytes has every page.{' '}
+                <button type="button" className="link" onClick={() => attempt(engine.saveRecord(record))}>
+                  Save the whole frame
+                </button>
+              </p>
+            </Notice>
+          )}
+        </div>
+      )}
+      <div className="log-editor">
+        {data.language === 'json' ? (
+          <JsonEditor label={`${part.label} JSON`} value={data.text} marks={marks} />
+        ) : (
+          <pre className="log-text" tabIndex={0}>
+            {data.text}
+          </pre>
+        )}
+      </div>
+    </>
+  );
+}

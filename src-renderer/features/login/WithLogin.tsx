@@ -1,0 +1,60 @@
+import './login.css';
+import type { LoginView } from '@shared/api/login';
+import { KeyRound } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useEngine } from '../../core/use-engine';
+import { goTo, usePlace } from '../../core/navigation';
+import { useSession } from '../../core/session-context';
+import { Segmented } from '../../ui/Choices';
+import { Empty } from '../../ui/Empty';
+import { Notice } from '../../ui/Notice';
+import { Split } from '../../ui/Split';
+import { LoginActions } from './LoginActions';
+import { LoginSteps } from './LoginSteps';
+import { TokenDetails } from './TokenDetails';
+
+const PAGES = [
+  { value: 'opening', label: 'Opening' },
+  { value: 'login', label: 'Login' },
+];
+
+function LoginPage({ login }: { login: LoginView }): ReactNode {
+  if (login.steps.length === 0) return <Empty icon={KeyRound} title="The server has not asked for a login" />;
+  return (
+    <Split
+      id="login"
+      panes={[
+        { id: 'steps', size: '64%', min: 320, content: <LoginSteps steps={login.steps} /> },
+        { id: 'token', min: 260, content: <TokenDetails login={login} /> },
+      ]}
+    />
+  );
+}
+
+/** Puts a page for the login beside the opening exchange, where there is or can be a login. */
+export function WithLogin({ children }: { children: ReactNode }): ReactNode {
+  const { id, failure, login: underWay } = useSession();
+  const chosen = usePlace(id, 'handshake');
+  const { data: login, error } = useEngine('login', { session: id }, { topic: `lists:${id}` });
+  if (error) return <Notice tone="error">{error}</Notice>;
+  if (!login) return undefined;
+  if (!login.control && login.steps.length === 0) return children;
+  const matters = underWay !== undefined || (failure?.stage === 'authorization' && login.steps.length > 0);
+  const page = chosen ?? (matters ? 'login' : 'opening');
+  return (
+    <>
+      {/* A click here keeps the page from changing by itself afterwards. */}
+      <div className="toolbar login-bar" onClickCapture={() => goTo(id, { handshake: page })}>
+        <Segmented
+          label="Handshake page"
+          value={page}
+          options={PAGES}
+          onChange={(handshake) => goTo(id, { handshake })}
+        />
+        <span className="grow" />
+        {page === 'login' && login.control === 'oauth' && <LoginActions login={login} />}
+      </div>
+      {page === 'login' ? <LoginPage login={login} /> : children}
+    </>
+  );
+}

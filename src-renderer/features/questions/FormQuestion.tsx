@@ -1,0 +1,51 @@
+import { compact, textAt } from '@shared/json/text';
+import { tryParse } from '@shared/json/values';
+import { defaultsFor } from '@shared/schema/examples';
+import { type ReactNode, useState } from 'react';
+import { ArgumentsEditor } from '../../widgets/form/ArgumentsEditor';
+import { useValidation } from '../../widgets/form/use-validation';
+import { Segmented } from '../../ui/Choices';
+import { useAnswerDraft } from './drafts';
+import { shownParam } from './params';
+import { ELICITATION_REFUSALS, QuestionCard, type QuestionProps } from './QuestionCard';
+
+const VIEWS = [
+  { value: 'form', label: 'Form' },
+  { value: 'json', label: 'JSON' },
+] as const;
+
+export function FormQuestion(props: QuestionProps): ReactNode {
+  const { params } = props.question;
+  const schema = textAt(params, ['requestedSchema']);
+  const [view, setView] = useState<'form' | 'json'>('form');
+  const [text, setText] = useAnswerDraft(props.question, () => defaultsFor(schema ?? '{}'));
+  const { problems, unchecked } = useValidation(schema, text);
+  const content = text.trim() || '{}';
+  const accept = {
+    label: problems.length > 0 ? 'Accept anyway' : 'Accept',
+    result: `{"action":"accept","content":${compact(content)}}`,
+    primary: true,
+    disabled: tryParse(content) === undefined,
+  };
+  return (
+    <QuestionCard
+      {...props}
+      asks="asks for input"
+      tools={<Segmented label="Answer as" value={view} options={VIEWS} onChange={setView} />}
+      replies={[...ELICITATION_REFUSALS, accept]}
+    >
+      <div className={view === 'form' ? 'scroll padded stack' : 'question-editor'}>
+        {view === 'form' && <p className="question-text">{shownParam(params, 'message')}</p>}
+        <ArgumentsEditor
+          label="Answer"
+          schema={schema}
+          value={text}
+          onChange={setText}
+          view={view}
+          problems={problems}
+        />
+        {unchecked && <p className="muted">Not validated: {unchecked}</p>}
+      </div>
+    </QuestionCard>
+  );
+}

@@ -1,0 +1,133 @@
+import type { Consent, PlannedStep, ReplayView, StepStatus } from '@shared/api/replay';
+import { formatCount, messageOf } from '@shared/format';
+import { Check, Play, ScrollText, Square, StepForward } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { shortcutOf } from '../../core/keys';
+import { useCommand } from '../../core/use-command';
+import { IgnoredPaths } from '../compare/IgnoredPaths';
+import { engine } from '../../core/engine';
+import { attempt } from '../../core/problems';
+import { goTo } from '../../core/navigation';
+import { useSession } from '../../core/session-context';
+import { Button, IconButton } from '../../ui/Button';
+import { Notice } from '../../ui/Notice';
+import { ConsentDialog } from './ConsentDialog';
+import { changeSetup, useSetup } from './store';
+import { TargetChoice, TypedTarget } from './TargetChoice';
+
+const STATUSES: StepStatus[] = ['same', 'different', 'failed', 'skipped'];
+
+function summaryOf({ state, current, results }: ReplayView): string {
+  const statuses = Object.values(results).map(({ status }) => status);
+  const totals = STATUSES.flatMap((status) => {
+    const count = statuses.filter((each) => each === status).length;
+    return count > 0 ? `${formatCount(count)} ${status}` : [];
+  }).join(', ');
+  if (state === 'ended') return totals;
+  return `${state === 'running' ? 'Running' : 'Paused before'} call ${current ?? ''}${totals && `: ${totals}`}`;
+}
+
+export function ReplayControls({ steps, run }: { steps: PlannedStep[]; run?: ReplayView }): ReactNode {
+  const { id: session } = useSession();
+  const { target, leftOut } = useSetup(session);
+  const [asking, setAsking] = useState<{ consent: Consent; pause: boolean }>();
+  const [problem, setProblem] = useState<string>();
+  const state = run?.state ?? 'ended';
+  const sendable = steps.filter(({ skip }) => !skip);
+  const chosen = sendable.filter(({ number }) => !leftOut.has(number));
+  const statuses = Object.values(run?.results ?? {}).map(({ status }) => status);
+  const hasFailed = run?.failure !== undefined || statuses.includes('failed');
+
+  const start = async (pause: boolean, secrets?: Record<string, string>): Promise<void> => {
+    changeSetup(session, { picked: undefined });
+    if (state === 'paused') return engine.continueReplay({ session, pause });
+    // A mistyped secret has to be open to correction.
+    const again = run?.failure !== undefined;
+    const consent = target.kind === 'own' && !secrets && (await engine.replayConsent({ session, again }));
+    if (consent) return setAsking({ consent, pause });
+    const on = target.kind === 'own' ? { ...target, secrets } : target;
+    await engine.startReplay({ session, target: on, steps: chosen.map(({ number }) => number), pause });
+  };
+  const canGo = state === 'paused' || (state === 'ended' && chosen.length > 0);
+  const go = (pause: boolean, secrets?: Record<string, string>): void => {
+    if (!canGo) return;
+    setProblem(undefined);
+    start(pause, secrets).catch((error: unknown) => setProblem(messageOf(error)));
+  };
+  const stop = state !== 'ended' && (() => attempt(engine.stopReplay({ session })));
+  const accept =
+    state === 'ended' &&
+    statuses.length > 0 &&
+    !hasFailed &&
+    (() => attempt(engine.acceptReplay({ session }).then((opened) => goTo(opened, { tab: 'replay' }))));
+  useCommand('send', canGo && (() => go(false)));
+  useCommand('replayStep', canGo && (() => go(true)));
+  useCommand('cancelCall', stop);
+  useCommand('acceptReplay', accept);
+
+  const all = chosen.length === sendable.length ? 'Run all' : `Run ${formatCount(chosen.length)}`;
+  return (
+    <>
+      <div className="toolbar">
+        {/* `disabled` would drop the focus. */}
+        <Button
+          variant="primary"
+          className="replay-run"
+          icon={Play}
+          title={shortcutOf('send')}
+          aria-disabled={!canGo}
+          onClick={() => go(false)}
+        >
+          {state === 'paused' ? 'Continue' : all}
+        </Button>
+        <IconButton
+          icon={StepForward}
+          label="Run one call"
+          title={`Run one call (${shortcutOf('replayStep')})`}
+          aria-disabled={!canGo}
+          onClick={() => go(true)}
+        />
+        <IconButton icon={Square} label="Stop the replay" aria-disabled={!stop} onClick={stop || undefined} />
+        <TargetChoice locked={state !== 'ended'} />
+        <span role="status" aria-label="Replay" className="grow truncate">
+          {run && summaryOf(run)}
+        </span>
+        <IgnoredPaths suggested={run?.suggested} />
+        <IconButton
+          icon={ScrollText}
+          label="Open this run’s frames"
+          aria-disabled={!run}
+          onClick={run && (() => attempt(engine.openRecording({ path: run.path })))}
+        />
+        <Button
+          icon={Check}
+          title="Keep this run in the library as the new baseline. This recording stays as it is."
+          aria-disabled={!accept}
+          onClick={accept || undefined}
+        >
+          Accept
+        </Button>
+      </div>
+      <TypedTarget onSubmit={() => go(false)} />
+      {(problem ?? run?.failure) && (
+        <div className="replay-strip" role="alert" tabIndex={0}>
+          <Notice tone="error" title={problem ?? run?.failure?.message}>
+            {!problem && run?.failure?.advice}
+            {!problem && run?.failure?.evidence && <pre>{run.failure.evidence.join('\n')}</pre>}
+          </Notice>
+        </div>
+      )}
+      {asking && (
+        <ConsentDialog
+          consent={asking.consent}
+          steps={chosen}
+          onClose={() => setAsking(undefined)}
+          onConfirm={(secrets) => {
+            setAsking(undefined);
+            go(asking.pause, secrets);
+          }}
+        />
+      )}
+    </>
+  );
+}

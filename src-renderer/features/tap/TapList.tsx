@@ -1,0 +1,44 @@
+import './tap.css';
+import type { WorkspaceView } from '@shared/api/workspace';
+import { Drama, Plus, Radio } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useCommand } from '../../core/use-command';
+import { engine } from '../../core/engine';
+import { attempt } from '../../core/problems';
+import { SidebarRow, SidebarSection } from '../../app/shell/SidebarSection';
+import { IconButton } from '../../ui/Button';
+import { TapDialog } from './TapDialog';
+import { useRunning } from './use-running';
+
+/** The taps and mocks that are running. One that has ended is among the recordings. */
+export function TapList({ workspace }: { workspace: WorkspaceView }): ReactNode {
+  const { data: running = [], error } = useRunning();
+  const [isTapping, setTapping] = useState(false);
+  const tap = (): void => setTapping(true);
+  useCommand('tapHost', tap);
+  const shown = workspace.sessions.find(({ id }) => id === workspace.selected);
+  return (
+    <>
+      <SidebarSection
+        title="Taps"
+        action={<IconButton icon={Plus} label="Tap a host" onClick={tap} />}
+        note={error ?? (running.length === 0 && 'See what a real host sends.')}
+      >
+        {running.map(({ path, source, title, url }) => {
+          const Icon = source === 'mock' ? Drama : Radio;
+          return (
+            <SidebarRow
+              key={path}
+              icon={<Icon className="tone-ok" role="img" aria-label="Running" />}
+              name={title}
+              hint={url ?? title}
+              selected={shown?.path === path}
+              onOpen={() => attempt(engine.openRecording({ path }))}
+            />
+          );
+        })}
+      </SidebarSection>
+      {isTapping && <TapDialog workspace={workspace} onClose={() => setTapping(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,13 @@
+import type { RunningView } from '@shared/api/serving';
+import { type Answer, useEngine } from '../../core/use-engine';
+import { useSession } from '../../core/session-context';
+
+export function useRunning(): Answer<RunningView[]> {
+  return useEngine('running', {}, { topic: 'recordings' });
+}
+
+/** The tap or mock that is writing the recording on screen. */
+export function useWriter(): RunningView | undefined {
+  const { path } = useSession();
+  return useRunning().data?.find((running) => running.path === path);
+}

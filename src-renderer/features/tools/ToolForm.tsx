@@ -1,0 +1,114 @@
+import { textAt } from '@shared/json/text';
+import { exampleFor } from '@shared/schema/examples';
+import { WandSparkles } from 'lucide-react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { create } from 'zustand';
+import { Definition } from '../../widgets/catalog/Definition';
+import { draftKey, setDraft, useDraft, useDrafts } from '../../widgets/catalog/drafts';
+import type { Entry } from '../../widgets/catalog/entries';
+import { EntryHeading, EntryNotes } from '../../widgets/catalog/EntryHeading';
+import { SendBar } from '../../widgets/catalog/SendBar';
+import { type Calls, useShownArguments } from '../../widgets/catalog/use-calls';
+import { useDefinition } from '../../widgets/catalog/use-catalog';
+import { useCommand } from '../../core/use-command';
+import { CopyCall } from '../edit-loop/CopyCall';
+import { SaveCall } from '../edit-loop/SaveCall';
+import { useConfirmedCall } from '../edit-loop/use-confirmed-call';
+import { ToolFindings } from '../findings/tool-findings';
+import { ArgumentsEditor } from '../../widgets/form/ArgumentsEditor';
+import { useValidation } from '../../widgets/form/use-validation';
+import { useSession } from '../../core/session-context';
+import { IconButton } from '../../ui/Button';
+import { Segmented } from '../../ui/Choices';
+
+const VIEWS = [
+  { value: 'form', label: 'Form' },
+  { value: 'json', label: 'JSON' },
+  { value: 'schema', label: 'Schema' },
+] as const;
+
+/** One choice for all tools: whoever prefers JSON prefers it everywhere. */
+const useView = create<{ view: (typeof VIEWS)[number]['value'] }>(() => ({ view: 'form' }));
+
+export function ToolForm({ tool, calls }: { tool: Entry; calls: Calls }): ReactNode {
+  const session = useSession();
+  const { view } = useView();
+  const { key: name, taskSupport } = tool.item;
+  const definition = useDefinition(tool);
+  const schema = useMemo(
+    () => definition.text && textAt(definition.text, ['inputSchema']),
+    [definition.text],
+  );
+
+  const key = draftKey(session.name, 'tools', name);
+  const args = useShownArguments(useDraft(key), calls.shown);
+  const setArgs = (text: string): void => setDraft(key, text);
+  // A form that nobody used in a recording has nothing to complain of.
+  const { problems, unchecked } = useValidation(session.live || calls.shown ? schema : undefined, args);
+  const [asTask, setAsTask] = useState(taskSupport === 'required');
+
+  const [send, question] = useConfirmedCall(tool.item, (text) =>
+    calls.send({ name, args: text, asTask: taskSupport && asTask }),
+  );
+  // Read from the store, so that a key pressed before the next render is in the request.
+  const call = (): void => send(useDrafts.getState()[key]?.trim() || '{}');
+
+  useCommand('fillExample', session.live && schema !== undefined && (() => setArgs(exampleFor(schema))));
+
+  const editor = view !== 'schema' && definition.ready && (
+    <ArgumentsEditor
+      schema={schema}
+      value={args}
+      onChange={setArgs}
+      view={view}
+      problems={problems}
+      readOnly={!session.live}
+    />
+  );
+  return (
+    <div className="pane">
+      <EntryHeading entry={tool}>
+        <Segmented
+          label="View"
+          value={view}
+          options={VIEWS}
+          onChange={(next) => useView.setState({ view: next })}
+        />
+      </EntryHeading>
+      {view === 'form' && (
+        <div className="scroll stack entry-body">
+          <EntryNotes entry={tool} definition={definition.text} />
+          <ToolFindings tool={tool} />
+          {editor}
+          {unchecked && <p className="muted">Not validated: {unchecked}</p>}
+        </div>
+      )}
+      {view === 'json' && <div className="pane">{editor}</div>}
+      {view === 'schema' && definition.ready && <Definition text={definition.text} />}
+      <SendBar
+        label={problems.length > 0 ? 'Call anyway' : 'Call'}
+        onSend={call}
+        calls={calls}
+        onReuse={setArgs}
+        copy={(session.live || calls.shown) && <CopyCall tool={name} args={args} />}
+      >
+        {schema !== undefined && (
+          <IconButton
+            icon={WandSparkles}
+            label="Fill with an example"
+            caption="Example"
+            onClick={() => setArgs(exampleFor(schema))}
+          />
+        )}
+        <SaveCall tool={name} args={args} />
+        {taskSupport && (
+          <label className="row">
+            <input type="checkbox" checked={asTask} onChange={(event) => setAsTask(event.target.checked)} />
+            Run as task
+          </label>
+        )}
+      </SendBar>
+      {question}
+    </div>
+  );
+}

@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import { CatalogLayout } from '../../widgets/catalog/CatalogLayout';
+import { CatalogList } from '../../widgets/catalog/CatalogList';
+import { useCalls } from '../../widgets/catalog/use-calls';
+import { useCatalog } from '../../widgets/catalog/use-catalog';
+import { useToolMarks } from '../findings/tool-findings';
+import { ToolForm } from './ToolForm';
+import { ToolResult } from './ToolResult';
+
+export function ToolsPane(): ReactNode {
+  const catalog = useCatalog('tools');
+  const tool = catalog.selected;
+  const calls = useCalls('tools/call', tool?.item.key);
+  const findingMarks = useToolMarks(catalog.entries);
+  return (
+    <CatalogLayout
+      list={<CatalogList catalog={catalog} moreMarks={findingMarks} />}
+      form={tool && <ToolForm key={tool.id} tool={tool} calls={calls} />}
+      result={tool && <ToolResult key={tool.id} tool={tool} call={calls.shown} />}
+    />
+  );
+}

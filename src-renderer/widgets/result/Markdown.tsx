@@ -1,0 +1,42 @@
+import { openableLink } from '@shared/links';
+import { memo, type ReactNode } from 'react';
+import ReactMarkdown, { type Components } from 'react-markdown';
+import remarkGfm from 'remark-gfm';
+import { engine } from '../../core/engine';
+import { attempt } from '../../core/problems';
+
+const PLUGINS = [remarkGfm];
+
+// Raw HTML is shown as text, which is react-markdown's default. Nothing here can load or navigate.
+const COMPONENTS: Components = {
+  a: ({ href = '', children }) => {
+    const url = openableLink(href);
+    if (!url) return <span title={href}>{children}</span>;
+    return (
+      <button
+        type="button"
+        role="link"
+        className="link"
+        title={url}
+        onClick={() => attempt(engine.openLink({ url }))}
+      >
+        {children}
+      </button>
+    );
+  },
+  img: ({ src, alt }) => (
+    <span className="muted" title={src}>
+      [image not loaded{alt && `: ${alt}`}]
+    </span>
+  ),
+};
+
+export default memo(function Markdown({ text }: { text: string }): ReactNode {
+  return (
+    <div className="markdown">
+      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+});
