@@ -14,6 +14,8 @@ export interface Responder {
 export interface Outlet {
   /** `request` is the id of the host's request that the frame belongs to, where that is known. */
   send(frame: Buffer, request?: string): void;
+  /** Defined while the host is behind with reading; resolves when it has caught up. */
+  drained?(): Promise<void> | undefined;
   /** Set where the outlet records what it sends. Otherwise that is up to the responder. */
   records?: boolean;
   /** The responder ended by itself. */

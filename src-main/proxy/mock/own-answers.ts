@@ -1,10 +1,12 @@
 // What a mock answers by itself, so that a host gets as far as the recorded calls.
-import { asString, dig, type JsonObject } from '@shared/json/values';
+import { asString, dig, type JsonObject, tryParse } from '@shared/json/values';
 import type { Message } from '@shared/messages';
 import { isModern, isOpeningMethod, isRevision, META, NEWEST_LEGACY_REVISION } from '@shared/revisions';
 import { connectionState } from '../../recording/flows/peer';
+import { swapped } from '../listen/frames';
 import type { Script } from './script';
 
+const VERSION_PATH = ['result', 'protocolVersion'];
 const EMPTY_RESULT = new Set(['ping', 'logging/setLevel', 'resources/subscribe', 'resources/unsubscribe']);
 
 /** The result for a request that the recording lacks or refused, where the mock can give one. */
@@ -22,9 +24,26 @@ export function ownResult(script: Script, { method = '', value }: Message): Json
     const _meta = { [META.serverInfo]: serverInfo };
     return { resultType: 'complete', supportedVersions, capabilities, instructions, ...caching, _meta };
   }
-  const wanted = asString(dig(value, 'params', 'protocolVersion'));
-  const revision = isRevision(wanted) && !isModern(wanted) ? wanted : NEWEST_LEGACY_REVISION;
-  return { protocolVersion: revision, capabilities, serverInfo, instructions };
+  const version = legacyVersionAsked(value) ?? NEWEST_LEGACY_REVISION;
+  return { protocolVersion: version, capabilities, serverInfo, instructions };
+}
+
+/**
+ * A recorded `initialize` response, under the protocol version that the host asks for: a host leaves
+ * when it is offered one that it does not know. A server that was recorded negotiating down keeps its limit.
+ */
+export function negotiated(response: Buffer, recordedRequest: unknown, hostRequest: unknown): Buffer {
+  const wanted = legacyVersionAsked(hostRequest);
+  const recorded = asString(dig(tryParse(response.toString()), ...VERSION_PATH));
+  if (wanted === undefined || recorded === undefined) return response;
+  const isLimit = recorded !== dig(recordedRequest, 'params', 'protocolVersion');
+  if (isLimit && wanted > recorded) return response;
+  return swapped(response, [[VERSION_PATH, JSON.stringify(wanted)]]);
+}
+
+function legacyVersionAsked(initialize: unknown): string | undefined {
+  const version = dig(initialize, 'params', 'protocolVersion');
+  return isRevision(version) && !isModern(version) ? version : undefined;
 }
 
 /** A modern client need not have asked for the capabilities. */

@@ -16,7 +16,7 @@ import {
 import type { Outlet, Responder } from '../listen/responder';
 import type { Recorder } from '../listen/traffic-log';
 import { notice } from '../../connect/transports/notices';
-import { ownResult } from './own-answers';
+import { negotiated, ownResult } from './own-answers';
 import { preferring, type Script, type Take } from './script';
 import { Subscriptions } from './subscriptions';
 import { TakePlayer, type Stage } from './take-player';
@@ -51,6 +51,7 @@ export class Playback implements Responder {
     this.stage = {
       ...options,
       send: (frame, request) => host.send(frame, request),
+      drained: () => host.drained?.(),
       ask: (frame, id, request) => this.ask(frame, id, request),
       publish: (frame, notification) => this.subscriptions.publish(frame, notification),
     };
@@ -103,7 +104,8 @@ export class Playback implements Responder {
         this.cancellers.set(id, canceller);
         const bytes = await player.upToReply();
         this.cancellers.delete(id);
-        reply(bytes);
+        const recorded = method === 'initialize' && script.recording.messageAt(take.slot)?.message;
+        reply(recorded ? negotiated(bytes, recorded.value, cue.message.value) : bytes);
       }
       return void player
         .afterReply()

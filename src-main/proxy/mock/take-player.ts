@@ -32,6 +32,8 @@ export interface Stage {
   script: Script;
   timing: boolean;
   send(frame: Buffer, request?: string): void;
+  /** Defined while the host is behind with reading. */
+  drained(): Promise<void> | undefined;
   /** Sends a request, under a new id if its own is taken. Resolves with the host's answer. */
   ask(frame: Buffer, id: string | undefined, request?: string): Promise<void>;
   publish(frame: Buffer, notification: Message): void;
@@ -142,6 +144,7 @@ export class TakePlayer {
     if (delay > 0) await sleep(delay, undefined, { signal });
     else if (++this.played % FRAMES_PER_TURN === 0) await nextTurn();
     signal.throwIfAborted();
+    for (let drained; (drained = this.stage.drained());) await this.unlessCancelled(drained);
   }
 
   private anchorAt(slot: number): { t: number; at: number } {

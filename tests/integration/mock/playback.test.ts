@@ -63,6 +63,23 @@ test('a reply keeps every byte but its id, whatever the order of keys and the _m
     ]);
 });
 
+test.each([
+  // Recorded request, recorded response, the host's request, the mock's response.
+  ['2025-11-25', '2025-11-25', '2025-03-26', '2025-03-26'],
+  ['2025-03-26', '2025-03-26', '2025-11-25', '2025-11-25'],
+  ['2025-11-25', '2025-03-26', '2024-11-05', '2024-11-05'],
+  ['2025-11-25', '2025-03-26', '2025-06-18', '2025-03-26'],
+  ['2025-11-25', '2025-11-25', '1999-01-01', '2025-11-25'],
+])('a server that met %s with %s meets %s with %s', async (asked, agreed, wanted, offered) => {
+  const initialize = (protocolVersion) => rpc({ id: 1, method: 'initialize', params: { protocolVersion } });
+  const response = (protocolVersion) => rpc({ id: 1, result: { protocolVersion, capabilities: {} } });
+  const { ask } = await mockOf([
+    ['client', initialize(asked)],
+    ['server', response(agreed)],
+  ]);
+  expect(await ask(initialize(wanted))).toEqual([response(offered)]);
+});
+
 test('an unknown call names the nearest recorded one', async () => {
   const { ask } = await mockOf([
     ['client', call(1, 'create_order')],
