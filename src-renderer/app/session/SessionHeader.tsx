@@ -9,13 +9,13 @@ import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { MockButton } from '../../features/mock/MockButton';
 import { RecordingMenu } from '../../features/recordings/RecordingMenu';
-import { editServer } from '../../features/servers/editing';
-import { useWriter } from '../../features/tap/use-running';
+import { editServer } from '../../core/server-editing';
+import { useWriter } from '../../core/use-running';
 import { Badge } from '../../ui/Badge';
 import { Button, IconButton } from '../../ui/Button';
 import { formatMoment } from '../../ui/dates';
 import { useSession } from '../../core/session-context';
-import { StatusIcon } from './StatusIcon';
+import { StatusIcon } from '../../widgets/session/StatusIcon';
 
 function ConnectionButtons(): ReactNode {
   const { id: session, name, status } = useSession();

@@ -6,13 +6,13 @@ import { isModern, TASKS_EXTENSION } from '@shared/revisions';
 import type { ComponentType } from 'react';
 import { ComparePane } from '../../features/compare/ComparePane';
 import { FindingsMark, FindingsPane } from '../../features/findings/FindingsPane';
-import { HandshakePane } from '../../features/handshake/HandshakePane';
 import { PromptsPane } from '../../features/prompts/PromptsPane';
 import { RawPane } from '../../features/raw/RawPane';
 import { ReplayPane } from '../../features/replay/ReplayPane';
 import { ResourcesPane } from '../../features/resources/ResourcesPane';
 import { TasksPane } from '../../features/tasks/TasksPane';
 import { ToolsPane } from '../../features/tools/ToolsPane';
+import { HandshakeView } from './HandshakeView';
 
 export interface SessionTab {
   /** What `goTo` calls it. */
@@ -36,7 +36,7 @@ function hasTasks({ peer }: SessionSummary): boolean {
 }
 
 export const TABS: SessionTab[] = [
-  { id: 'handshake', label: 'Handshake', Pane: HandshakePane, command: 'showHandshake' },
+  { id: 'handshake', label: 'Handshake', Pane: HandshakeView, command: 'showHandshake' },
   { id: 'tools', label: 'Tools', Pane: ToolsPane, command: 'showTools', counts: ['tools'] },
   {
     id: 'resources',

@@ -2,7 +2,7 @@ import type { ServerConfig } from '@shared/server-config';
 import { TRANSPORT_LABELS, transportKindOf } from '@shared/transport-kind';
 import type { ReactNode } from 'react';
 import { Facts, Words } from '../../ui/Facts';
-import { PathInput } from '../../ui/PathInput';
+import { PathInput } from '../../widgets/paths/PathInput';
 
 interface PreviewProps {
   server: ServerConfig;

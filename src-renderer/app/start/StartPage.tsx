@@ -7,7 +7,7 @@ import { attempt } from '../../core/problems';
 import { useEngine } from '../../core/use-engine';
 import { ImportChoice } from '../../features/imports/ImportChoice';
 import { chooseRecording } from '../../features/recordings/RecordingList';
-import { editNewServer } from '../../features/servers/editing';
+import { editNewServer } from '../../core/server-editing';
 import { SecretsNote } from '../../features/servers/SecretsNote';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';

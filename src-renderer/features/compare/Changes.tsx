@@ -8,7 +8,7 @@ import { useEngine } from '../../core/use-engine';
 import { useSession } from '../../core/session-context';
 import { Empty } from '../../ui/Empty';
 import { Split } from '../../ui/Split';
-import { DiffView } from './DiffView';
+import { DiffView } from '../../widgets/diff/DiffView';
 
 type Labels = [before: string | undefined, after: string | undefined];
 

@@ -3,12 +3,12 @@ import { GitCompareArrows } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import { useEngine } from '../../core/use-engine';
-import type { DetailSubject } from '../log/detail-subject';
+import type { DetailSubject } from '../../core/detail-subject';
 import { useSession } from '../../core/session-context';
 import { IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Empty } from '../../ui/Empty';
-import { DiffView } from './DiffView';
+import { DiffView } from '../../widgets/diff/DiffView';
 
 interface Frame {
   session: string;

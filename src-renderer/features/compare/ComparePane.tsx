@@ -10,7 +10,7 @@ import { IconButton } from '../../ui/Button';
 import { formatMoment } from '../../ui/dates';
 import { Empty } from '../../ui/Empty';
 import { Changes, summaryOf } from './Changes';
-import { IgnoredPaths } from './IgnoredPaths';
+import { IgnoredPaths } from '../../widgets/diff/IgnoredPaths';
 
 interface Choice {
   /** What this recording is compared with. By default the run before the last restart. */

@@ -5,7 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { useEngine } from '../../core/use-engine';
-import { SidebarRow, SidebarSection } from '../../app/shell/SidebarSection';
+import { SidebarRow, SidebarSection } from '../../ui/SidebarSection';
 import { AskDialog } from '../../ui/AskDialog';
 import { IconButton } from '../../ui/Button';
 import { openSavedCall } from './open-saved-call';

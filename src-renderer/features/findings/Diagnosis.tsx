@@ -3,7 +3,7 @@ import type { Failure, FailureStage } from '@shared/records';
 import { Check, Minus, Settings2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useEngine } from '../../core/use-engine';
-import { editServer } from '../servers/editing';
+import { editServer } from '../../core/server-editing';
 import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { Button } from '../../ui/Button';

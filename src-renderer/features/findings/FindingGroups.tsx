@@ -7,8 +7,8 @@ import { attempt } from '../../core/problems';
 import { useSession } from '../../core/session-context';
 import { Badge } from '../../ui/Badge';
 import { Button } from '../../ui/Button';
-import { SpecLink } from './FindingNotice';
-import { SeverityIcon } from './severity';
+import { SpecLink } from '../../widgets/findings/FindingNotice';
+import { SeverityIcon } from '../../widgets/findings/severity';
 
 const FOLDED = 3;
 

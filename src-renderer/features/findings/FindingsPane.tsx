@@ -7,7 +7,7 @@ import { useCommand } from '../../core/use-command';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { useEngine } from '../../core/use-engine';
-import { typeFilter } from '../log/log-store';
+import { typeFilter } from '../../core/log-settings';
 import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { Badge } from '../../ui/Badge';
@@ -18,7 +18,7 @@ import { Notice } from '../../ui/Notice';
 import { ChecksReport } from './ChecksReport';
 import { FindingGroups } from './FindingGroups';
 import { Measures } from './Measures';
-import { toneOf } from './severity';
+import { toneOf } from '../../widgets/findings/severity';
 
 const VIEWS = [
   { value: 'traffic', label: 'This session' },

@@ -1,7 +1,6 @@
 import './handshake.css';
 import type { ReactNode } from 'react';
 import { useEngine } from '../../core/use-engine';
-import { WithLogin } from '../login/WithLogin';
 import { useSession } from '../../core/session-context';
 import { Notice } from '../../ui/Notice';
 import { Split } from '../../ui/Split';
@@ -9,14 +8,6 @@ import { PeerDetails } from './PeerDetails';
 import { SequenceDiagram } from './SequenceDiagram';
 
 export function HandshakePane(): ReactNode {
-  return (
-    <WithLogin>
-      <Opening />
-    </WithLogin>
-  );
-}
-
-function Opening(): ReactNode {
   const { id, status } = useSession();
   // Once the opening is over, traffic cannot change it.
   const topic = status === 'connecting' ? (`log:${id}` as const) : (`lists:${id}` as const);

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Dialog } from '../../ui/Dialog';
 import { CopyPage } from './CopyPage';
-import { closeImportDialog, type HostPage, showInHost } from './store';
+import { closeImportDialog, type HostPage, showInHost } from '../../core/import-dialogs';
 import { TabbedBody } from './TabbedBody';
 import { TapPage } from './TapPage';
 

@@ -3,7 +3,7 @@ import { DIALECT_LABELS } from '@shared/hosts';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useEngine } from '../../core/use-engine';
-import { showImport } from './store';
+import { showImport } from '../../core/import-dialogs';
 
 /** The start page's way in, which says what there is to import. */
 export function ImportChoice(): ReactNode {

@@ -6,7 +6,7 @@ import { Dialog } from '../../ui/Dialog';
 import { type Pick, PicksContext } from './FoundServers';
 import { FilePage, HostsPage } from './pages';
 import { RegistryPage } from './RegistryPage';
-import { closeImportDialog, type ImportPage, showImport } from './store';
+import { closeImportDialog, type ImportPage, showImport } from '../../core/import-dialogs';
 import { TabbedBody } from './TabbedBody';
 
 const LABELS = { hosts: 'Your hosts', file: 'File or text', registry: 'Registry' };

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useCommand } from '../../core/use-command';
 import { HostDialog } from './HostDialog';
 import { ImportDialog } from './ImportDialog';
-import { showImport, showInHost, useImportDialog } from './store';
+import { showImport, showInHost, useImportDialog } from '../../core/import-dialogs';
 import { ValuesPrompt } from './ValuesPrompt';
 
 export function ImportDialogs({ session }: { session?: SessionSummary }): ReactNode {

@@ -6,7 +6,7 @@ import { type ReactNode, use, useState } from 'react';
 import { useEngine } from '../../core/use-engine';
 import { Empty } from '../../ui/Empty';
 import { Problem } from '../../ui/Notice';
-import { PathInput } from '../../ui/PathInput';
+import { PathInput } from '../../widgets/paths/PathInput';
 import { FoundServers, PicksContext } from './FoundServers';
 
 export function HostsPage(): ReactNode {

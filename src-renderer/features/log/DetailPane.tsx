@@ -4,10 +4,10 @@ import { type ReactNode, useState } from 'react';
 import { useEngine } from '../../core/use-engine';
 import { usePlace } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
+import { Slot } from '../../core/slots';
 import { Tabs } from '../../ui/Choices';
 import { Empty } from '../../ui/Empty';
 import { BytesView } from './BytesView';
-import { DETAIL_ACTIONS, DETAIL_SECTIONS } from './detail-list';
 import { PayloadView } from './PayloadView';
 import { TransportView } from './TransportView';
 
@@ -75,7 +75,7 @@ function Detail({ detail }: { detail: LogDetail }): ReactNode {
       <div className="log-detail-body">
         <div className="pane">
           <div className="log-notes log-sections stack">
-            {subject && DETAIL_SECTIONS.map((Section, position) => <Section key={position} {...subject} />)}
+            {subject && <Slot name="detailSections" props={subject} />}
           </div>
           {shown === 'transport' ? (
             <TransportView sections={transport} />
@@ -92,7 +92,7 @@ function Detail({ detail }: { detail: LogDetail }): ReactNode {
           )}
         </div>
         <div className="log-actions" role="group" aria-label="Actions on the frame">
-          {subject && DETAIL_ACTIONS.map((Action, position) => <Action key={position} {...subject} />)}
+          {subject && <Slot name="detailActions" props={subject} />}
         </div>
       </div>
     </>

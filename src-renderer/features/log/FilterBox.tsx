@@ -10,7 +10,7 @@ import { attempt } from '../../core/problems';
 import { useEngine } from '../../core/use-engine';
 import { useSession } from '../../core/session-context';
 import { IconButton } from '../../ui/Button';
-import { typeFilter, useLogSettings } from './log-store';
+import { typeFilter, useLogSettings } from '../../core/log-settings';
 
 /** Leaves room for the terms that the timeline strip adds. */
 const MAX_TYPED_LENGTH = MAX_QUERY_LENGTH - 100;

@@ -2,7 +2,7 @@ import type { LogPage } from '@shared/api/log';
 import { type ReactNode, type RefObject, useId, useLayoutEffect } from 'react';
 import { Empty } from '../../ui/Empty';
 import { COLUMNS, FrameRow } from './FrameRow';
-import { changeLog, clearFilter, type LogQuery } from './log-store';
+import { changeLog, clearFilter, type LogQuery } from '../../core/log-settings';
 import { ROW_HEIGHT, useScaledScroll } from './use-scaled-scroll';
 import { useSelection } from './use-selection';
 

@@ -4,12 +4,12 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useCommand } from '../../core/use-command';
 import { useEngine } from '../../core/use-engine';
 import { useSession } from '../../core/session-context';
-import { useWriter } from '../tap/use-running';
+import { useWriter } from '../../core/use-running';
 import { Button } from '../../ui/Button';
 import { Segmented } from '../../ui/Choices';
 import { FilterBox } from './FilterBox';
 import { FrameGrid } from './FrameGrid';
-import { changeLog, queryOf, useLogSettings } from './log-store';
+import { changeLog, queryOf, useLogSettings } from '../../core/log-settings';
 import { TimelineStrip } from './TimelineStrip';
 
 const MODES = [

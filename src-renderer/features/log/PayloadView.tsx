@@ -4,7 +4,7 @@ import { JsonEditor } from '../../widgets/editor/JsonEditor';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { useEngine } from '../../core/use-engine';
-import { findingMarks, useFindingsAt } from '../findings/record-findings';
+import { findingMarks, useFindingsAt } from '../../widgets/findings/record-findings';
 import { useSession } from '../../core/session-context';
 import { Empty } from '../../ui/Empty';
 import { Notice } from '../../ui/Notice';

@@ -3,7 +3,7 @@ import { X } from 'lucide-react';
 import { memo, type PointerEvent, type ReactNode, useState } from 'react';
 import { useEngine } from '../../core/use-engine';
 import { useSession } from '../../core/session-context';
-import { changeLog, type TimeRange, useLogSettings } from './log-store';
+import { changeLog, type TimeRange, useLogSettings } from '../../core/log-settings';
 
 const HEIGHT = 24;
 const FEWEST_BARS = 64;

@@ -2,11 +2,11 @@ import { Copy, Download, Pencil, Repeat } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
-import { changeRaw } from '../raw/store';
+import { changeRaw } from '../../core/raw-state';
 import { goTo } from '../../core/navigation';
 import { canSend, useSession } from '../../core/session-context';
 import { IconButton } from '../../ui/Button';
-import type { DetailSubject } from './detail-subject';
+import type { DetailSubject } from '../../core/detail-subject';
 
 /** The client's frame, while there is a connection to send it on. */
 function useResendable(seq?: number): { session: string; seq: number } | undefined {

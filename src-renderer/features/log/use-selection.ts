@@ -3,7 +3,7 @@ import { type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from 
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { goTo, placeOf, usePlace } from '../../core/navigation';
-import { changeLog, type LogQuery } from './log-store';
+import { changeLog, type LogQuery } from '../../core/log-settings';
 import { ROW_HEIGHT, type ScaledScroll } from './use-scaled-scroll';
 
 export interface Selection {

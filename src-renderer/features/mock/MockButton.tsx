@@ -5,7 +5,7 @@ import { useCommand } from '../../core/use-command';
 import { engine } from '../../core/engine';
 import { useEngine } from '../../core/use-engine';
 import { useSession } from '../../core/session-context';
-import { CopySnippet, HostSelect, Snippet, useHost } from '../tap/Snippet';
+import { CopySnippet, HostSelect, Snippet, useHost } from '../../widgets/host-config/Snippet';
 import { Button } from '../../ui/Button';
 import { Segmented } from '../../ui/Choices';
 import { Dialog } from '../../ui/Dialog';

@@ -4,8 +4,8 @@ import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { useEngine } from '../../core/use-engine';
 import { useSession } from '../../core/session-context';
-import { CopySnippet, HostSelect, useHost } from '../tap/Snippet';
-import { useWriter } from '../tap/use-running';
+import { CopySnippet, HostSelect, useHost } from '../../widgets/host-config/Snippet';
+import { useWriter } from '../../core/use-running';
 import { Button } from '../../ui/Button';
 
 /** Above the traffic of a mock that this window serves. */

@@ -3,7 +3,7 @@ import { tryParse } from '@shared/json/values';
 import { defaultsFor } from '@shared/schema/examples';
 import { type ReactNode, useState } from 'react';
 import { ArgumentsEditor } from '../../widgets/form/ArgumentsEditor';
-import { useValidation } from '../../widgets/form/use-validation';
+import { useValidation } from '../../core/use-validation';
 import { Segmented } from '../../ui/Choices';
 import { useAnswerDraft } from './drafts';
 import { shownParam } from './params';

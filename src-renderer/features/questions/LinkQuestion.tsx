@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { PageToOpen } from './PageToOpen';
+import { PageToOpen } from '../../widgets/result/PageToOpen';
 import { stringParam } from './params';
 import { ELICITATION_REFUSALS, QuestionCard, type QuestionProps } from './QuestionCard';
 

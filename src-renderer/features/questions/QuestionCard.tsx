@@ -4,7 +4,7 @@ import { MessageCircleQuestionMark } from 'lucide-react';
 import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import { shortcutOf } from '../../core/keys';
 import { engine } from '../../core/engine';
-import { FrameLink } from '../../app/session/FrameLink';
+import { FrameLink } from '../../widgets/session/FrameLink';
 import { useSession } from '../../core/session-context';
 import { Badge } from '../../ui/Badge';
 import { Button } from '../../ui/Button';

@@ -4,7 +4,7 @@ import { tryParse } from '@shared/json/values';
 import { type ReactNode, useMemo } from 'react';
 import { JsonEditor } from '../../widgets/editor/JsonEditor';
 import { ArgumentsEditor } from '../../widgets/form/ArgumentsEditor';
-import { useValidation } from '../../widgets/form/use-validation';
+import { useValidation } from '../../core/use-validation';
 import { Segmented } from '../../ui/Choices';
 import { useAnswerDraft } from './drafts';
 import { QuestionCard, type QuestionProps } from './QuestionCard';

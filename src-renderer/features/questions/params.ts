@@ -1,8 +1,7 @@
 import { clip } from '@shared/format';
 import { textAt } from '@shared/json/text';
 import { asString, tryParse } from '@shared/json/values';
-
-export const MAX_TEXT = 20_000;
+import { MAX_TEXT } from '../../widgets/result/PageToOpen';
 
 /** A string among a question's params, or nothing if it is missing or of another type. */
 export function stringParam(params: string, key: string): string {

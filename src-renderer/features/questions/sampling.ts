@@ -3,7 +3,8 @@ import { clip } from '@shared/format';
 import { RawJson, stringifyExact } from '@shared/json/exact';
 import { childrenOf, compact, textAt } from '@shared/json/text';
 import { tryParse } from '@shared/json/values';
-import { MAX_TEXT, shownParam, stringParam } from './params';
+import { MAX_TEXT } from '../../widgets/result/PageToOpen';
+import { shownParam, stringParam } from './params';
 
 export interface Turn {
   role: string;

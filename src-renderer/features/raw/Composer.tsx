@@ -13,7 +13,7 @@ import { canSend, useSession } from '../../core/session-context';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { outgoingFrame, parseHeaders } from './outgoing';
-import { changeRaw, useRaw } from './store';
+import { changeRaw, useRaw } from '../../core/raw-state';
 
 function TemplatePicker(): ReactNode {
   const { id: session } = useSession();

@@ -3,10 +3,10 @@ import { JsonEditor } from '../../widgets/editor/JsonEditor';
 import { useEngine } from '../../core/use-engine';
 import { ResultHeading } from '../../widgets/result/ResultHeading';
 import { ResultPane } from '../../widgets/result/ResultPane';
-import { FrameLink } from '../../app/session/FrameLink';
+import { FrameLink } from '../../widgets/session/FrameLink';
 import { useSession } from '../../core/session-context';
 import { Empty } from '../../ui/Empty';
-import { useRaw } from './store';
+import { useRaw } from '../../core/raw-state';
 
 function FrameText({ seq }: { seq: number }): ReactNode {
   const { id: session } = useSession();

@@ -3,7 +3,7 @@ import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { useCommand } from '../../core/use-command';
 import { engine } from '../../core/engine';
 import { useEngine } from '../../core/use-engine';
-import type { DetailSubject } from '../log/detail-subject';
+import type { DetailSubject } from '../../core/detail-subject';
 import { useSession } from '../../core/session-context';
 import { AskDialog } from '../../ui/AskDialog';
 import { IconButton } from '../../ui/Button';

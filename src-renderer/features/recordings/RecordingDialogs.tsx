@@ -2,7 +2,7 @@ import './recordings.css';
 import type { ReactNode } from 'react';
 import { useCommand } from '../../core/use-command';
 import { engine } from '../../core/engine';
-import { ShareDialog } from '../export/ShareDialog';
+import { Slot } from '../../core/slots';
 import { AskDialog } from '../../ui/AskDialog';
 import { showDialog, useRecordingDialogs } from './actions';
 import { LibraryDialog } from './LibraryDialog';
@@ -13,7 +13,7 @@ export function RecordingDialogs(): ReactNode {
   return (
     <>
       {library && <LibraryDialog onClose={() => showDialog({ library: false })} />}
-      {sharing && <ShareDialog session={sharing} onClose={() => showDialog({ sharing: undefined })} />}
+      {sharing && <Slot name="shareDialog" props={{ session: sharing, onClose: () => showDialog({ sharing: undefined }) }} />}
       {naming && (
         <AskDialog
           title="Name the recording"

@@ -4,7 +4,7 @@ import { Check, Play, ScrollText, Square, StepForward } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { shortcutOf } from '../../core/keys';
 import { useCommand } from '../../core/use-command';
-import { IgnoredPaths } from '../compare/IgnoredPaths';
+import { IgnoredPaths } from '../../widgets/diff/IgnoredPaths';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { goTo } from '../../core/navigation';

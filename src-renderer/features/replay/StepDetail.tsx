@@ -1,7 +1,7 @@
 import type { PlannedStep, ReplayView } from '@shared/api/replay';
 import { formatDuration } from '@shared/format';
 import type { ReactNode } from 'react';
-import { DiffView } from '../compare/DiffView';
+import { DiffView } from '../../widgets/diff/DiffView';
 import { JsonEditor } from '../../widgets/editor/JsonEditor';
 import { useEngine } from '../../core/use-engine';
 import { useSession } from '../../core/session-context';

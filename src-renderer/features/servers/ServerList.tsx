@@ -7,12 +7,12 @@ import { useCommand } from '../../core/use-command';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { useEngine } from '../../core/use-engine';
-import { AskingMark } from '../questions/AskingMark';
-import { showInHost } from '../imports/store';
-import { StatusIcon } from '../../app/session/StatusIcon';
-import { SidebarRow, SidebarSection } from '../../app/shell/SidebarSection';
+import { AskingMark } from '../../widgets/session/AskingMark';
+import { showInHost } from '../../core/import-dialogs';
+import { StatusIcon } from '../../widgets/session/StatusIcon';
+import { SidebarRow, SidebarSection } from '../../ui/SidebarSection';
 import { IconButton } from '../../ui/Button';
-import { editServer } from './editing';
+import { editServer } from '../../core/server-editing';
 
 const showStartPage = (): void => attempt(engine.select({}));
 

@@ -5,7 +5,7 @@ import { isObject, type JsonObject } from '@shared/json/values';
 import type { LogLevel } from '@shared/revisions';
 import type { Root, ServerConfig } from '@shared/server-config';
 import { suggestName } from '@shared/server-name';
-import { type LoginDraft, loginDraftOf, loginSettingsOf } from '../login/login-draft';
+import { type LoginDraft, loginDraftOf, loginSettingsOf } from './login-draft';
 
 export type TextField =
   | 'name'

@@ -1,6 +1,6 @@
 // The editor's controls, each bound to one field of the draft.
 import { createContext, type ReactNode, use } from 'react';
-import { PathInput } from '../../ui/PathInput';
+import { PathInput } from '../../widgets/paths/PathInput';
 import { type Draft, LABELS, type TextField } from './draft';
 
 interface DraftState {

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { putInForm } from '../../widgets/catalog/drafts';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
-import type { DetailSubject } from '../log/detail-subject';
+import type { DetailSubject } from '../../core/detail-subject';
 import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { IconButton } from '../../ui/Button';

@@ -9,8 +9,8 @@ import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
 import { ServerChoice } from './ServerChoice';
-import { CopySnippet, HostSelect, Snippet, useHost } from './Snippet';
-import { useRunning } from './use-running';
+import { CopySnippet, HostSelect, Snippet, useHost } from '../../widgets/host-config/Snippet';
+import { useRunning } from '../../core/use-running';
 
 /** The choice of a server that is typed in. No server has an empty name. */
 const TYPED = '';

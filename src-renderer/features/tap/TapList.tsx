@@ -1,14 +1,13 @@
-import './tap.css';
 import type { WorkspaceView } from '@shared/api/workspace';
 import { Drama, Plus, Radio } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCommand } from '../../core/use-command';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
-import { SidebarRow, SidebarSection } from '../../app/shell/SidebarSection';
+import { SidebarRow, SidebarSection } from '../../ui/SidebarSection';
 import { IconButton } from '../../ui/Button';
 import { TapDialog } from './TapDialog';
-import { useRunning } from './use-running';
+import { useRunning } from '../../core/use-running';
 
 /** The taps and mocks that are running. One that has ended is among the recordings. */
 export function TapList({ workspace }: { workspace: WorkspaceView }): ReactNode {

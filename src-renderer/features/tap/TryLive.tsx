@@ -1,4 +1,3 @@
-import './tap.css';
 import type { CallView } from '@shared/api/calls';
 import type { RecordedTarget } from '@shared/api/serving';
 import { Pencil, Plug } from 'lucide-react';

@@ -11,12 +11,11 @@ import { SendBar } from '../../widgets/catalog/SendBar';
 import { type Calls, useShownArguments } from '../../widgets/catalog/use-calls';
 import { useDefinition } from '../../widgets/catalog/use-catalog';
 import { useCommand } from '../../core/use-command';
-import { CopyCall } from '../edit-loop/CopyCall';
-import { SaveCall } from '../edit-loop/SaveCall';
-import { useConfirmedCall } from '../edit-loop/use-confirmed-call';
-import { ToolFindings } from '../findings/tool-findings';
+import { Slot } from '../../core/slots';
+import { useConfirmedCall } from './use-confirmed-call';
+import { ToolFindings } from './tool-findings';
 import { ArgumentsEditor } from '../../widgets/form/ArgumentsEditor';
-import { useValidation } from '../../widgets/form/use-validation';
+import { useValidation } from '../../core/use-validation';
 import { useSession } from '../../core/session-context';
 import { IconButton } from '../../ui/Button';
 import { Segmented } from '../../ui/Choices';
@@ -90,7 +89,7 @@ export function ToolForm({ tool, calls }: { tool: Entry; calls: Calls }): ReactN
         onSend={call}
         calls={calls}
         onReuse={setArgs}
-        copy={(session.live || calls.shown) && <CopyCall tool={name} args={args} />}
+        copy={(session.live || calls.shown) && <Slot name="toolCopy" props={{ tool: name, args }} />}
       >
         {schema !== undefined && (
           <IconButton
@@ -100,7 +99,7 @@ export function ToolForm({ tool, calls }: { tool: Entry; calls: Calls }): ReactN
             onClick={() => setArgs(exampleFor(schema))}
           />
         )}
-        <SaveCall tool={name} args={args} />
+        <Slot name="toolActions" props={{ tool: name, args }} />
         {taskSupport && (
           <label className="row">
             <input type="checkbox" checked={asTask} onChange={(event) => setAsTask(event.target.checked)} />

@@ -3,7 +3,7 @@ import { CatalogLayout } from '../../widgets/catalog/CatalogLayout';
 import { CatalogList } from '../../widgets/catalog/CatalogList';
 import { useCalls } from '../../widgets/catalog/use-calls';
 import { useCatalog } from '../../widgets/catalog/use-catalog';
-import { useToolMarks } from '../findings/tool-findings';
+import { useToolMarks } from './tool-findings';
 import { ToolForm } from './ToolForm';
 import { ToolResult } from './ToolResult';
 

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { shortcutOf } from '../../core/keys';
 import { useCommand } from '../../core/use-command';
 import { canSend, useSession } from '../../core/session-context';
-import { TryLive } from '../../features/tap/TryLive';
+import { Slot } from '../../core/slots';
 import { Button } from '../../ui/Button';
 import { History } from './History';
 import type { Calls } from './use-calls';
@@ -43,7 +43,7 @@ export function SendBar({ label, onSend, calls, onReuse, copy, children }: SendB
       ) : (
         <>
           <span className="muted">{calls.shown ? 'As recorded' : 'Not used up to this point'}</span>
-          {calls.shown && <TryLive call={calls.shown} />}
+          {calls.shown && <Slot name="recordedCall" props={{ call: calls.shown }} />}
         </>
       )}
       {copy}

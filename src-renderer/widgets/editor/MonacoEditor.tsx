@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
-import { useValidation } from '../form/use-validation';
+import { useValidation } from '../../core/use-validation';
 import { completeFromSchema } from './completion';
 import { problemMarks, syntaxMarks, type Mark } from './marks';
 import { EDITOR_OPTIONS, createModel, monaco, rangeOf } from './monaco';

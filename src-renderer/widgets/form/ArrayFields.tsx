@@ -5,15 +5,14 @@ import { blankValue, isOfKind, sameValue } from '@shared/schema/values';
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FieldButton } from './FieldButton';
-import { Field } from './Field';
-import { type ControlProps, type FieldProps, problemsUnder } from './field-props';
+import { type ControlProps, type FieldProps, type MembersProps, problemsUnder } from './field-props';
 import { addAndFocus } from './focus';
 import { Rows } from './Rows';
 
 const MAX_CHECKBOXES = 12;
 const itemsOf = (value: ExactValue | undefined): ExactValue[] => (Array.isArray(value) ? value : []);
 
-export function ArrayFields({ name, shape, value, onChange, problems, depth }: FieldProps): ReactNode {
+export function ArrayFields({ name, shape, value, onChange, problems, depth, Field }: MembersProps): ReactNode {
   const items = itemsOf(value);
   return (
     <Rows name={name} items={items}>

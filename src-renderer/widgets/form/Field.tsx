@@ -9,7 +9,7 @@ import { FieldButton } from './FieldButton';
 import { AddItem, ArrayFields, ChoiceSet, isChoiceSet } from './ArrayFields';
 import { BranchPicker, useBranch } from './branches';
 import { BooleanControl, ChoiceControl, JsonControl, NumberControl, TextControl } from './controls';
-import { type ControlProps, type FieldProps, isMissing } from './field-props';
+import { type ControlProps, type FieldProps, type RowProps, isMissing } from './field-props';
 import { ObjectFields, showsMember } from './ObjectFields';
 import { ProblemList } from './ProblemList';
 import { Switches } from './Switches';
@@ -18,16 +18,6 @@ import { Switches } from './Switches';
 const MAX_DEPTH = 12;
 /** A required object with more properties than this stays shut until it is added. */
 const MAX_OPEN_PROPERTIES = 20;
-
-interface RowProps extends FieldProps {
-  required?: boolean;
-  /** Shows a required object's fields before it has a value. */
-  startsOpen?: boolean;
-  /** Stands in for the name. */
-  heading?: ReactNode;
-  /** Set for an item or an entry, which is removed where a property would be left unsent. */
-  onRemove?: () => void;
-}
 
 const CONTROLS: Partial<Record<Shape['kind'], ComponentType<ControlProps>>> = {
   string: TextControl,
@@ -136,7 +126,7 @@ export function Field({ required, startsOpen, heading, onRemove, ...whole }: Row
       </div>
       {open && (
         <div role="group" aria-label={`${name}: contents`} className="form-inside">
-          {shape.kind === 'array' ? <ArrayFields {...field} /> : <ObjectFields {...field} />}
+          {shape.kind === 'array' ? <ArrayFields {...field} Field={Field} /> : <ObjectFields {...field} Field={Field} />}
         </div>
       )}
     </div>

@@ -4,8 +4,7 @@ import { blankValue, withMember } from '@shared/schema/values';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { FieldButton } from './FieldButton';
-import { Field } from './Field';
-import { type FieldProps, problemsUnder } from './field-props';
+import { type FieldProps, type MembersProps, problemsUnder } from './field-props';
 import { addAndFocus } from './focus';
 import { Rows } from './Rows';
 
@@ -20,7 +19,7 @@ export function showsMember(
 }
 
 /** The schema's properties, then the keys that it does not name. */
-export function ObjectFields({ name, shape, value, onChange, problems, depth }: FieldProps): ReactNode {
+export function ObjectFields({ name, shape, value, onChange, problems, depth, Field }: MembersProps): ReactNode {
   const object: ExactObject = value instanceof Map ? value : new Map();
   const taken = (key: string): boolean => object.has(key) || shape.properties.has(key);
   const set = (key: string, next: ExactValue | undefined): void => onChange(withMember(object, key, next));

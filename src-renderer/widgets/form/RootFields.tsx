@@ -1,6 +1,7 @@
 import type { ExactObject } from '@shared/json/exact';
 import { type MouseEvent, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { BranchPicker, useBranch } from './branches';
+import { Field } from './Field';
 import type { FieldProps } from './field-props';
 import { focusFirstControl } from './focus';
 import { ObjectFields, showsMember } from './ObjectFields';
@@ -35,7 +36,7 @@ export function RootFields({ readOnly, ...props }: RootFieldsProps): ReactNode {
       {shape.properties.size === 0 && props.value.size === 0 && !shape.rest && (
         <p className="muted">There is nothing to fill in.</p>
       )}
-      <ObjectFields {...branch.field} />
+      <ObjectFields {...branch.field} Field={Field} />
       <ProblemList problems={unplaced} />
     </fieldset>
   );

@@ -1,6 +1,7 @@
 import type { Problem } from '@shared/api/schemas';
 import type { ExactValue } from '@shared/json/exact';
 import type { Shape } from '@shared/schema/shape';
+import type { ComponentType, ReactNode } from 'react';
 
 export interface FieldProps {
   /** Every control's accessible name starts with it. */
@@ -12,6 +13,21 @@ export interface FieldProps {
   /** With paths that start at this field. */
   problems: Problem[];
   depth: number;
+}
+
+export interface RowProps extends FieldProps {
+  required?: boolean;
+  /** Shows a required object's fields before it has a value. */
+  startsOpen?: boolean;
+  /** Stands in for the name. */
+  heading?: ReactNode;
+  /** Set for an item or an entry, which is removed where a property would be left unsent. */
+  onRemove?: () => void;
+}
+
+/** An array or object is handed the row that it repeats, since a row may hold either of them in turn. */
+export interface MembersProps extends FieldProps {
+  Field: ComponentType<RowProps>;
 }
 
 export interface ControlProps extends FieldProps {

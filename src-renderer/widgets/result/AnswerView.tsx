@@ -4,7 +4,7 @@ import { plural } from '@shared/format';
 import { LIMITS } from '@shared/limits';
 import { type ReactNode, useState } from 'react';
 import { useEngine } from '../../core/use-engine';
-import { PageToOpen } from '../../features/questions/PageToOpen';
+import { PageToOpen } from './PageToOpen';
 import { useSession } from '../../core/session-context';
 import { Segmented } from '../../ui/Choices';
 import { Notice } from '../../ui/Notice';

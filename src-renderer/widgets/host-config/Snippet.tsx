@@ -1,4 +1,4 @@
-import './tap.css';
+import './snippet.css';
 import type { HostSnippet } from '@shared/api/serving';
 import type { HostId } from '@shared/hosts';
 import { Check, Copy } from 'lucide-react';

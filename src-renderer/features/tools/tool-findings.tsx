@@ -6,7 +6,7 @@ import type { Entry, Mark } from '../../widgets/catalog/entries';
 import { useEngine } from '../../core/use-engine';
 import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
-import { FindingNotice } from './FindingNotice';
+import { FindingNotice } from '../../widgets/findings/FindingNotice';
 
 /** For the list's rows. One that is marked as invalid needs no second mark, and advice gets none. */
 export function useToolMarks(entries: Entry[]): (id: string) => Mark[] {

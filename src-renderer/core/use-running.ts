@@ -1,6 +1,6 @@
 import type { RunningView } from '@shared/api/serving';
-import { type Answer, useEngine } from '../../core/use-engine';
-import { useSession } from '../../core/session-context';
+import { type Answer, useEngine } from './use-engine';
+import { useSession } from './session-context';
 
 export function useRunning(): Answer<RunningView[]> {
   return useEngine('running', {}, { topic: 'recordings' });

@@ -1,7 +1,7 @@
 import type { Validation } from '@shared/api/schemas';
 import { messageOf } from '@shared/format';
 import { useEffect, useRef, useState } from 'react';
-import { engine } from '../../core/engine';
+import { engine } from './engine';
 
 const NO_PROBLEMS: Validation = { problems: [] };
 

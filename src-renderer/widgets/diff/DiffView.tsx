@@ -1,9 +1,9 @@
-import './compare.css';
+import './diff.css';
 import type { Difference, SideBySide } from '@shared/api/compare';
 import { clip, formatCount } from '@shared/format';
 import { visible } from '@shared/visible';
 import type { ReactNode } from 'react';
-import { JsonDiff } from '../../widgets/editor/JsonDiff';
+import { JsonDiff } from '../editor/JsonDiff';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { useSession } from '../../core/session-context';

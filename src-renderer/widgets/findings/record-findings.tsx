@@ -2,9 +2,9 @@
 import type { ExplainedFinding } from '@shared/api/findings';
 import { spanAt } from '@shared/json/text';
 import type { ReactNode } from 'react';
-import type { Mark } from '../../widgets/editor/marks';
+import type { Mark } from '../editor/marks';
 import { useEngine } from '../../core/use-engine';
-import type { DetailSubject } from '../log/detail-subject';
+import type { DetailSubject } from '../../core/detail-subject';
 import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { FindingNotice } from './FindingNotice';

@@ -1,8 +1,8 @@
 import { FolderOpen } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { engine } from '../core/engine';
-import { attempt } from '../core/problems';
-import { IconButton } from './Button';
+import { engine } from '../../core/engine';
+import { attempt } from '../../core/problems';
+import { IconButton } from '../../ui/Button';
 
 interface PathInputProps {
   label: string;

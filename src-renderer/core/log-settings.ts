@@ -1,6 +1,6 @@
 import type { LogMode } from '@shared/api/log';
 import { usableTerms } from '@shared/filter/parse';
-import { perSession } from '../../core/per-session';
+import { perSession } from './per-session';
 
 export interface TimeRange {
   from: number;

@@ -1,4 +1,4 @@
-import './findings.css';
+import './finding-notice.css';
 import type { ExplainedFinding } from '@shared/api/findings';
 import type { RuleInfo } from '@shared/findings';
 import type { ReactNode } from 'react';

@@ -6,8 +6,9 @@ import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
-import { MAX_TEXT } from './params';
-import './questions.css';
+import './results.css';
+
+export const MAX_TEXT = 20_000;
 
 /** The address as the browser will read it, which may not be how the server spelt it. */
 function Address({ url }: { url: URL }): ReactNode {

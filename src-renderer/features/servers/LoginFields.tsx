@@ -1,9 +1,8 @@
-import './login.css';
 import { DEFAULT_REDIRECT_URI, type LoginMethod } from '@shared/login-steps';
 import { LOGIN_SECRETS, looksSecret } from '@shared/masking';
 import type { ReactNode } from 'react';
-import { Setting, useDraft } from '../servers/settings-controls';
-import { PathInput } from '../../ui/PathInput';
+import { Setting, useDraft } from './settings-controls';
+import { PathInput } from '../../widgets/paths/PathInput';
 import { type Column, RowsEditor } from '../../ui/RowsEditor';
 import { type LoginDraft, usesToken } from './login-draft';
 

@@ -1,8 +1,8 @@
 import type { ServerSettings } from '@shared/api/servers';
 import type { ServerConfig } from '@shared/server-config';
 import { create } from 'zustand';
-import { engine } from '../../core/engine';
-import { attempt } from '../../core/problems';
+import { engine } from './engine';
+import { attempt } from './problems';
 
 export interface Editing extends ServerSettings {
   /** The name that it is saved or connected under. A new server has none. */

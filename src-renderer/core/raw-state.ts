@@ -1,4 +1,4 @@
-import { perSession } from '../../core/per-session';
+import { perSession } from './per-session';
 
 /** One session's Raw tab, less the frame's text, which other views set through its `Place`. */
 interface RawState {
