@@ -5,7 +5,7 @@ import type { LoginStep } from '@shared/login-steps';
 import { MASK, maskOAuthBody, maskUrl } from '@shared/masking';
 import { exchange } from '../transports/http/exchange';
 import { SHORTEST_SECRET } from '../transports/http/quoted-credentials';
-import { mergeHeaders } from '../transports/http/request-headers';
+import { mergeHeaders } from '../transports/network/request-headers';
 import { statusLine } from '../transports/http/response-failure';
 import type { Network } from '../transports/network/network';
 import type { Wire } from '../transports/transport';

@@ -2,18 +2,31 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asNumber, asObject, asString, type JsonObject } from '@shared/json/values';
 import { describeError, errorOf } from '@shared/messages';
-import type { Failure } from '@shared/records';
+import type { AbandonCause, Failure } from '@shared/records';
 import { notice } from '../transports/notices';
-import type { Call } from './call';
-import type { Reply } from './channel';
+import type { Reply, Unanswered } from './channel';
+import type { Deadline } from './deadline';
 import { type Outcome, outcomeOf } from './outcome';
+import type { Speaker } from './speaker';
 
 const DEFAULT_POLL_MS = 1000;
 const SHORTEST_POLL_MS = 50;
 const LONGEST_POLL_MS = 60_000;
 const CANCELLED: Failure = { stage: 'answer', message: 'The task was cancelled.' };
 
-export async function followTask(call: Call, created: JsonObject): Promise<Outcome> {
+/** What following a task needs of the call that created it. */
+interface TaskCall {
+  context: { speaker: Speaker };
+  deadline: Deadline;
+  cancelTask?: () => void;
+  request(method: string, params: JsonObject): Promise<Reply>;
+  aside<T>(work: Promise<T>): Promise<T>;
+  gatherInput(reply: Reply, answered: Set<string>): Promise<Map<string, unknown>>;
+  checkRounds(rounds: number): void;
+  abandon(cause: AbandonCause, failure: Failure): Unanswered;
+}
+
+export async function followTask(call: TaskCall, created: JsonObject): Promise<Outcome> {
   const { speaker } = call.context;
   const taskId = String(created.taskId);
   const answered = new Set<string>();
@@ -56,14 +69,14 @@ export async function followTask(call: Call, created: JsonObject): Promise<Outco
 }
 
 /** `tasks/result` blocks for as long as the task runs, so the call's timeout does not apply. */
-async function fetchResult(call: Call, taskId: string): Promise<Outcome> {
+async function fetchResult(call: TaskCall, taskId: string): Promise<Outcome> {
   const outcome = outcomeOf(await call.aside(call.request('tasks/result', { taskId })));
   // Only so that the log has the task's last status.
   await call.request('tasks/get', { taskId }).catch(() => {});
   return outcome;
 }
 
-function finishedTask(call: Call, reply: Reply, task: JsonObject): Outcome {
+function finishedTask(call: TaskCall, reply: Reply, task: JsonObject): Outcome {
   const field = task.error === undefined ? 'result' : 'error';
   if (task[field] !== undefined)
     return { reply, path: [...reply.message.path, 'result'], field, value: task[field] };

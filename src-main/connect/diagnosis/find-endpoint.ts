@@ -6,7 +6,7 @@ import { MODERN_REVISION } from '@shared/revisions';
 import type { ServerConfig } from '@shared/server-config';
 import { recordBody } from '../transports/http/body-recorder';
 import { exchange } from '../transports/http/exchange';
-import { mergeHeaders, targetOf } from '../transports/http/request-headers';
+import { mergeHeaders, targetOf } from '../transports/network/request-headers';
 import { Network } from '../transports/network/network';
 import type { Wire } from '../transports/transport';
 

@@ -6,7 +6,7 @@ import type { HttpResponse } from './http/exchange';
 import type { Session } from './http/http-channel';
 import { HttpTransport } from './http/http-transport';
 import { MAX_FRUITLESS_ATTEMPTS, Reconnection } from './http/reconnection';
-import type { HeaderLayer } from './http/request-headers';
+import type { HeaderLayer } from './network/request-headers';
 import { brokenResponse, isPage, isSuccess, responseFailure, statusLine } from './http/response-failure';
 import { failureOf, notice } from './notices';
 import type { Delivery, Outgoing } from './transport';

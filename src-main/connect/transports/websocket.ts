@@ -13,7 +13,7 @@ import { payloadOfKept } from '../../recording/store/payload';
 import { BodyRecorder, type ResponseHead } from './http/body-recorder';
 import { endingOf, headerListOf } from './http/exchange';
 import { credentialsIn, masked, maskedHeaders, withholding } from './http/quoted-credentials';
-import { mergeHeaders, targetOf } from './http/request-headers';
+import { mergeHeaders, targetOf } from './network/request-headers';
 import { responseFailure } from './http/response-failure';
 import { codeOf, networkFailure } from './network/network-failure';
 import { isSecure, proxyFor, proxyLabel } from './network/proxy';

@@ -1,6 +1,6 @@
 // What the reverse proxy changes in headers. Everything else keeps its order, case and repeats.
 import { type HeaderList, headerValue } from '@shared/records';
-import type { HeaderLayer } from '../../connect/transports/http/request-headers';
+import type { HeaderLayer } from '../../connect/transports/network/request-headers';
 
 /** These describe one connection, and the tap has two (RFC 9110, 7.6.1). */
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.+|te|trailer|transfer-encoding|upgrade|expect)$/i;

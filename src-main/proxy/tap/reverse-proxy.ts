@@ -14,7 +14,7 @@ import { BodyRecorder, recordBody } from '../../connect/transports/http/body-rec
 import { exchange, headerListOf, type HttpResponse } from '../../connect/transports/http/exchange';
 import { looksLikeJsonRpc } from '../../connect/transports/http/json-rpc-shape';
 import { credentialsIn, redirectQuery, withholding } from '../../connect/transports/http/quoted-credentials';
-import { type Target, targetOf } from '../../connect/transports/http/request-headers';
+import { type Target, targetOf } from '../../connect/transports/network/request-headers';
 import { Network } from '../../connect/transports/network/network';
 import { failureOf, notice } from '../../connect/transports/notices';
 import type { Authorizer } from '../../connect/transports/transport';

@@ -5,7 +5,7 @@ import { clip, messageOf, plural } from '@shared/format';
 import { asString, dig, tryParse } from '@shared/json/values';
 import { maskUrl } from '@shared/masking';
 import { type Dispatcher, request } from 'undici';
-import { basicAuthorization, mergeHeaders } from '../../connect/transports/http/request-headers';
+import { basicAuthorization, mergeHeaders } from '../../connect/transports/network/request-headers';
 import { Network } from '../../connect/transports/network/network';
 import { ConnectionError } from '../../connect/transports/transport';
 import { ExportError } from './export-error';

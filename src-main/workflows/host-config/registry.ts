@@ -4,7 +4,7 @@ import { messageOf } from '@shared/format';
 import { asArray, asObject, asString, dig, tryParse } from '@shared/json/values';
 import { maskUrl } from '@shared/masking';
 import { request } from 'undici';
-import { basicAuthorization } from '../../connect/transports/http/request-headers';
+import { basicAuthorization } from '../../connect/transports/network/request-headers';
 import { Network } from '../../connect/transports/network/network';
 
 const PAGE_SIZE = 30;

@@ -13,7 +13,12 @@ export function RecordingDialogs(): ReactNode {
   return (
     <>
       {library && <LibraryDialog onClose={() => showDialog({ library: false })} />}
-      {sharing && <Slot name="shareDialog" props={{ session: sharing, onClose: () => showDialog({ sharing: undefined }) }} />}
+      {sharing && (
+        <Slot
+          name="shareDialog"
+          props={{ session: sharing, onClose: () => showDialog({ sharing: undefined }) }}
+        />
+      )}
       {naming && (
         <AskDialog
           title="Name the recording"

@@ -12,7 +12,15 @@ import { Rows } from './Rows';
 const MAX_CHECKBOXES = 12;
 const itemsOf = (value: ExactValue | undefined): ExactValue[] => (Array.isArray(value) ? value : []);
 
-export function ArrayFields({ name, shape, value, onChange, problems, depth, Field }: MembersProps): ReactNode {
+export function ArrayFields({
+  name,
+  shape,
+  value,
+  onChange,
+  problems,
+  depth,
+  Field,
+}: MembersProps): ReactNode {
   const items = itemsOf(value);
   return (
     <Rows name={name} items={items}>

@@ -126,7 +126,11 @@ export function Field({ required, startsOpen, heading, onRemove, ...whole }: Row
       </div>
       {open && (
         <div role="group" aria-label={`${name}: contents`} className="form-inside">
-          {shape.kind === 'array' ? <ArrayFields {...field} Field={Field} /> : <ObjectFields {...field} Field={Field} />}
+          {shape.kind === 'array' ? (
+            <ArrayFields {...field} Field={Field} />
+          ) : (
+            <ObjectFields {...field} Field={Field} />
+          )}
         </div>
       )}
     </div>

@@ -19,7 +19,15 @@ export function showsMember(
 }
 
 /** The schema's properties, then the keys that it does not name. */
-export function ObjectFields({ name, shape, value, onChange, problems, depth, Field }: MembersProps): ReactNode {
+export function ObjectFields({
+  name,
+  shape,
+  value,
+  onChange,
+  problems,
+  depth,
+  Field,
+}: MembersProps): ReactNode {
   const object: ExactObject = value instanceof Map ? value : new Map();
   const taken = (key: string): boolean => object.has(key) || shape.properties.has(key);
   const set = (key: string, next: ExactValue | undefined): void => onChange(withMember(object, key, next));

@@ -8,7 +8,7 @@ import { settlesWithin } from '../waiting';
 import { recordBody } from './body-recorder';
 import type { HttpRequest, HttpResponse } from './exchange';
 import { discreetExchange } from './quoted-credentials';
-import { type HeaderLayer, mergeHeaders, type Target, targetOf } from './request-headers';
+import { type HeaderLayer, mergeHeaders, type Target, targetOf } from '../network/request-headers';
 import { statusLine } from './response-failure';
 
 const MAX_REDIRECTS = 10;

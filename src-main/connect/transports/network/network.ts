@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 import type { Dispatcher } from 'undici';
 import Agent from 'undici/lib/dispatcher/agent.js';
 import type { ServerConfig } from '@shared/server-config';
-import { basicAuthorization } from '../http/request-headers';
+import { basicAuthorization } from './request-headers';
 import { CLOSED } from '../notices';
 import { ConnectionError } from '../transport';
 import { isSecure, proxyFor, proxyLabel } from './proxy';

@@ -2,7 +2,7 @@ import http from 'node:http';
 import https from 'node:https';
 import type { Socket } from 'node:net';
 import { hostOf } from '@shared/links';
-import { basicAuthorization } from '../http/request-headers';
+import { basicAuthorization } from './request-headers';
 import { isSecure, portOf } from './proxy';
 import { type TlsSettings, tlsOptionsFor } from './tls-options';
 

@@ -3,7 +3,7 @@ import { unescape } from 'node:querystring';
 import { maskUrl } from '@shared/masking';
 import type { HeaderList } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
-import { isSecure } from '../network/proxy';
+import { isSecure } from './proxy';
 import { notice } from '../notices';
 import { ConnectionError, type Wire } from '../transport';
 
