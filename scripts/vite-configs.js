@@ -40,12 +40,7 @@ const groups = [
   },
   {
     name: 'client',
-    test: anyOf([
-      'src-main/connect/client/connection.ts',
-      'src-main/connect/transports/stdio.ts',
-      'src-main/analysis/rules/findings.ts',
-      'src-main/recording/store/live-recording.ts',
-    ]),
+    test: anyOf(['src-main/api/wiring.ts', 'src-main/connect/transports/stdio.ts']),
   },
 ];
 

@@ -1,14 +1,13 @@
 // The connection that a command makes: recorded, reported on stderr and always closed.
 import type { ServerConfig } from '@shared/server-config';
 import type { Command } from 'commander';
+import { RecordedConnection } from '../../api/wiring';
 import type { LoginGuide } from '../../connect/auth/login';
-import { Connection } from '../../connect/client/connection';
+import type { Connection } from '../../connect/client/connection';
 import type { Conversation } from '../../connect/client/conversation';
 import { applyLogLevel } from '../../connect/client/log-level';
 import { diagnosisSteps } from '../../connect/diagnosis/steps';
-import { Findings } from '../../analysis/rules/findings';
 import { exitCodeAfter, onStopSignal } from '../../platform/signals';
-import { LiveRecording } from '../../recording/store/live-recording';
 import { ConnectionError } from '../../connect/transports/transport';
 import { askerFor } from './asking';
 import type { Invocation } from './command';
@@ -35,11 +34,11 @@ export function addConnectOptions(command: Command): Command {
 
 export async function withServer(
   { options, serverCommand }: Invocation<ConnectOptions>,
-  job: (conversation: Conversation, connection: Connection) => Promise<ExitCode>,
+  job: (conversation: Conversation, connection: RecordedConnection) => Promise<ExitCode>,
   { bare = false } = {},
 ): Promise<ExitCode> {
   const connection = createConnection(await requireServer(options, serverCommand), options);
-  const findings = new Findings(connection.recording);
+  const { findings } = connection;
   findings.mute(await savedMutes(options));
   reportFindings(findings);
   return closingAfter(connection, async () => {
@@ -60,13 +59,23 @@ export async function savedMutes({ server }: ServerOptions): Promise<string[]> {
   return mutedRules(server).catch((error: Error) => Promise.reject(new UsageError(error.message)));
 }
 
-export function createConnection(server: ServerConfig, options: ConnectOptions, source?: string): Connection {
+export function createConnection(
+  server: ServerConfig,
+  options: ConnectOptions,
+  source?: string,
+): RecordedConnection {
   const ask = askerFor(options.answer ?? []);
-  const recording = new LiveRecording(server, { path: options.record, source });
   if (server.tls?.skipVerification) warn('warning: The server’s certificate is not verified.', 'yellow');
-  reportTraffic(recording);
   const loginGuide = options.loginGuide ?? (hasTerminal() ? terminalGuide() : undefined);
-  return new Connection(server, { recording, ask, loginGuide, asksForRoots: !server.roots });
+  const connection = new RecordedConnection(server, {
+    record: options.record,
+    source,
+    ask,
+    loginGuide,
+    asksForRoots: !server.roots,
+  });
+  reportTraffic(connection.recording);
+  return connection;
 }
 
 /** A signal cancels the calls under way and still ends the server's processes. */

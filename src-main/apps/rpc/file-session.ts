@@ -1,4 +1,3 @@
-import type { Topic } from '@shared/api/topics';
 import type { SessionSummary } from '@shared/api/workspace';
 import type { OpenedRecording } from '../../recording/store/opened-recording';
 import { Session } from './session';
@@ -9,15 +8,8 @@ const FIRST_ROWS_MS = 120;
 
 /** An opened file. Its first rows show while the rest is indexed, and it follows a file that grows. */
 export class FileSession extends Session {
+  declare readonly recording: OpenedRecording;
   private indexing = true;
-
-  constructor(
-    id: string,
-    override readonly recording: OpenedRecording,
-    changed: (topic: Topic) => void,
-  ) {
-    super(id, recording, changed);
-  }
 
   async load(): Promise<void> {
     const ticker = setInterval(() => this.changed('workspace'), PROGRESS_EVERY_MS);

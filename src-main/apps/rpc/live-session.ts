@@ -4,12 +4,12 @@ import type { SessionSummary } from '@shared/api/workspace';
 import { maskedTarget } from '@shared/describe-server';
 import type { ServerConfig } from '@shared/server-config';
 import { SessionChecks } from '../../workflows/probe/session-checks';
-import { Connection } from '../../connect/client/connection';
+import { RecordedConnection } from '../../api/wiring';
 import type { Conversation } from '../../connect/client/conversation';
 import { applyLogLevel } from '../../connect/client/log-level';
 import { Watcher } from '../../connect/client/watcher';
 import { EditLoop } from '../../workflows/watch/edit-loop';
-import { LiveRecording } from '../../recording/store/live-recording';
+import type { LiveRecording } from '../../recording/store/live-recording';
 import type { Host } from './host';
 import { Session } from './session';
 import { WindowGuide } from './window-guide';
@@ -21,7 +21,7 @@ interface OpenQuestion extends Question {
 /** A connection that the window drives. */
 export class LiveSession extends Session {
   declare readonly recording: LiveRecording;
-  readonly connection: Connection;
+  readonly connection: RecordedConnection;
   readonly loginGuide: WindowGuide;
   readonly editLoop: EditLoop;
   readonly watcher = new Watcher();
@@ -34,16 +34,18 @@ export class LiveSession extends Session {
   private lastQuestion = 0;
 
   constructor(id: string, server: ServerConfig, changed: (topic: Topic) => void, host: Host, path?: string) {
-    super(id, new LiveRecording(server, { path }), changed);
-    this.loginGuide = new WindowGuide(host, () => this.changedAll());
-    this.connection = new Connection(server, {
-      recording: this.recording,
-      loginGuide: this.loginGuide,
+    const loginGuide = new WindowGuide(host, () => this.changedAll());
+    const connection = new RecordedConnection(server, {
+      record: path,
+      loginGuide,
       ask: (question, signal) => this.ask(question, signal),
       onNotification: (notification) => this.watcher.receive(notification),
       onReady: (conversation) => this.begin(conversation),
       onChange: () => changed('workspace'),
     });
+    super(id, connection, changed);
+    this.loginGuide = loginGuide;
+    this.connection = connection;
     this.editLoop = new EditLoop({
       connection: this.connection,
       restart: () => this.start(),

@@ -1,6 +1,6 @@
 import { mockedServer, openScript } from '../../proxy/mock/open-script';
 import { Playback } from '../../proxy/mock/playback';
-import { OpenedRecording } from '../../recording/store/opened-recording';
+import { openWithFindings } from '../../api/wiring';
 import { serveHttp } from '../../proxy/listen/http-front';
 import { TrafficLog } from '../../proxy/listen/traffic-log';
 import { failureOf } from '../../connect/transports/notices';
@@ -23,7 +23,7 @@ export class MockSession extends FileSession {
       if (!log.path) throw new Error(problem);
       const serving = await serveHttp(port, log, (host) => new Playback({ script, timing, log }, host));
       stop = () => serving.stop();
-      const traffic = await OpenedRecording.open(log.path);
+      const traffic = await openWithFindings(log.path);
       workspace.adopt((id) => {
         const session = new MockSession(id, traffic, workspace.changed);
         session.url = serving.url;

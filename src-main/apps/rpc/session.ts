@@ -3,7 +3,7 @@ import type { SessionSummary } from '@shared/api/workspace';
 import { targetOf } from '@shared/describe-server';
 import { messageOf } from '@shared/format';
 import { isOpeningMethod } from '@shared/revisions';
-import { Findings } from '../../analysis/rules/findings';
+import type { Findings } from '../../analysis/rules/findings';
 import { mutedRules } from '../../analysis/rules/muting';
 import { Kind } from '../../recording/store/record-index';
 import type { Arrival, Recording } from '../../recording/store/recording';
@@ -18,6 +18,7 @@ const BEAT_MS = 200;
 export abstract class Session {
   /** What was started for this session's sake, and ends with it. */
   readonly dependents = new Set<{ close(): Promise<void> }>();
+  readonly recording: Recording;
   readonly findings: Findings;
   private readonly topics: Record<'log' | 'calls' | 'lists' | 'findings', Topic>;
   private recordsInBeat = 0;
@@ -25,7 +26,7 @@ export abstract class Session {
 
   constructor(
     readonly id: string,
-    readonly recording: Recording,
+    { recording, findings }: { recording: Recording; findings: Findings },
     protected readonly changed: (topic: Topic) => void,
   ) {
     this.topics = {
@@ -34,7 +35,8 @@ export abstract class Session {
       lists: `lists:${id}`,
       findings: `findings:${id}`,
     };
-    const findings = (this.findings = new Findings(recording));
+    this.recording = recording;
+    this.findings = findings;
     findings.onChange = () => {
       this.paced(this.topics.findings);
       this.paced(this.topics.log);

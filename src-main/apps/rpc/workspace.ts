@@ -3,7 +3,7 @@ import type { Topic } from '@shared/api/topics';
 import type { WorkspaceView } from '@shared/api/workspace';
 import { maskedTarget, targetOf } from '@shared/describe-server';
 import type { ServerConfig } from '@shared/server-config';
-import { OpenedRecording } from '../../recording/store/opened-recording';
+import { openWithFindings } from '../../api/wiring';
 import { expandVariables } from '../../connect/config/variables';
 import { FileSession } from './file-session';
 import type { Host } from './host';
@@ -91,7 +91,7 @@ export class Workspace {
     const path = resolve(file);
     let session = [...this.sessions.values()].find(({ recording }) => recording.path === path);
     if (!session) {
-      const opened = this.add(new FileSession(this.nextId(), await OpenedRecording.open(path), this.changed));
+      const opened = this.add(new FileSession(this.nextId(), await openWithFindings(path), this.changed));
       void opened.load();
       session = opened;
     }

@@ -3,11 +3,11 @@ import { Option } from 'commander';
 import { Check } from '../../../workflows/probe/check';
 import { readinessOf } from '../../../workflows/probe/readiness';
 import { diagnosisSteps } from '../../../connect/diagnosis/steps';
-import { Findings } from '../../../analysis/rules/findings';
+import type { Findings } from '../../../analysis/rules/findings';
 import { latencyOf } from '../../../analysis/rules/latency';
 import { PROBE } from '../../../analysis/rules/checks/probes';
 import { findingsView, RULE_INFO } from '../../../analysis/rules/views';
-import { OpenedRecording } from '../../../recording/store/opened-recording';
+import { openWithFindings } from '../../../api/wiring';
 import { catalogOf } from '../../../recording/flows/list-view';
 import { connectionState } from '../../../recording/flows/peer';
 import { checkCases, checkJson, type CheckOutcome, hasFailed, printCheck } from '../check-report';
@@ -57,7 +57,7 @@ export const command: CliCommand<CheckOptions> = {
 
     const muted = [...mute, ...(await savedMutes(options))];
     const connection = createConnection(server, options, 'check');
-    const findings = new Findings(connection.recording);
+    const { findings } = connection;
     findings.mute(muted);
     const check = new Check(connection);
     let interrupted = false;
@@ -79,9 +79,8 @@ export const command: CliCommand<CheckOptions> = {
 };
 
 async function checkFile(file: string, options: CheckOptions): Promise<ExitCode> {
-  const recording = await OpenedRecording.open(file);
+  const { recording, findings } = await openWithFindings(file);
   try {
-    const findings = new Findings(recording);
     findings.mute(options.mute ?? []);
     await recording.load();
     for (const notice of recording.notices) warn(`warning: ${notice}`, 'yellow');
