@@ -10,6 +10,12 @@ export interface TaskView {
   statusMessage?: string;
 }
 
+export interface Progress {
+  progress: number;
+  total?: number;
+  message?: string;
+}
+
 /** One request with all that followed from it: progress, input rounds, its task. Read from the recording. */
 export interface CallView {
   /** The `seq` of the first request. */
@@ -23,7 +29,7 @@ export interface CallView {
   /** The frame that holds the answer, and the path in it of the object with `result` or `error`. */
   answer?: { seq: number; path: JsonPath; size: number };
   duration?: number;
-  progress?: { progress: number; total?: number; message?: string };
+  progress?: Progress;
   /** How often it was sent again with input. */
   rounds: number;
   task?: TaskView;

@@ -1,9 +1,16 @@
 import { asString } from '@shared/json/values';
 import { type ParsedFrame, parseFrame, subjectOf } from '@shared/messages';
-import type { ConnectionEntry, FrameEntry, WireRecord } from '@shared/records';
+import type { Outcome } from '@shared/outcome';
+import type { AbandonCause, ConnectionEntry, FrameEntry, WireRecord } from '@shared/records';
 import { Pairing } from './pairing';
 import { sizeOf, textOf } from './payload';
 import { Flag, Kind, NONE, RecordIndex } from './record-index';
+
+const ABANDONED: Partial<Record<AbandonCause, Outcome>> = {
+  cancelled: 'cancelled',
+  limit: 'cancelled',
+  timeout: 'timeout',
+};
 
 /** Where a record's line lies in its file. */
 export interface Place {
@@ -118,7 +125,7 @@ export class Indexer {
       const request = index.slotOf(record.request);
       if (record.cause !== 'cancelled') index.mark(slot, Flag.error);
       if (request === NONE) return;
-      this.pairing.giveUp(request, slot);
+      this.pairing.interrupt(request, slot, ABANDONED[record.cause] ?? 'lost');
       this.pairing.adopt(request, slot);
       return;
     }

@@ -1,5 +1,6 @@
 import { asNumber, asString, dig } from '@shared/json/values';
 import { errorOf, type Message, needsInput, subjectOf, taskIn } from '@shared/messages';
+import { isError, isInterrupted, type Outcome, outcomeIn } from '@shared/outcome';
 import { otherSide, type FrameEntry, type Side } from '@shared/records';
 import { META } from '@shared/revisions';
 import { Flag, NONE, pushTo, type RecordIndex } from './record-index';
@@ -7,7 +8,7 @@ import { Flag, NONE, pushTo, type RecordIndex } from './record-index';
 export const MAY_ASK = new Set(['tools/call', 'resources/read', 'prompts/get', 'tasks/result']);
 const keyOf = (value: unknown): string => (typeof value === 'object' ? '' : JSON.stringify(value));
 
-/** Links each response to its request, and progress, questions, retries and task polls to their call. */
+/** Links each response to its request, and progress, input requests, retries and polls to their call. It decides each outcome. */
 export class Pairing {
   /** Requests with no response, by sender and id. One that was given up stays, for a late reply. */
   private readonly open: Record<Side, Map<string, number>> = { client: new Map(), server: new Map() };
@@ -15,6 +16,8 @@ export class Pairing {
   private readonly byTask = new Map<string, number>();
   /** Calls whose last result asked for input, by method, name and `requestState`. */
   private readonly awaitingRetry = new Map<string, number>();
+  /** No flow before this slot is pending. */
+  private firstPending = 0;
 
   constructor(private readonly index: RecordIndex) {}
 
@@ -23,7 +26,13 @@ export class Pairing {
     const parent = this.callOf(slot, frame, message);
     if (parent !== NONE && this.index.parentOf(slot) === NONE) this.adopt(parent, slot);
     if (message.kind === 'request') this.addRequest(slot, frame, message);
-    else if (message.method === 'notifications/cancelled') this.giveUp(this.cancelled(frame, message), slot);
+    else if (message.method === 'notifications/cancelled') this.cancel(slot, frame, message);
+    else if (
+      parent !== NONE &&
+      message.method?.startsWith('notifications/tasks') &&
+      dig(message.value.params, 'status') === 'cancelled'
+    )
+      this.end(this.index.parentOf(slot), slot, 'cancelled');
   }
 
   adopt(request: number, slot: number): void {
@@ -33,7 +42,13 @@ export class Pairing {
     pushTo(this.index.children, root, slot);
   }
 
-  giveUp(request: number, by: number): void {
+  /** The sender has stopped waiting for a request, and so for the call that it is part of. */
+  interrupt(request: number, by: number, outcome: Outcome): void {
+    this.giveUp(request, by);
+    if (this.end(request, by, outcome)) this.end(this.callAround(request), by, outcome);
+  }
+
+  private giveUp(request: number, by: number): void {
     if (!this.index.has(request, Flag.pending)) return;
     this.index.mark(request, Flag.abandoned, Flag.pending);
     this.index.givenUpBy.set(request, by);
@@ -42,15 +57,62 @@ export class Pairing {
   /** The channel is gone, and with it every answer still owed. */
   reset(by: number): void {
     for (const requests of Object.values(this.open)) {
-      for (const slot of requests.values()) this.giveUp(slot, by);
+      for (const slot of requests.values()) this.interrupt(slot, by, 'lost');
       requests.clear();
     }
     this.byProgressToken.clear();
+    // Between two rounds or two polls, a call has no open request.
+    for (; this.firstPending < by; this.firstPending++)
+      if (this.index.outcomeAt(this.firstPending) === 'pending') this.end(this.firstPending, by, 'lost');
+  }
+
+  /** The first end of a flow counts. A batch, whose requests share one outcome, has that of its worst. */
+  private end(request: number, by: number, outcome: Outcome): boolean {
+    const before = this.index.outcomeAt(request);
+    const isOpen =
+      before === 'pending' ||
+      (this.index.has(request, Flag.batch) &&
+        (before === 'ok' || (isError(before) && isInterrupted(outcome))));
+    if (isOpen) this.index.setOutcome(request, outcome, by);
+    return isOpen;
+  }
+
+  /** The call that a retry or a poll carries on. A server's request during a call has no part in its outcome. */
+  private callAround(request: number): number {
+    return this.index.has(request, Flag.fromServer) ? NONE : this.index.parentOf(request);
+  }
+
+  private cancel(slot: number, frame: FrameEntry, message: Message): void {
+    const request = this.cancelled(frame, message);
+    // A host's timeout shows on the wire only as the reason that it gives.
+    const timedOut = /timed? ?out/i.test(asString(dig(message.value.params, 'reason')) ?? '');
+    const outcome = timedOut ? 'timeout' : 'cancelled';
+    if (!this.index.methodAt(request).startsWith('tasks/')) return this.interrupt(request, slot, outcome);
+    // The task goes on: only `tasks/cancel` ends it.
+    this.giveUp(request, slot);
+    this.end(request, slot, outcome);
+  }
+
+  /** A task outlives its connection and a failed poll, and in the legacy era only `tasks/result` has its result. */
+  private resume(call: number, method?: string): void {
+    const { index } = this;
+    const end = index.endOf(call);
+    const polled = index.methodAt(end) === 'tasks/get' && index.outcomeAt(call) !== 'cancelled';
+    if (
+      index.outcomeAt(call) !== 'lost' &&
+      !(polled && (method === 'tasks/result' || index.has(end, Flag.error)))
+    )
+      return;
+    index.setOutcome(call, 'pending');
+    this.firstPending = Math.min(this.firstPending, call);
   }
 
   private addRequest(slot: number, frame: FrameEntry, message: Message): void {
     this.open[frame.from].set(message.id ?? '', slot);
     this.index.mark(slot, Flag.pending);
+    this.index.setOutcome(slot, 'pending');
+    const call = this.callAround(slot);
+    if (call !== NONE) this.resume(call, message.method);
     if (frame.from === 'client') pushTo(this.index.requests, message.method ?? '', slot);
     const token = dig(message.value, 'params', '_meta', 'progressToken');
     if (token !== undefined) this.byProgressToken.set(frame.from + keyOf(token), slot);
@@ -60,7 +122,8 @@ export class Pairing {
     const { index } = this;
     const error = errorOf(message);
     const { result } = message.value;
-    const failed = error !== undefined || dig(result, 'isError') === true ? Flag.error : 0;
+    const outcome = outcomeIn(message.value);
+    const failed = outcome === 'ok' ? 0 : Flag.error;
     index.mark(slot, failed);
     index.status[slot] = asNumber(dig(error, 'code')) ?? 0;
 
@@ -75,6 +138,13 @@ export class Pairing {
       index.name[slot] = index.label(index.nameAt(request));
     }
     if (MAY_ASK.has(index.methodAt(request))) this.noteInterim(slot, request, result);
+
+    const call = this.callAround(request);
+    const goesOn = index.has(slot, Flag.interim);
+    if (goesOn && call === NONE) return;
+    if (!this.end(request, slot, outcome) || goesOn || call === NONE) return;
+    const ofCall = outcomeOfCall(index.methodAt(request), message);
+    if (ofCall) this.end(call, slot, ofCall);
   }
 
   private noteInterim(slot: number, request: number, result: unknown): void {
@@ -158,4 +228,16 @@ export class Pairing {
       ) ?? NONE
     );
   }
+}
+
+/** What the response to a retry or to a `tasks/*` request means for its call. Undefined if the call goes on. */
+function outcomeOfCall(method: string, { value }: Message): Outcome | undefined {
+  if (MAY_ASK.has(method)) return outcomeIn(value);
+  const task = value.result;
+  const status = dig(task, 'status');
+  if (status === 'cancelled') return 'cancelled';
+  if (method !== 'tasks/get' || status === 'working' || status === 'input_required') return undefined;
+  if (outcomeIn(value) === 'rpc-error') return 'rpc-error';
+  // The tasks extension puts the result or the error inside the task.
+  return (dig(task, 'error') ?? dig(task, 'result')) === undefined ? undefined : outcomeIn(task);
 }

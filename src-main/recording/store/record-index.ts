@@ -1,3 +1,5 @@
+import { type Outcome, OUTCOMES } from '@shared/outcome';
+
 export const Kind = {
   request: 1,
   response: 2,
@@ -55,6 +57,8 @@ const COLUMNS = [
   'parent',
   'size',
   'status',
+  'outcome',
+  'end',
 ] as const;
 
 /**
@@ -82,6 +86,9 @@ export class RecordIndex {
   size = new Uint32Array(1024);
   /** A response's error code, an HTTP status (on its `http-request` and that one's frame too), or an exit code. */
   status = new Int32Array(1024);
+  /** For a request: how its flow stands, and the record that ended it. Both are 0 for none, which takes no memory. */
+  outcome = new Uint8Array(1024);
+  end = new Uint32Array(1024);
 
   readonly labels: string[] = [''];
   /** By parent: its frames and `abandoned` notes, in order. Responses are found through `partner`. */
@@ -149,6 +156,21 @@ export class RecordIndex {
 
   parentOf(slot: number): number {
     return this.parent[slot] ?? NONE;
+  }
+
+  /** Undefined for a record that holds no request. */
+  outcomeAt(slot: number): Outcome | undefined {
+    const code = this.outcome[slot];
+    return code ? OUTCOMES[code - 1] : undefined;
+  }
+
+  endOf(slot: number): number {
+    return this.end[slot] || NONE;
+  }
+
+  setOutcome(slot: number, outcome: Outcome, end = 0): void {
+    this.outcome[slot] = OUTCOMES.indexOf(outcome) + 1;
+    this.end[slot] = end;
   }
 
   methodAt(slot: number): string {

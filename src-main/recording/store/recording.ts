@@ -42,6 +42,11 @@ export abstract class Recording {
     readonly annotations = new Annotations(),
   ) {}
 
+  /** How many records it has, in view or not. */
+  get count(): number {
+    return this.index.count;
+  }
+
   /** How many slots are in view. */
   get visible(): number {
     return this.horizon === undefined ? this.index.count : this.index.countUpTo(this.horizon);
@@ -76,6 +81,15 @@ export abstract class Recording {
 
   read(seq: number): WireRecord | undefined {
     return this.recordAt(this.index.slotOf(seq));
+  }
+
+  /** The first message of the frame with this `seq`. */
+  message(seq: number): RecordedMessage | undefined {
+    return this.messageAt(this.index.slotOf(seq));
+  }
+
+  arrival(seq: number): Arrival | undefined {
+    return this.arrivalAt(this.index.slotOf(seq));
   }
 
   /** The record as observers saw it. */
@@ -118,8 +132,7 @@ export abstract class Recording {
   }
 
   /** The part of an ascending list of slots that is in view. */
-  inView(slots: number[] = []): number[] {
-    const { visible } = this;
+  inView(slots: number[] = [], visible = this.visible): number[] {
     return (slots.at(-1) ?? NONE) < visible ? slots : slots.filter((slot) => slot < visible);
   }
 

@@ -1,0 +1,59 @@
+// Finds records without reading them, for what is no flow: notifications, HTTP, stderr and connection events.
+import type { Side } from '@shared/records';
+import { Flag, Kind, NONE } from './record-index';
+import type { Recording } from './recording';
+
+export type RecordKind = keyof typeof Kind;
+
+export interface RecordSummary {
+  seq: number;
+  t: number;
+  kind: RecordKind;
+  from: Side;
+  /** A response has its request's method and name. A connection record's name is its event. */
+  method: string;
+  name: string;
+  /** The payload's bytes. */
+  size: number;
+  /** A response's error code, an exit code, or the HTTP status that a request or a frame got. 0 for none. */
+  status: number;
+}
+
+export interface RecordQuery {
+  kinds?: RecordKind[];
+  /** Bounds on `seq`, themselves left out. `before` is by default the end of what is in view. */
+  after?: number;
+  before?: number;
+  newestFirst?: boolean;
+}
+
+const KINDS = new Map(Object.entries(Kind).map(([name, code]) => [code as number, name as RecordKind]));
+
+export function summaryAt(recording: Recording, seq: number): RecordSummary | undefined {
+  const slot = recording.index.slotOf(seq);
+  return slot === NONE ? undefined : summaryOf(recording, slot);
+}
+
+export function* summaries(recording: Recording, query: RecordQuery = {}): Generator<RecordSummary> {
+  const { index } = recording;
+  const codes: number[] | undefined = query.kinds?.map((kind) => Kind[kind]);
+  const first = index.countUpTo(query.after ?? 0);
+  const last = (query.before === undefined ? recording.visible : index.countUpTo(query.before - 1)) - 1;
+  for (let step = 0; step <= last - first; step++) {
+    const slot = query.newestFirst ? last - step : first + step;
+    if (!codes || codes.includes(index.kind[slot] ?? 0)) yield summaryOf(recording, slot);
+  }
+}
+
+function summaryOf({ index }: Recording, slot: number): RecordSummary {
+  return {
+    seq: index.seqAt(slot),
+    t: index.t[slot] ?? 0,
+    kind: KINDS.get(index.kind[slot] ?? 0) ?? 'other',
+    from: index.has(slot, Flag.fromServer) ? 'server' : 'client',
+    method: index.methodAt(slot),
+    name: index.nameAt(slot),
+    size: index.size[slot] ?? 0,
+    status: index.status[slot] ?? 0,
+  };
+}
