@@ -146,7 +146,8 @@ export type ConnectionEntry = { type: 'connection'; message: string } & (
   /** The opening exchange tries something else. With `reset`, requests still open will get no answer. */
   | { event: 'fallback'; transport?: TransportKind; reset?: true }
   | { event: 'ready'; transport: TransportKind; protocolVersion: string }
-  | { event: 'notice' }
+  /** With `workaround`, Wirelens went on past a fault that the other records cannot show. */
+  | { event: 'notice'; workaround?: 'stale-encoding' }
   /** What follows is a test of the server, and no ordinary traffic. */
   | { event: 'probe'; probe: ProbeName }
   /** Wirelens stopped waiting for the request with this `seq`. */

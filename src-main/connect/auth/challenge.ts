@@ -1,6 +1,7 @@
+import { challengeHeaderIn } from '@shared/challenge-header';
 import { type HeaderList, headerValue } from '@shared/records';
 
-/** What a 401 or 403 asks for. */
+/** What a refusal asks for. */
 export interface Challenge {
   status: number;
   /** `WWW-Authenticate` as it came. */
@@ -18,15 +19,15 @@ const PART = /([\w!#$%&'*+.^`|~-]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]*)))?
 
 /** Reads RFC 9110's list of challenges. The SDK's reader gives up unless Bearer is the first. */
 export function challengeIn(status: number, headers: HeaderList): Challenge {
-  const lines = headers.filter(([name]) => name.toLowerCase() === 'www-authenticate');
-  const text = lines.map(([, value]) => value).join(', ');
+  const { text = '' } = challengeHeaderIn(headers) ?? {};
   const schemes: string[] = [];
   const params = new Map<string, string>();
   for (const [, word = '', quoted, bare] of text.matchAll(PART)) {
     const name = word.toLowerCase();
     const value = quoted?.replace(/\\(.)/g, '$1') ?? bare;
     if (value === undefined) schemes.push(name);
-    else if (value && OAUTH_SCHEMES.has(schemes.at(-1) ?? '') && !params.has(name)) params.set(name, value);
+    // A gateway may point to the OAuth metadata under a scheme of its own.
+    else if (value && !params.has(name) && (name === 'resource_metadata' || OAUTH_SCHEMES.has(schemes.at(-1) ?? ''))) params.set(name, value);
   }
   return {
     status,
@@ -39,10 +40,10 @@ export function challengeIn(status: number, headers: HeaderList): Challenge {
   };
 }
 
-/** Whether a token could mend it. A 401 that names no scheme may still have metadata to find. */
-export function asksForToken({ status, schemes, error }: Challenge): boolean {
+/** Whether a token could fix it. A 401 that names no scheme may still have metadata to find. */
+export function asksForToken({ status, schemes, error, resourceMetadata }: Challenge): boolean {
   if (status === 403) return error === 'insufficient_scope';
-  return schemes.length === 0 || schemes.some((scheme) => OAUTH_SCHEMES.has(scheme));
+  return resourceMetadata !== undefined || schemes.length === 0 || schemes.some((scheme) => OAUTH_SCHEMES.has(scheme));
 }
 
 export function scopesIn(...lists: (string | undefined)[]): string[] {

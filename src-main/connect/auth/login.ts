@@ -37,6 +37,7 @@ export class Login implements Authorizer {
   private readonly given?: string;
   private announced = false;
   private lastChallenge?: Challenge;
+  private bareFailure?: { error?: unknown };
   private flow?: { done: Promise<void>; controller: AbortController; waiters: number };
   private readonly tried = new WeakMap<AbortSignal, Remedy[]>();
 
@@ -83,7 +84,25 @@ export class Login implements Authorizer {
     const challenge = challengeIn(refusal.status, refusal.headers);
     if (this.given !== undefined || !asksForToken(challenge)) return false;
     this.lastChallenge = challenge;
-    return this.held(this.remedy(challenge, refusal));
+    const remembered = challenge.text ? undefined : this.bareFailure;
+    if (remembered?.error) throw remembered.error;
+    try {
+      return await this.held(this.remedy(challenge, refusal));
+    } catch (error) {
+      if (remembered && !refusal.signal.aborted) remembered.error = error;
+      throw error;
+    }
+  }
+
+  /**
+   * A bare 401 for `server/discover` may only mean a legacy server, so `initialize` follows it. Until the
+   * returned function is called, a second bare 401 gets the failure of the first, with no second discovery.
+   */
+  failOnce(): () => void {
+    const own = (this.bareFailure = {});
+    return () => {
+      if (this.bareFailure === own) this.bareFailure = undefined;
+    };
   }
 
   /** A login that the user asked for, whether or not there is one. */
@@ -138,7 +157,7 @@ export class Login implements Authorizer {
     const reason =
       challenge.status === 403
         ? `The server wants more scope: ${challenge.scope ?? 'it does not say which'}.`
-        : `The server answered 401 to a request with${sentToken ? ' the' : 'out a'} token.`;
+        : `The server sent ${challenge.status} for a request with${sentToken ? ' the' : 'out a'} token.`;
     await this.join(() => this.run(reason, challenge, false), signal);
     return true;
   }

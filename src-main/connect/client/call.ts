@@ -20,7 +20,6 @@ export interface CallContext extends Answerer {
   timeoutMs: number;
   /** Fetches the tools again, and says whether this one's mirrored headers are now others. */
   headersChanged(tool: string): Promise<boolean>;
-  sessionLost(): void;
 }
 
 /** One request with all that follows from it: input rounds, a task, its timeout and its cancellation. */
@@ -177,12 +176,8 @@ export class Call {
   }
 
   private async await(sent: SentFrame): Promise<Reply> {
-    const reply = await sent.reply.catch((error: Unanswered) => {
-      if (error.delivery?.sessionLost) this.context.sessionLost();
-      throw error;
-    });
+    const reply = await sent.reply;
     const { refusal } = reply;
-    if (refusal?.sessionLost) this.context.sessionLost();
     if (refusal?.failure && (refusal.sessionLost || refusal.failure.stage === 'authorization'))
       throw new Unanswered(refusal.failure, refusal);
     return reply;

@@ -1,3 +1,4 @@
+import { isRedirect } from '@shared/challenge-header';
 import { errorOf, type Message } from '@shared/messages';
 import type { AbandonCause, Failure } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
@@ -71,6 +72,7 @@ export interface ChannelOptions {
   /** A request or notification from the server. */
   onMessage(incoming: RecordedMessage, channel: Channel): void;
   onLost(failure: Failure, channel: Channel): void;
+  onSessionLost?(channel: Channel): void;
 }
 
 /** One run of one transport, and the requests in flight on it. */
@@ -92,6 +94,7 @@ export class Channel {
     this.stopObserving = recording.observe((arrival) => this.receive(arrival));
     this.wire = {
       record: (entry, arrivedAt) => recording.append(entry, arrivedAt),
+      sessionLost: () => options.onSessionLost?.(this),
       lost: (failure) => {
         this.end(failure);
         options.onLost(failure, this);
@@ -178,7 +181,8 @@ export class Channel {
     reply.catch(() => {});
     const awaitsLogin = (): boolean => {
       const { index } = this.options.recording;
-      return [401, 403].includes(index.status[index.slotOf(seq)] ?? 0);
+      const status = index.status[index.slotOf(seq)] ?? 0;
+      return status === 401 || status === 403 || isRedirect(status);
     };
     return { seq, delivery, reply, abandon, awaitsLogin, nearMiss: () => nearMiss };
   }

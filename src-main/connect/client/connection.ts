@@ -1,4 +1,5 @@
 import type { SessionStatus } from '@shared/api/workspace';
+import { formatDuration } from '@shared/format';
 import { dig, type JsonObject } from '@shared/json/values';
 import type { ListKind } from '@shared/lists';
 import type { ConnectionEntry, Failure } from '@shared/records';
@@ -15,28 +16,33 @@ import type { Listing } from '../../recording/flows/listing';
 import { Channel } from './channel';
 import { Clocks } from './clocks';
 import { Conversation, type ConversationHost, type Listeners } from './conversation';
-import { type EraMemory, Handshake } from './handshake';
-import { OpeningClock } from './opening-clock';
+import { type EraMemory, Handshake, type HandshakeHost } from './handshake';
+import { ConnectionTimeout } from './connection-timeout';
 import type { Outcome } from './outcome';
 import { Speaker } from './speaker';
 
+/** A server that loses this many sessions in so short a time would keep a watcher's lists renewing them for ever. */
+const LOST_SESSIONS = { most: 10, withinMs: 10_000 };
+
 export interface ConnectionOptions extends Listeners {
   recording: LiveRecording;
-  /** Without one, a login that takes the browser fails. */
+  /** Without one, authorization that takes the browser fails. */
   loginGuide?: LoginGuide;
+  /** For a saved server: one that was legacy at the last connect gets no `server/discover`, until a restart. */
+  remembersEra?: boolean;
   /** After each handshake, a restart's and a renewed session's too. */
   onReady?(conversation: Conversation): void;
   /** Something changed that is in no record, such as a call's deadline. */
   onChange?(): void;
 }
 
-/** The life of a connection to one server: opening, failing, restarting and closing, all in one recording. */
+/** The life of a connection to one server: initializing, failing, restarting and closing, all in one recording. */
 export class Connection implements ConversationHost {
   status: SessionStatus = 'closed';
   failure?: Failure;
   /** The newest one, which stays readable after it has ended. */
   conversation?: Conversation;
-  opening?: OpeningClock;
+  opening?: ConnectionTimeout;
   /** Undefined for a server that takes none. */
   login?: Login;
   readonly recording: LiveRecording;
@@ -44,7 +50,9 @@ export class Connection implements ConversationHost {
   private readonly clocks = new Clocks(this);
   private channel?: Channel;
   private lastId = 0;
-  /** Goes up to call off an opening that is under way. */
+  private sessionsLostAt: number[] = [];
+  private remembering?: Promise<unknown>;
+  /** Goes up to call off a handshake that is under way. */
   private attempt = 0;
   private settled: Promise<unknown> = Promise.resolve();
   private stopping: Promise<unknown> = Promise.resolve();
@@ -67,10 +75,11 @@ export class Connection implements ConversationHost {
     return dig(this.conversation?.tool(name), 'inputSchema');
   }
 
-  /** Connects, or restarts. `bare` skips the opening exchange. Rejects with a `ConnectionError`. */
+  /** Connects, or restarts. `bare` skips the handshake. Rejects with a `ConnectionError`. */
   open({ bare = false } = {}): Promise<Conversation> {
     const kind = transportKindOf(this.server);
-    const message = this.attempt === 0 ? 'Connecting.' : 'Restarting.';
+    const isFirst = this.attempt === 0;
+    const message = isFirst ? 'Connecting.' : 'Restarting.';
     this.stopChannel(CLOSED);
     this.login?.cancel();
     if (this.login?.server !== this.server) this.login = this.createLogin();
@@ -79,13 +88,13 @@ export class Connection implements ConversationHost {
       this.recording.append({ type: 'connection', event: 'opening', transport: kind, message });
       const unset = missingValuesFailure(this.server);
       if (unset) throw new ConnectionError(unset);
-      if (!bare) return new Handshake(host).run();
+      if (!bare) return this.handshake(host, isFirst);
       const { protocol } = this.server;
       return new Speaker(await host.openChannel(kind), this, isRevision(protocol) ? protocol : undefined);
     });
   }
 
-  /** The conversation, once any opening that is under way has ended. Rejects if there is none. */
+  /** The conversation, once any handshake that is under way has ended. Rejects if there is none. */
   async ready(): Promise<Conversation> {
     for (let seen; seen !== this.settled;) await (seen = this.settled);
     if (this.status !== 'ready' || !this.conversation)
@@ -106,7 +115,7 @@ export class Connection implements ConversationHost {
     const wasOpen = this.status === 'ready' || this.status === 'connecting';
     if (wasOpen) this.status = 'closed';
     const attempt = this.stopChannel(CLOSED);
-    await Promise.all([this.stopping, this.login?.close()]);
+    await Promise.all([this.stopping, this.remembering, this.login?.close()]);
     if (wasOpen && attempt === this.attempt)
       this.recording.append({ type: 'connection', event: 'closed', message: 'Disconnected.' });
   }
@@ -118,20 +127,42 @@ export class Connection implements ConversationHost {
     return channel;
   }
 
+  private async handshake(host: HandshakeHost, mayRecall: boolean): Promise<Speaker> {
+    const { server, memory } = this;
+    if (!this.options.remembersEra || isRevision(server.protocol)) return new Handshake(host).run();
+    const { recallLegacy, rememberLegacy } = await import('./saved-eras');
+    // The file only saves a request, so one that cannot be read or written is passed over.
+    const recalled = mayRecall ? await recallLegacy(server).catch(() => undefined) : undefined;
+    try {
+      return await new Handshake(host).run(recalled);
+    } finally {
+      if (!recalled || memory.legacy !== recalled)
+        this.remembering = rememberLegacy(server, memory.legacy).catch(() => {});
+    }
+  }
+
   /** The call that found it out is not repeated: it may have had effects. */
-  renewSession(conversation: Conversation): void {
-    const { channel, revision } = conversation.speaker;
-    if (conversation !== this.conversation || this.status !== 'ready' || conversation.isBare) return;
+  private renewSession(channel: Channel): void {
+    const { speaker } = this.conversation ?? {};
+    if (speaker?.channel !== channel || this.status !== 'ready' || !speaker.revision) return;
+    const now = Date.now();
+    this.sessionsLostAt = [...this.sessionsLostAt.filter((at) => now - at < LOST_SESSIONS.withinMs), now];
+    if (this.sessionsLostAt.length >= LOST_SESSIONS.most)
+      return this.fail({
+        stage: 'lost',
+        message: `The server has lost ${LOST_SESSIONS.most} sessions within ${formatDuration(LOST_SESSIONS.withinMs)}.`,
+        advice: 'If it runs as several instances, route each session to one of them, or issue no session ids.',
+      });
     this.recording.append({
       type: 'connection',
       event: 'fallback',
       message: 'The session has ended, so the handshake is made again. No call is repeated.',
     });
-    this.establish((host) => new Handshake(host).initialize(channel, revision), true).catch(() => {});
+    this.establish((host) => new Handshake(host).initialize(channel, speaker.revision), true).catch(() => {});
   }
 
   private establish(
-    speak: (host: ConstructorParameters<typeof Handshake>[0]) => Promise<Speaker>,
+    speak: (host: HandshakeHost) => Promise<Speaker>,
     renewal = false,
   ): Promise<Conversation> {
     const attempt = ++this.attempt;
@@ -154,13 +185,14 @@ export class Connection implements ConversationHost {
     };
     const investigation = new Investigation(this.server, this.recording, giveUp);
     const stopClock = this.startClock((failure) => void investigation.explain(failure).then(giveUp));
+    const allowRetries = this.login?.failOnce();
     const established = speak({
       server: this.server,
       memory: this.memory,
       nextId: () => this.nextId(),
       toolSchema: () => undefined,
       openChannel,
-      answersWithin: (answer, milliseconds) => this.clocks.settlesWithin(answer, milliseconds),
+      respondsWithin: (response, milliseconds) => this.clocks.settlesWithin(response, milliseconds),
     })
       .then(({ channel, revision }) => {
         check();
@@ -176,6 +208,7 @@ export class Connection implements ConversationHost {
       })
       .finally(() => {
         stopClock();
+        allowRetries?.();
         investigation.stop();
       });
     this.settled = established.catch(() => {});
@@ -218,6 +251,7 @@ export class Connection implements ConversationHost {
         const known = this.conversation?.speaker.channel === channel ? this.conversation : undefined;
         (known ?? new Conversation(new Speaker(channel, this), this)).receive(incoming);
       },
+      onSessionLost: (channel) => this.renewSession(channel),
       onLost: (failure, channel) => {
         if (channel === this.channel && this.status === 'ready') this.fail(failure);
       },
@@ -226,7 +260,7 @@ export class Connection implements ConversationHost {
 
   /** Returns the function that stops it. */
   private startClock(expired: (failure: Failure) => void): () => void {
-    const opening = (this.opening = new OpeningClock(this.server, this.recording, (failure) => {
+    const opening = (this.opening = new ConnectionTimeout(this.server, this.recording, (failure) => {
       this.channel?.flush();
       setImmediate(() => this.opening === opening && expired(failure));
     }));

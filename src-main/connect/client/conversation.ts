@@ -25,7 +25,6 @@ export interface ConversationHost {
   server: ServerConfig;
   recording: Recording;
   options: Listeners;
-  renewSession(conversation: Conversation): void;
 }
 
 /** What can be said between one handshake and the end of its channel or session. */
@@ -146,7 +145,6 @@ export class Conversation {
       ask: host.options.ask ?? (async () => undefined),
       asksForRoots: host.options.asksForRoots,
       roots: () => (host.server.roots ?? []).map(withFileUri),
-      sessionLost: () => host.renewSession(this),
       headersChanged: async (name) => {
         const before = mirrored(name);
         await this.list('tools').catch(() => {});

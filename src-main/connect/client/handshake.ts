@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { clientCapabilities, clientInfo, modernMeta } from '@shared/identity';
 import { asString, dig, type JsonObject } from '@shared/json/values';
 import { versionHeader } from '@shared/mcp-headers';
@@ -15,49 +16,56 @@ import { ConnectionError } from '../transports/transport';
 import { settlesWithin } from '../transports/waiting';
 import type { Channel } from './channel';
 import {
-  answerTo,
-  isLoginChallenge,
+  responseTo,
+  isChallenge,
   isModernRefusal,
   newestLegacy,
-  type OpeningAnswer,
-  revisionFailure,
+  type HandshakeResponse,
+  versionFailure,
   speaksModern,
-  suggestsOldTransport,
-} from './opening-answers';
+  suggestsLegacyTransport,
+} from './handshake-responses';
 import { Speaker, type Voice } from './speaker';
 
 const PROBE_WAIT_MS = 1800;
-/** Two answers that were both held up by a slow start may come in either order. */
+/** Two responses that were both held up by a slow start may come in either order. */
 const LATE_PROBE_WAIT_MS = 300;
 const INITIALIZED_WAIT_MS = 1000;
 /** No second request can get further than these. */
 const DEAD_ENDS = new Set<Failure['stage'] | undefined>(['config', 'dns', 'tls', 'recording']);
+/** A refusal of `initialize` that a change of era would explain. */
+const REFUSALS = new Set<Failure['stage']>(['http', 'answer', 'revision']);
 
-/** What an earlier opening taught, so that a restart need not learn it again. */
+/** What an earlier handshake showed, so that a restart need not learn it again. */
 export interface EraMemory {
   exitsOnProbe?: boolean;
   /** It was seen to be modern, so it is worth waiting for. */
   modern?: boolean;
+  /** Where it turned out to be legacy: a digest of its result for `initialize`. */
+  legacy?: string;
 }
 
 export interface HandshakeHost extends Voice {
   memory: EraMemory;
-  /** Ends the current channel, if any, records `note`, and starts another. Throws if the opening was called off. */
+  /** Ends the current channel, if any, records `note`, and starts another. Throws if the handshake was called off. */
   openChannel(kind: TransportKind, note?: ConnectionEntry): Promise<Channel>;
-  /** Time spent on a login does not count. */
-  answersWithin(answer: Promise<unknown>, milliseconds: number): Promise<boolean>;
+  /** Time spent on authorization does not count. */
+  respondsWithin(response: Promise<unknown>, milliseconds: number): Promise<boolean>;
 }
 
 /** Finds the server's transport and era and opens the conversation. Throws a `ConnectionError`. */
 export class Handshake {
   constructor(private readonly host: HandshakeHost) {}
 
-  async run(): Promise<Speaker> {
+  /** `recalled` is `memory.legacy` of an earlier connection. */
+  async run(recalled?: string): Promise<Speaker> {
     const { server, memory } = this.host;
+    memory.legacy = undefined;
     const channel = await this.host.openChannel(transportKindOf(server));
     const pinned = isRevision(server.protocol) ? server.protocol : undefined;
     if (isModern(pinned)) return this.discoverPinned(channel);
     if (pinned) return this.initialize(channel, pinned);
+    if (recalled && channel.kind !== 'sse') return this.initializeRecalled(channel, recalled);
     if (memory.exitsOnProbe)
       this.fallBack(channel, 'This server exited on server/discover before, so it gets initialize at once.');
     return memory.exitsOnProbe || channel.kind === 'sse' ? this.initialize(channel) : this.detect(channel);
@@ -68,15 +76,28 @@ export class Handshake {
     return this.finishInitialize(channel, revision, await this.sendInitialize(channel, revision));
   }
 
+  private async initializeRecalled(channel: Channel, recalled: string): Promise<Speaker> {
+    this.fallBack(channel, 'This saved server was legacy at the last connect, so it gets initialize at once.');
+    try {
+      const speaker = await this.initialize(channel);
+      if (speaker.modern || this.host.memory.legacy === recalled) return speaker;
+    } catch (error) {
+      if (!REFUSALS.has(failureOf(error, 'start').stage)) throw error;
+    }
+    this.host.memory.legacy = undefined;
+    const message = 'Its response to initialize has changed, so its era is detected again.';
+    return this.detect(await this.reopen(channel.kind, message));
+  }
+
   private async discoverPinned(channel: Channel): Promise<Speaker> {
-    const answer = await this.probe(channel).answer;
-    if (speaksModern(answer)) return this.modern(channel, answer);
-    const replied =
-      answer.result !== undefined || answer.errorCode !== undefined || answer.delivery?.status === 400;
+    const response = await this.probe(channel).response;
+    if (speaksModern(response)) return this.modern(channel, response);
+    const responded =
+      response.result !== undefined || response.errorCode !== undefined || response.delivery?.status === 400;
     const failure =
-      answer.failure && (!replied || answer.failure.stage === 'authorization')
-        ? answer.failure
-        : revisionFailure(MODERN_REVISION, answer, true);
+      response.failure && (!responded || response.failure.stage === 'authorization')
+        ? response.failure
+        : versionFailure(MODERN_REVISION, response, true);
     throw new ConnectionError(failure);
   }
 
@@ -84,106 +105,92 @@ export class Handshake {
     const probe = this.probe(channel);
     const patient = this.host.memory.modern;
     this.host.memory.modern = false;
-    if (await this.host.answersWithin(probe.answer, patient ? 10 * PROBE_WAIT_MS : PROBE_WAIT_MS))
-      return this.afterProbe(channel, await probe.answer);
+    if (await this.host.respondsWithin(probe.response, patient ? 10 * PROBE_WAIT_MS : PROBE_WAIT_MS))
+      return this.afterProbe(channel, await probe.response);
 
-    // Silence is an old server that ignores the probe, or any server that is still starting. Both get to answer.
+    // Silence is a legacy server that ignores server/discover, or any that is still starting. Both get to respond.
     this.fallBack(
       channel,
-      'No answer to server/discover yet, so initialize goes out too. The server may be old, or still starting.',
+      'No response to server/discover yet, so initialize goes out too. The server may be legacy, or still starting.',
     );
-    // The modern `_meta` means nothing to an old server, and keeps one of both eras from settling on the old.
+    // The modern `_meta` means nothing to a legacy server, and keeps one of both eras from settling on legacy.
     const meta = channel.kind === 'http' ? undefined : modernMeta(this.host.server, MODERN_REVISION);
     const initializing = this.sendInitialize(channel, NEWEST_LEGACY_REVISION, meta);
-    await Promise.race([probe.answer, initializing]);
-    if (!(await settlesWithin(probe.answer, LATE_PROBE_WAIT_MS)) && !speaksModern(await initializing))
+    await Promise.race([probe.response, initializing]);
+    if (!(await settlesWithin(probe.response, LATE_PROBE_WAIT_MS)) && !speaksModern(await initializing))
       probe.giveUp();
-    const probed = await probe.answer;
+    const probed = await probe.response;
     if (speaksModern(probed)) return this.modernAfterInitialize(channel, probed, initializing);
     const initialized = await initializing;
-    if (channel.ended || isLoginChallenge(probed))
+    if (channel.ended || isChallenge(probed))
       return this.afterProbe(channel, { ...probed, failure: channel.ended ?? probed.failure });
-    // A strict old server may have minded the modern `_meta`.
+    // A strict legacy server may have minded the modern `_meta`.
     if (meta && initialized.errorCode !== undefined) return this.initialize(channel);
     return this.finishInitialize(channel, NEWEST_LEGACY_REVISION, initialized);
   }
 
-  private async afterProbe(channel: Channel, answer: OpeningAnswer): Promise<Speaker> {
-    if (speaksModern(answer)) return this.modern(channel, answer);
-    const { failure } = answer;
-    if (failure && (isLoginChallenge(answer) || DEAD_ENDS.has(failure.stage)))
+  private async afterProbe(channel: Channel, response: HandshakeResponse): Promise<Speaker> {
+    if (speaksModern(response)) return this.modern(channel, response);
+    const { failure } = response;
+    if (failure && (isChallenge(response) || DEAD_ENDS.has(failure.stage)))
       throw new ConnectionError(failure);
-    if (answer.supported?.length && !newestLegacy(answer))
-      throw new ConnectionError(revisionFailure(MODERN_REVISION, answer, false));
-    const why = failure?.message ?? 'The answer to server/discover does not offer a modern revision.';
+    if (response.supported?.length && !newestLegacy(response))
+      throw new ConnectionError(versionFailure(MODERN_REVISION, response, false));
+    const why = failure?.message ?? 'The response to server/discover does not offer a modern protocol version.';
     if (!channel.ended) {
       this.fallBack(channel, `${why.replace(/\.?$/, '.')} Trying initialize.`);
       try {
-        return await this.initialize(channel, newestLegacy(answer));
+        return await this.initialize(channel, newestLegacy(response));
       } catch (error) {
-        if (failure && isModernRefusal(answer)) {
+        if (failure && isModernRefusal(response)) {
           const evidence = [...(failure.evidence ?? []), failureOf(error, 'answer').message];
           throw new ConnectionError({ ...failure, evidence });
         }
-        // A server may answer the probe with an error and only then exit.
+        // A server may respond to server/discover with an error and only then exit.
         if (!channel.ended || channel.ended === CLOSED) throw error;
       }
     }
-    const message = `${channel.ended?.message} That may have been the probe, so it starts again with initialize.`;
-    const speaker = await this.initialize(
-      await this.host.openChannel(channel.kind, {
-        type: 'connection',
-        event: 'fallback',
-        reset: true,
-        message,
-      }),
-    );
+    const message = `${channel.ended?.message} The cause may have been server/discover, so it starts again with initialize.`;
+    const speaker = await this.initialize(await this.reopen(channel.kind, message));
     this.host.memory.exitsOnProbe = true;
     return speaker;
   }
 
   private async modernAfterInitialize(
     channel: Channel,
-    probed: OpeningAnswer,
-    initializing: Promise<OpeningAnswer>,
+    probed: HandshakeResponse,
+    initializing: Promise<HandshakeResponse>,
   ): Promise<Speaker> {
     const initialized = (await settlesWithin(initializing, PROBE_WAIT_MS)) ? await initializing : {};
     if (initialized.result === undefined) return this.modern(channel, probed);
-    const again = await this.probe(channel).answer;
+    const again = await this.probe(channel).response;
     if (speaksModern(again)) return this.modern(channel, again);
     this.host.memory.modern = true;
     const message =
-      'The server is modern, but initialize has put this run of it in the old era. Starting it again.';
-    return this.detect(
-      await this.host.openChannel(channel.kind, {
-        type: 'connection',
-        event: 'fallback',
-        reset: true,
-        message,
-      }),
-    );
+      'The server is modern, but initialize has put this run of it in the legacy era. Starting it again.';
+    return this.detect(await this.reopen(channel.kind, message));
   }
 
-  private async modern(channel: Channel, answer: OpeningAnswer): Promise<Speaker> {
-    // It refused the request, yet named this revision: the spec says to ask again.
-    if (answer.result === undefined) await this.probe(channel).answer;
+  private async modern(channel: Channel, response: HandshakeResponse): Promise<Speaker> {
+    // It refused the request, yet named this protocol version: the spec says to ask again.
+    if (response.result === undefined) await this.probe(channel).response;
     if (channel.ended) throw new ConnectionError(channel.ended);
     return new Speaker(channel, this.host, MODERN_REVISION);
   }
 
-  private probe(channel: Channel): { answer: Promise<OpeningAnswer>; giveUp(): void } {
+  private probe(channel: Channel): { response: Promise<HandshakeResponse>; giveUp(): void } {
     const sent = new Speaker(channel, this.host, MODERN_REVISION).request('server/discover');
     const ignored: Failure = {
       stage: 'answer',
-      message: 'The server ignored server/discover, as older ones may.',
+      message: 'The server ignored server/discover, as legacy ones may.',
     };
     return {
-      answer: answerTo(sent, 'server/discover'),
+      response: responseTo(sent, 'server/discover'),
       giveUp: () => sent.abandon('cancelled', ignored, { hangUp: true }),
     };
   }
 
-  private sendInitialize(channel: Channel, revision: string, meta?: JsonObject): Promise<OpeningAnswer> {
+  private sendInitialize(channel: Channel, revision: string, meta?: JsonObject): Promise<HandshakeResponse> {
     const { server } = this.host;
     const params = {
       protocolVersion: revision,
@@ -191,16 +198,17 @@ export class Handshake {
       clientInfo: clientInfo(server),
       _meta: meta,
     };
-    return answerTo(new Speaker(channel, this.host).request('initialize', params), 'initialize');
+    return responseTo(new Speaker(channel, this.host).request('initialize', params), 'initialize');
   }
 
-  private async finishInitialize(channel: Channel, asked: string, answer: OpeningAnswer): Promise<Speaker> {
-    if (answer.failure) return this.afterRefusal(channel, asked, answer, answer.failure);
-    const offered = asString(dig(answer.result, 'protocolVersion'));
+  private async finishInitialize(channel: Channel, asked: string, response: HandshakeResponse): Promise<Speaker> {
+    if (response.failure) return this.afterRefusal(channel, asked, response, response.failure);
+    this.host.memory.legacy = createHash('sha256').update(JSON.stringify(response.result)).digest('hex');
+    const offered = asString(dig(response.result, 'protocolVersion'));
     if (!isRevision(offered) || isModern(offered)) {
       notice(
         channel.wire,
-        `The server answered initialize with the version ${JSON.stringify(offered ?? null)}, which has no such handshake. Going on as in ${asked}.`,
+        `The server responded to initialize with the version ${JSON.stringify(offered ?? null)}, which has no such handshake. Going on as in ${asked}.`,
       );
     } else if (offered !== asked && this.host.server.protocol === asked) {
       notice(channel.wire, `${asked} is pinned, but the server chose ${offered}.`);
@@ -219,21 +227,21 @@ export class Handshake {
   private async afterRefusal(
     channel: Channel,
     asked: string,
-    answer: OpeningAnswer,
+    response: HandshakeResponse,
     failure: Failure,
   ): Promise<Speaker> {
     const { server } = this.host;
     const pinned = isRevision(server.protocol);
-    if (answer.errorCode === ERROR_CODES.unsupportedVersion) {
-      const older = newestLegacy(answer);
-      if (!pinned && speaksModern(answer)) return this.modern(channel, answer);
+    if (response.errorCode === ERROR_CODES.unsupportedVersion) {
+      const older = newestLegacy(response);
+      if (!pinned && speaksModern(response)) return this.modern(channel, response);
       if (!pinned && older && older < asked) return this.initialize(channel, older);
-      throw new ConnectionError(revisionFailure(asked, answer, pinned));
+      throw new ConnectionError(versionFailure(asked, response, pinned));
     }
-    if (channel.kind !== 'http' || server.transport === 'http' || !suggestsOldTransport(answer))
+    if (channel.kind !== 'http' || server.transport === 'http' || !suggestsLegacyTransport(response))
       throw new ConnectionError(failure);
-    const message = `${failure.message} Trying the old HTTP+SSE transport.`;
-    const old = await this.host
+    const message = `${failure.message} Trying the legacy HTTP+SSE transport.`;
+    const legacy = await this.host
       .openChannel('sse', { type: 'connection', event: 'fallback', transport: 'sse', reset: true, message })
       .catch((error: unknown) => {
         const second = failureOf(error, 'http');
@@ -246,7 +254,11 @@ export class Handshake {
             : { ...failure, evidence: [...(failure.evidence ?? []), `As HTTP+SSE: ${second.message}`] },
         );
       });
-    return this.initialize(old, asked);
+    return this.initialize(legacy, asked);
+  }
+
+  private reopen(kind: TransportKind, message: string): Promise<Channel> {
+    return this.host.openChannel(kind, { type: 'connection', event: 'fallback', reset: true, message });
   }
 
   private fallBack(channel: Channel, message: string): void {

@@ -1,15 +1,13 @@
-import { dig, tryParse } from '@shared/json/values';
+import { isSessionLost } from '@shared/lost-session';
 import { type Failure, headerValue } from '@shared/records';
-import { ERROR_CODES } from '@shared/revisions';
 import { type BodySummary, recordBody } from './http/body-recorder';
-import type { HttpResponse } from './http/exchange';
 import type { Session } from './http/http-channel';
 import { HttpTransport } from './http/http-transport';
 import { MAX_FRUITLESS_ATTEMPTS, Reconnection } from './http/reconnection';
 import type { HeaderLayer } from './network/request-headers';
 import { brokenResponse, isPage, isSuccess, responseFailure, statusLine } from './http/response-failure';
 import { failureOf, notice } from './notices';
-import type { Delivery, Outgoing } from './transport';
+import type { Delivery, Outgoing, Wire } from './transport';
 import { settlesWithin } from './waiting';
 
 const ACCEPT_BOTH = 'application/json, text/event-stream';
@@ -68,7 +66,20 @@ export class StreamableHttpTransport extends HttpTransport {
       this.session = { id, origin: response.url.origin };
     }
     let announcedEndpoint = false;
-    const body = await recordBody(this.wire, response, {
+    const ownSession = Object.keys(frame.headers).some((name) => /^mcp-session-id$/i.test(name)) ? undefined : session;
+    let sessionLost = false;
+    const checkSession = (text: string): void => {
+      if (!ownSession || !isSessionLost(status, text)) return;
+      sessionLost = true;
+      this.dropSession(ownSession);
+    };
+    // Each frame is checked as it is recorded, before the caller that it wakes can send in the same session.
+    const record: Wire['record'] = (entry, arrivedAt) => {
+      const seq = this.wire.record(entry, arrivedAt);
+      if (entry.type === 'frame') checkSession(entry.text ?? '');
+      return seq;
+    };
+    const body = await recordBody({ record }, response, {
       onEndpoint: () => (announcedEndpoint = true),
       // After the handshake it is only an odd event.
       wanted: () => !announcedEndpoint || this.listening !== undefined,
@@ -77,17 +88,14 @@ export class StreamableHttpTransport extends HttpTransport {
     if (announcedEndpoint && body.frames === 0)
       return { ...delivery, announcedEndpoint, failure: OLD_STREAM };
 
-    if (!isSuccess(response) || isPage(body.excerpt)) {
+    if (body.frames === 0) checkSession(body.excerpt);
+    if (sessionLost || !isSuccess(response) || isPage(body.excerpt)) {
       const failure = responseFailure('POST', response, body.excerpt);
-      const sentOwnSession =
-        session && !Object.keys(frame.headers).some((name) => /^mcp-session-id$/i.test(name));
-      if (!sentOwnSession) return { ...delivery, failure };
-      if (!endsSession(response, body))
-        return { ...delivery, failure: status === 400 ? { ...failure, advice: MAY_BE_SESSION } : failure };
-      this.dropSession(session);
+      if (!sessionLost)
+        return { ...delivery, failure: ownSession && status === 400 ? { ...failure, advice: MAY_BE_SESSION } : failure };
       const message = `The server no longer knows this session (${statusLine(status)}).`;
-      const advice = 'It was probably restarted, or the session expired.';
-      return { ...delivery, sessionLost: true, failure: { ...failure, message, advice } };
+      const advice = 'It was probably restarted, or the session expired. The request was not sent again.';
+      return { ...delivery, sessionLost, failure: { ...failure, stage: 'http', message, advice } };
     }
     if (body.lastEventId && frame.shouldResume())
       return { ...delivery, failure: await this.resume(frame, body, signal) };
@@ -113,6 +121,7 @@ export class StreamableHttpTransport extends HttpTransport {
     if (this.session !== session) return;
     this.session = undefined;
     this.listening?.abort();
+    this.wire.sessionLost?.();
   }
 
   /** Fetches the rest of a POST's stream. The caller's timeout bounds a server that keeps it polling. */
@@ -189,10 +198,4 @@ export class StreamableHttpTransport extends HttpTransport {
       return { failure, refusedWith: failure.stage === 'authorization' ? 401 : undefined };
     }
   }
-}
-
-/** The spec says 404. Many servers say 400 and name the session instead. */
-function endsSession({ status }: HttpResponse, { excerpt }: BodySummary): boolean {
-  if (status === 404) return dig(tryParse(excerpt), 'error', 'code') !== ERROR_CODES.methodNotFound;
-  return status === 400 && /\bsession|not initiali[sz]ed/i.test(excerpt);
 }

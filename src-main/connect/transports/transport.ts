@@ -7,6 +7,8 @@ export interface Wire {
   record(entry: Entry, arrivedAt?: number): number;
   /** The channel ended by itself. Called at most once, after its last record, and never after `close()`. */
   lost(failure: Failure): void;
+  /** The server does not know the session any more, and the transport has dropped its id. */
+  sessionLost?(): void;
 }
 
 /** A frame that the connection has already recorded. */
@@ -54,7 +56,7 @@ export interface Transport {
 export interface Authorizer {
   headers(request: { method: string; url: string }): Promise<Record<string, string>>;
   /**
-   * Told of a 401 or 403, with the headers that were sent. True sends the request again; false lets
+   * Told of a 401, a 403 or a redirect with a challenge, and of the headers that were sent. True sends the request again; false lets
    * the refusal stand; a `ConnectionError` explains why it stands.
    */
   challenged(refusal: {

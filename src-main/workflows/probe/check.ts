@@ -9,7 +9,7 @@ import { isModern, isRevision, type Revision, REVISIONS } from '@shared/revision
 import type { TransportKind } from '@shared/transport-kind';
 import type { Connection } from '../../connect/client/connection';
 import type { Conversation } from '../../connect/client/conversation';
-import { answerTo, type OpeningAnswer, speaksModern } from '../../connect/client/opening-answers';
+import { responseTo, type HandshakeResponse, speaksModern } from '../../connect/client/handshake-responses';
 import { type SentFrame, Speaker } from '../../connect/client/speaker';
 import { PROBE } from '../../analysis/rules/checks/probes';
 import { CLOSED, failureOf } from '../../connect/transports/notices';
@@ -157,7 +157,7 @@ export class Check {
     }
   }
 
-  private async open(kind: TransportKind, revision: string, method: string): Promise<OpeningAnswer> {
+  private async open(kind: TransportKind, revision: string, method: string): Promise<HandshakeResponse> {
     const { connection } = this;
     try {
       const channel = await connection.probeChannel(kind);
@@ -178,8 +178,8 @@ export class Check {
     }
   }
 
-  private async answer(sent: SentFrame, method: string, moreMs = 0): Promise<OpeningAnswer> {
-    const answer = answerTo(sent, method);
+  private async answer(sent: SentFrame, method: string, moreMs = 0): Promise<HandshakeResponse> {
+    const answer = responseTo(sent, method);
     const waitMs = Math.max(ANSWER_WAIT_MS, this.startMs) + moreMs;
     if (!(await settlesWithin(answer, waitMs)))
       sent.abandon(
@@ -197,7 +197,7 @@ function harmlessMethod({ peer, speaker }: Conversation): string {
   return speaker.modern ? (list?.method ?? 'server/discover') : 'ping';
 }
 
-function verdictOn(revision: Revision, answer: OpeningAnswer): RevisionVerdict {
+function verdictOn(revision: Revision, answer: HandshakeResponse): RevisionVerdict {
   const { result, failure, errorCode, delivery } = answer;
   if (failure) {
     const refused =

@@ -12,6 +12,8 @@ import { looksLikeJsonRpc } from './json-rpc-shape';
 import { SseRecorder } from './sse-recorder';
 
 const SSE_OPENING = /^\s*(data|event|id|retry)?:/;
+const JSON_OPENING = /^\s*(\[\s*)?\{\s*"/;
+export const NOT_AS_ENCODED = 'The body is not compressed as its Content-Encoding says';
 const SNIFFED_BYTES = 32;
 const EXCERPT_BYTES = 4096;
 
@@ -44,8 +46,9 @@ export interface BodySummary {
 export class BodyRecorder {
   private readonly whole = new BoundedBytes();
   private readonly contentType: string;
-  private readonly decoder?: Transform;
-  private readonly decoded?: Promise<unknown>;
+  private decoder?: Transform;
+  private decoded?: Promise<unknown>;
+  private begun = false;
   private events?: SseRecorder;
 
   constructor(
@@ -56,14 +59,10 @@ export class BodyRecorder {
     this.contentType = headerValue(head.headers, 'content-type')?.toLowerCase() ?? '';
     if (this.contentType.includes('text/event-stream'))
       this.events = new SseRecorder(wire, head.http, onEndpoint);
-    this.decoder = DECODERS.get(
-      headerValue(head.headers, 'content-encoding')?.trim().toLowerCase() ?? '',
-    )?.();
-    this.decoder?.on('data', (chunk: Buffer) => this.read(chunk));
-    this.decoded = this.decoder && finished(this.decoder).catch((error: unknown) => error);
   }
 
   push(chunk: Buffer): void {
+    if (!this.begun && chunk.length > 0) this.begin(chunk);
     if (this.decoder) this.decoder.write(chunk);
     else this.read(chunk);
   }
@@ -86,7 +85,7 @@ export class BodyRecorder {
     this.decoder?.end();
     const damage = await this.decoded;
     const ending = damage
-      ? { ...endingOf(damage), message: 'The body is not compressed as its Content-Encoding says' }
+      ? { ...endingOf(damage), message: NOT_AS_ENCODED }
       : transfer;
     const { events } = this;
     events?.flush();
@@ -103,6 +102,22 @@ export class BodyRecorder {
       retryMs: events?.retryMs,
       excerpt,
     };
+  }
+
+  /** A proxy that unpacks a body may leave its Content-Encoding in place. */
+  private begin(first: Buffer): void {
+    this.begun = true;
+    const encoding = headerValue(this.head.headers, 'content-encoding')?.trim().toLowerCase() ?? '';
+    const createDecoder = DECODERS.get(encoding);
+    if (!createDecoder) return;
+    const opening = first.toString('latin1', 0, SNIFFED_BYTES);
+    if (JSON_OPENING.test(opening) || SSE_OPENING.test(opening)) {
+      const message = `The response says Content-Encoding: ${encoding}, but is not compressed. It is read as it is.`;
+      this.wire.record({ type: 'connection', event: 'notice', workaround: 'stale-encoding', message });
+      return;
+    }
+    this.decoder = createDecoder().on('data', (chunk: Buffer) => this.read(chunk));
+    this.decoded = finished(this.decoder).catch((error: unknown) => error);
   }
 
   private read(chunk: Buffer): void {

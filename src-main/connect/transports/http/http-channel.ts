@@ -1,3 +1,5 @@
+import { challengeHeaderIn, isRedirect, refusesAccess } from '@shared/challenge-header';
+import { isSessionLost } from '@shared/lost-session';
 import { maskUrl } from '@shared/masking';
 import { type HeaderList, headerValue } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
@@ -6,6 +8,7 @@ import { notice } from '../notices';
 import { type Authorizer, ConnectionError, type Wire } from '../transport';
 import { settlesWithin } from '../waiting';
 import { recordBody } from './body-recorder';
+import { Cookies } from './cookies';
 import type { HttpRequest, HttpResponse } from './exchange';
 import { discreetExchange } from './quoted-credentials';
 import { type HeaderLayer, mergeHeaders, type Target, targetOf } from '../network/request-headers';
@@ -14,7 +17,6 @@ import { statusLine } from './response-failure';
 const MAX_REDIRECTS = 10;
 const MAX_AUTHORIZATION_ATTEMPTS = 5;
 const SIDE_BODY_WAIT_MS = 2000;
-const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 const PROTOCOL_HEADER = /^(accept|content-type|last-event-id|mcp-(protocol-version|method|name|param-.+))$/i;
 
 export interface Session {
@@ -30,7 +32,7 @@ export interface ChannelRequest extends Omit<HttpRequest, 'url' | 'headers'> {
   /** These win over all others. */
   overrides?: HeaderLayer;
   session?: Session;
-  /** A 401 or 403 stands, so that no login begins. */
+  /** A 401 or 403 stands, so that no authorization begins. */
   unattended?: boolean;
 }
 
@@ -39,6 +41,7 @@ export class HttpChannel {
   readonly url: URL;
   private readonly credentials: Target['credentials'];
   private readonly network: Network;
+  private readonly cookies = new Cookies();
 
   /** Throws a `ConnectionError` where the settings are wrong. */
   constructor(
@@ -63,7 +66,9 @@ export class HttpChannel {
       const headers = await this.headersFor(request, trusted);
       const response = await discreetExchange(this.network, this.wire, { ...request, headers });
       const { status } = response;
-      const location = REDIRECTS.has(status) ? headerValue(response.headers, 'location') : undefined;
+      await this.cookies.keep(response);
+      const refused = refusesAccess(response);
+      const location = isRedirect(status) && !refused ? headerValue(response.headers, 'location') : undefined;
 
       if (location !== undefined) {
         await this.readBriefly(response);
@@ -83,7 +88,8 @@ export class HttpChannel {
       // Credentials that were set or removed for this one request are a test of the server.
       const byHand = Object.keys(request.overrides ?? {}).some((name) => /^authorization$/i.test(name));
       const mayRetry = trusted && !byHand && !request.unattended && attempt <= MAX_AUTHORIZATION_ATTEMPTS;
-      if ((status !== 401 && status !== 403) || !this.authorizer || !mayRetry) return response;
+      if (!refused || !this.authorizer || !mayRetry) return response;
+      if (request.session && (await refusesSession(response))) return response;
       // The body waits: if it is a JSON-RPC error, recording it as a frame would answer a request that is sent again.
       let retry = false;
       try {
@@ -121,12 +127,14 @@ export class HttpChannel {
     if (!trusted) {
       return mergeHeaders(
         own,
+        { Cookie: this.cookies.headerFor(url) },
         Object.fromEntries(Object.entries(overrides).filter(([name]) => PROTOCOL_HEADER.test(name))),
       );
     }
     return mergeHeaders(
       own,
       this.credentials,
+      { Cookie: this.cookies.headerFor(url, headerValue(mergeHeaders(this.credentials), 'cookie')) },
       (await this.authorizer?.headers({ method, url: url.href })) ?? {},
       overrides,
     );
@@ -153,6 +161,18 @@ export class RefusedError extends ConnectionError {
   ) {
     super(failure);
   }
+}
+
+/** Some servers send a bare 401 for a session that they do not know, which no token can fix. The body stays unread. */
+async function refusesSession(response: HttpResponse): Promise<boolean> {
+  if (challengeHeaderIn(response.headers)) return false;
+  const chunks = response.body[Symbol.asyncIterator]();
+  const first = chunks.next();
+  response.body = (async function* () {
+    for (let next = await first; !next.done; next = await chunks.next()) yield next.value;
+  })();
+  if (!(await settlesWithin(first, SIDE_BODY_WAIT_MS))) return false;
+  return isSessionLost(response.status, String((await first).value ?? ''));
 }
 
 function redirectTarget(location: string, { url: from, status }: HttpResponse, count: number): URL {

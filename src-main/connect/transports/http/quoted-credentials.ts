@@ -13,10 +13,11 @@ export const SHORTEST_SECRET = 8;
 /** The values of secret-looking headers, and of such fields in `queries`, which may be forms. Longest first. */
 export function credentialsIn(headers: HeaderList, ...queries: string[]): string[] {
   const fields = queries.flatMap((query) => [...new URLSearchParams(query)]);
-  const values = [...headers, ...fields]
+  const cookies = headerValue(headers, 'cookie')?.split(';') ?? [];
+  const values = [...headers, ...fields, ...cookies.map((pair) => ['cookie', pair.replace(/^[^=]*=/, '')] as const)]
     .filter(([name]) => looksSecret(name))
     .map(([name, value]) => (/authorization$/i.test(name) ? value.replace(/^\S+ /, '') : value))
-    .filter((value) => value.length >= SHORTEST_SECRET)
+    .filter((value) => value.length >= SHORTEST_SECRET && value !== headerValue(headers, 'mcp-session-id'))
     .flatMap((value) => [value, encodeURIComponent(value)]);
   return [...new Set(values)].toSorted((a, b) => b.length - a.length);
 }

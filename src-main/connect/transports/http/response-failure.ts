@@ -1,8 +1,10 @@
 import { STATUS_CODES } from 'node:http';
+import { challengeHeaderIn, refusesAccess } from '@shared/challenge-header';
 import { clip } from '@shared/format';
 import { asString, dig, tryParse } from '@shared/json/values';
 import { maskUrl } from '@shared/masking';
-import { type Failure, headerValue } from '@shared/records';
+import type { Failure } from '@shared/records';
+import { NOT_AS_ENCODED } from './body-recorder';
 import type { Ending, HttpResponse } from './exchange';
 
 type Head = Pick<HttpResponse, 'url' | 'status' | 'headers'>;
@@ -22,14 +24,14 @@ export function statusLine(status: number): string {
 /** Explains a response that is a refusal or a web page. `excerpt` is the start of its body. */
 export function responseFailure(method: string, response: Head, excerpt: string): Failure {
   const { url, status, headers } = response;
-  const challenge = headerValue(headers, 'www-authenticate');
+  const { text: challenge, renamedTo = 'WWW-Authenticate' } = challengeHeaderIn(headers) ?? {};
   const evidence = [
     `${method} ${maskUrl(url.href)}`,
-    challenge && `WWW-Authenticate: ${challenge}`,
+    challenge && `${renamedTo}: ${challenge}`,
     gistOf(excerpt),
   ].filter((line): line is string => Boolean(line));
-  if (status === 401 || status === 403) {
-    const what = status === 401 ? 'wants valid credentials' : 'refused access';
+  if (refusesAccess(response)) {
+    const what = status === 403 ? 'refused access' : 'wants valid credentials';
     const message = `The server ${what} (${statusLine(status)}).`;
     return { stage: 'authorization', message, evidence, advice: authorizationAdvice(status, challenge) };
   }
@@ -38,6 +40,8 @@ export function responseFailure(method: string, response: Head, excerpt: string)
 }
 
 export function brokenResponse({ message, code }: Ending): Failure {
+  if (message === NOT_AS_ENCODED)
+    return { stage: 'http', message: `${message}.`, advice: 'Turn compression off for this address, in the server and in any proxy in front of it.' };
   return {
     stage: 'lost',
     message: 'The response broke off before its end.',

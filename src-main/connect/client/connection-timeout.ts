@@ -13,12 +13,12 @@ function adviceOnSilence({ command, protocol = 'auto' }: ServerConfig): string {
   if (!command) return 'If it is slow, raise the timeout. Otherwise check that this is its MCP address.';
   const advice = 'If it is slow to start, raise the timeout. If it prints a URL, connect to that instead.';
   return protocol === 'auto'
-    ? `${advice} If it is old, server/discover may have hung it: pin ${NEWEST_LEGACY_REVISION}.`
+    ? `${advice} If it is legacy, server/discover may have hung it: pin ${NEWEST_LEGACY_REVISION}.`
     : advice;
 }
 
-/** The time that an opening may take. */
-export class OpeningClock {
+/** The time that initialization may take. */
+export class ConnectionTimeout {
   readonly since = Date.now();
   readonly deadline: Deadline;
   private readonly stopObserving: () => void;
@@ -28,7 +28,7 @@ export class OpeningClock {
     this.deadline = new Deadline((connectTimeoutSeconds ?? DEFAULT_CONNECT_SECONDS) * 1000, () =>
       expired({
         stage: 'answer',
-        message: `The server did not answer within ${formatDuration(Date.now() - this.since)}.`,
+        message: `The server did not respond within ${formatDuration(Date.now() - this.since)}.`,
         advice: adviceOnSilence(server),
       }),
     );

@@ -1,33 +1,34 @@
-// What the replies of the opening exchange say about a server (basic/versioning).
+// What the responses of the handshake say about a server (basic/versioning).
+import { challengeHeaderIn, refusesAccess } from '@shared/challenge-header';
 import { clip } from '@shared/format';
 import { textAt } from '@shared/json/text';
 import { dig, textsIn } from '@shared/json/values';
 import { describeError, errorOf } from '@shared/messages';
-import { type Failure, headerValue } from '@shared/records';
+import type { Failure } from '@shared/records';
 import { ERROR_CODES, isModern, MODERN_REVISION, REVISIONS } from '@shared/revisions';
 import type { Delivery } from '../transports/transport';
 import type { Reply, Sent, Unanswered } from './channel';
 
 /** How `server/discover` or `initialize` went. */
-export interface OpeningAnswer {
-  /** Set for a successful reply. */
+export interface HandshakeResponse {
+  /** Set for a successful response. */
   result?: unknown;
   errorCode?: unknown;
-  /** The revisions that the server named. */
+  /** The protocol versions that the server named. */
   supported?: string[];
   delivery?: Delivery;
-  /** Unset for a successful reply. */
+  /** Unset for a successful response. */
   failure?: Failure;
 }
 
-export function answerTo(sent: Sent, method: string): Promise<OpeningAnswer> {
+export function responseTo(sent: Sent, method: string): Promise<HandshakeResponse> {
   return sent.reply.then(
     (reply) => readReply(reply, method),
     ({ failure, delivery }: Unanswered) => ({ failure, delivery }),
   );
 }
 
-function readReply({ json, message, refusal }: Reply, method: string): OpeningAnswer {
+function readReply({ json, message, refusal }: Reply, method: string): HandshakeResponse {
   const error = errorOf(message);
   const { result = {} } = message.value;
   const errorCode = dig(error, 'code');
@@ -50,30 +51,28 @@ function readReply({ json, message, refusal }: Reply, method: string): OpeningAn
   return { errorCode, supported, failure, delivery: refusal };
 }
 
-export function speaksModern({ supported }: OpeningAnswer): boolean {
+export function speaksModern({ supported }: HandshakeResponse): boolean {
   return supported?.includes(MODERN_REVISION) ?? false;
 }
 
 /** Only a modern server has these codes, so its reason counts for more than its refusal of `initialize`. */
-export function isModernRefusal({ errorCode }: OpeningAnswer): boolean {
+export function isModernRefusal({ errorCode }: HandshakeResponse): boolean {
   return errorCode === ERROR_CODES.headerMismatch || errorCode === ERROR_CODES.missingCapability;
 }
 
-/** The newest handshake revision among those named. */
-export function newestLegacy({ supported }: OpeningAnswer): string | undefined {
+/** The newest legacy protocol version among those named. */
+export function newestLegacy({ supported }: HandshakeResponse): string | undefined {
   return REVISIONS.findLast((revision) => !isModern(revision) && supported?.includes(revision));
 }
 
-/** Some old servers answer 401 or 403 to any method that they do not know, but they add no challenge. */
-export function isLoginChallenge({ delivery }: OpeningAnswer): boolean {
-  return (
-    [401, 403].includes(delivery?.status ?? 0) &&
-    headerValue(delivery?.headers ?? [], 'www-authenticate') !== undefined
-  );
+/** Some legacy servers send 401 or 403 for any method that they do not know, but they add no challenge. */
+export function isChallenge({ delivery }: HandshakeResponse): boolean {
+  const { status = 0, headers = [] } = delivery ?? {};
+  return refusesAccess({ status, headers }) && challengeHeaderIn(headers) !== undefined;
 }
 
-/** Whether this may be the stream address of the old HTTP+SSE transport. */
-export function suggestsOldTransport({ delivery, errorCode, failure }: OpeningAnswer): boolean {
+/** Whether this may be the stream address of the legacy HTTP+SSE transport. */
+export function suggestsLegacyTransport({ delivery, errorCode, failure }: HandshakeResponse): boolean {
   if (delivery?.announcedEndpoint) return true;
   const status = delivery?.status ?? 0;
   return (
@@ -84,17 +83,17 @@ export function suggestsOldTransport({ delivery, errorCode, failure }: OpeningAn
   );
 }
 
-export function revisionFailure(asked: string, answer: OpeningAnswer, pinned: boolean): Failure {
-  const offered = answer.supported?.length
-    ? `It speaks ${answer.supported.join(', ')}.`
-    : 'It may speak only an older revision, with the initialize handshake.';
+export function versionFailure(asked: string, response: HandshakeResponse, pinned: boolean): Failure {
+  const offered = response.supported?.length
+    ? `It speaks ${response.supported.join(', ')}.`
+    : 'It may speak only a legacy protocol version, with the initialize handshake.';
   return {
     stage: 'revision',
-    message: `The server does not speak ${asked}${pinned ? ', the revision that is pinned' : ''}. ${offered}`,
-    evidence: answer.failure && [answer.failure.message],
+    message: `The server does not speak ${asked}${pinned ? ', the protocol version that is pinned' : ''}. ${offered}`,
+    evidence: response.failure && [response.failure.message],
     advice: pinned
-      ? 'Let Wirelens detect the revision, or pin one that the server speaks.'
+      ? 'Let Wirelens detect the protocol version, or pin one that the server speaks.'
       : `Wirelens speaks ${REVISIONS.join(', ')}.`,
-    fix: pinned ? { label: 'Detect the revision', change: { protocol: 'auto' } } : undefined,
+    fix: pinned ? { label: 'Detect the protocol version', change: { protocol: 'auto' } } : undefined,
   };
 }
