@@ -181,9 +181,29 @@ test.each([undefined, 'Bearer'])(
       message: 'The server wants credentials, but offers no OAuth metadata.',
       advice: expect.stringContaining('Authorization: Bearer'),
     });
+    expect(server.paths()).toEqual([...new Set(server.paths())]);
     expect(offers).toEqual([]);
   },
 );
+
+test.each([
+  ['on a redirect to a sign-in page', 302, 'WWW-Authenticate', 'Cloudflare-Access'],
+  ['under another name', 401, 'x-amzn-Remapped-WWW-Authenticate', 'Bearer'],
+])('a challenge %s is followed', async (_, status, header, scheme) => {
+  const server = await quirky();
+  server.move('/.well-known/oauth-protected-resource/mcp', '/metadata');
+  const served = server.routes['/mcp']!;
+  const headers = { Location: '/sign-in', [header]: `${scheme} resource_metadata="${server.origin}/metadata"` };
+  server.routes['/mcp'] = (request, response) =>
+    request.headers.authorization ? served(request, response) : response.writeHead(status, headers).end();
+  expect(await visitor(server, { method: 'none' }).failure()).toMatchObject({
+    stage: 'authorization',
+    evidence: expect.arrayContaining([expect.stringContaining(`${header}: ${scheme}`)]),
+  });
+  await visitor(server).connection.open();
+  expect(server.paths()[0]).toBe('/metadata');
+  expect(server.paths()).not.toContain('/sign-in');
+});
 
 test('the server’s own headers stay away from its issuer', async () => {
   const server = await quirky();
