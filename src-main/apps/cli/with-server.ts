@@ -73,6 +73,8 @@ export function createConnection(
     ask,
     loginGuide,
     asksForRoots: !server.roots,
+    // A check or a replay has to see the server as a new client does.
+    remembersEra: options.server !== undefined && options.config === undefined && source === undefined,
   });
   reportTraffic(connection.recording);
   return connection;

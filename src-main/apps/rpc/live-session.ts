@@ -37,6 +37,7 @@ export class LiveSession extends Session {
     const loginGuide = new WindowGuide(host, () => this.changedAll());
     const connection = new RecordedConnection(server, {
       record: path,
+      remembersEra: true,
       loginGuide,
       ask: (question, signal) => this.ask(question, signal),
       onNotification: (notification) => this.watcher.receive(notification),

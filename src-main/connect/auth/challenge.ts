@@ -27,7 +27,12 @@ export function challengeIn(status: number, headers: HeaderList): Challenge {
     const value = quoted?.replace(/\\(.)/g, '$1') ?? bare;
     if (value === undefined) schemes.push(name);
     // A gateway may point to the OAuth metadata under a scheme of its own.
-    else if (value && !params.has(name) && (name === 'resource_metadata' || OAUTH_SCHEMES.has(schemes.at(-1) ?? ''))) params.set(name, value);
+    else if (
+      value &&
+      !params.has(name) &&
+      (name === 'resource_metadata' || OAUTH_SCHEMES.has(schemes.at(-1) ?? ''))
+    )
+      params.set(name, value);
   }
   return {
     status,
@@ -43,7 +48,11 @@ export function challengeIn(status: number, headers: HeaderList): Challenge {
 /** Whether a token could fix it. A 401 that names no scheme may still have metadata to find. */
 export function asksForToken({ status, schemes, error, resourceMetadata }: Challenge): boolean {
   if (status === 403) return error === 'insufficient_scope';
-  return resourceMetadata !== undefined || schemes.length === 0 || schemes.some((scheme) => OAUTH_SCHEMES.has(scheme));
+  return (
+    resourceMetadata !== undefined ||
+    schemes.length === 0 ||
+    schemes.some((scheme) => OAUTH_SCHEMES.has(scheme))
+  );
 }
 
 export function scopesIn(...lists: (string | undefined)[]): string[] {

@@ -151,7 +151,8 @@ export class Connection implements ConversationHost {
       return this.fail({
         stage: 'lost',
         message: `The server has lost ${LOST_SESSIONS.most} sessions within ${formatDuration(LOST_SESSIONS.withinMs)}.`,
-        advice: 'If it runs as several instances, route each session to one of them, or issue no session ids.',
+        advice:
+          'If it runs as several instances, route each session to one of them, or issue no session ids.',
       });
     this.recording.append({
       type: 'connection',

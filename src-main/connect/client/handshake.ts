@@ -77,7 +77,10 @@ export class Handshake {
   }
 
   private async initializeRecalled(channel: Channel, recalled: string): Promise<Speaker> {
-    this.fallBack(channel, 'This saved server was legacy at the last connect, so it gets initialize at once.');
+    this.fallBack(
+      channel,
+      'This saved server was legacy at the last connect, so it gets initialize at once.',
+    );
     try {
       const speaker = await this.initialize(channel);
       if (speaker.modern || this.host.memory.legacy === recalled) return speaker;
@@ -136,7 +139,8 @@ export class Handshake {
       throw new ConnectionError(failure);
     if (response.supported?.length && !newestLegacy(response))
       throw new ConnectionError(versionFailure(MODERN_REVISION, response, false));
-    const why = failure?.message ?? 'The response to server/discover does not offer a modern protocol version.';
+    const why =
+      failure?.message ?? 'The response to server/discover does not offer a modern protocol version.';
     if (!channel.ended) {
       this.fallBack(channel, `${why.replace(/\.?$/, '.')} Trying initialize.`);
       try {
@@ -201,7 +205,11 @@ export class Handshake {
     return responseTo(new Speaker(channel, this.host).request('initialize', params), 'initialize');
   }
 
-  private async finishInitialize(channel: Channel, asked: string, response: HandshakeResponse): Promise<Speaker> {
+  private async finishInitialize(
+    channel: Channel,
+    asked: string,
+    response: HandshakeResponse,
+  ): Promise<Speaker> {
     if (response.failure) return this.afterRefusal(channel, asked, response, response.failure);
     this.host.memory.legacy = createHash('sha256').update(JSON.stringify(response.result)).digest('hex');
     const offered = asString(dig(response.result, 'protocolVersion'));

@@ -46,7 +46,9 @@ export async function rememberLegacy(server: ServerConfig, initialize: string | 
   const kept = initialize !== undefined && saved.has(server.name);
   if (!kept && dig(await file.read(), 'servers', server.name) === undefined) return;
   await file.update(({ servers }): Change[] => {
-    const others = Object.entries(asObject(servers)).filter(([name]) => name !== server.name && saved.has(name));
+    const others = Object.entries(asObject(servers)).filter(
+      ([name]) => name !== server.name && saved.has(name),
+    );
     const own = { seen: new Date().toISOString(), target: targetDigest(server), initialize };
     return [[['servers'], Object.fromEntries(kept ? [...others, [server.name, own]] : others)]];
   });

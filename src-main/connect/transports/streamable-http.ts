@@ -66,7 +66,9 @@ export class StreamableHttpTransport extends HttpTransport {
       this.session = { id, origin: response.url.origin };
     }
     let announcedEndpoint = false;
-    const ownSession = Object.keys(frame.headers).some((name) => /^mcp-session-id$/i.test(name)) ? undefined : session;
+    const ownSession = Object.keys(frame.headers).some((name) => /^mcp-session-id$/i.test(name))
+      ? undefined
+      : session;
     let sessionLost = false;
     const checkSession = (text: string): void => {
       if (!ownSession || !isSessionLost(status, text)) return;
@@ -92,7 +94,10 @@ export class StreamableHttpTransport extends HttpTransport {
     if (sessionLost || !isSuccess(response) || isPage(body.excerpt)) {
       const failure = responseFailure('POST', response, body.excerpt);
       if (!sessionLost)
-        return { ...delivery, failure: ownSession && status === 400 ? { ...failure, advice: MAY_BE_SESSION } : failure };
+        return {
+          ...delivery,
+          failure: ownSession && status === 400 ? { ...failure, advice: MAY_BE_SESSION } : failure,
+        };
       const message = `The server no longer knows this session (${statusLine(status)}).`;
       const advice = 'It was probably restarted, or the session expired. The request was not sent again.';
       return { ...delivery, sessionLost, failure: { ...failure, stage: 'http', message, advice } };

@@ -32,12 +32,20 @@ const rpcError = (id: unknown, code: number, message: string) =>
 test('a cookie goes back beside the user’s own, stays out of the recording, and ends with the connection', async () => {
   const { config, seen } = await behind(({ rpc, headers }, response) => {
     if (rpc === 'initialize')
-      response.setHeader('Set-Cookie', ['node=instance-one; Path=/', 'own=theirs', 'far=x; Path=/other', 'gone=x; Max-Age=0']);
-    if (rpc === 'prompts/list') response.writeHead(500).end(`Cannot route ${headers.cookie?.split('node=')[1]}`);
+      response.setHeader('Set-Cookie', [
+        'node=instance-one; Path=/',
+        'own=theirs',
+        'far=x; Path=/other',
+        'gone=x; Max-Age=0',
+      ]);
+    if (rpc === 'prompts/list')
+      response.writeHead(500).end(`Cannot route ${headers.cookie?.split('node=')[1]}`);
   });
   const { call, connection, recording } = await connected({ ...config, headers: { cookie: 'own=mine' } });
   await call('any');
-  expect(seen.findLast(({ body }) => body.includes('tools/call'))?.headers.cookie).toBe('own=mine; node=instance-one');
+  expect(seen.findLast(({ body }) => body.includes('tools/call'))?.headers.cookie).toBe(
+    'own=mine; node=instance-one',
+  );
   await expect(connection.request('prompts/list')).rejects.toThrow('500');
   recording.flush();
   expect(readFileSync(recording.path, 'utf8')).not.toContain('instance-one');
@@ -48,7 +56,9 @@ test('a cookie goes back beside the user’s own, stays out of the recording, an
 
 test('a cookie does not follow a redirect to another port', async () => {
   const inner = await behind(() => {});
-  const outer = await serveHttp((_, response) => response.writeHead(307, { Location: inner.url, 'Set-Cookie': 'a=b' }).end());
+  const outer = await serveHttp((_, response) =>
+    response.writeHead(307, { Location: inner.url, 'Set-Cookie': 'a=b' }).end(),
+  );
   await connected({ name: 'outer', url: outer.url });
   expect(outer.seen[1].headers.cookie).toBe('a=b');
   expect(inner.seen.filter(({ headers }) => headers.cookie)).toEqual([]);
@@ -61,17 +71,21 @@ test.each<[string, number, (id: unknown) => string, object?]>([
   ['500', 500, (id) => rpcError(id, -32603, 'Session abc has expired')],
   ['200', 200, (id) => rpcError(id, -32001, 'Session not found'), JSON_TYPE],
   ['200 on a stream', 200, (id) => `data: ${rpcError(id, -32000, 'Unknown session')}\n\n`, EVENT_STREAM],
-])('a session that is lost under %s is renewed, and the call is not sent again', async (_, status, body, head) => {
-  const { config, state, seen } = await behind(({ rpc, id, headers }, response) => {
-    if (rpc === 'tools/call' && headers['mcp-session-id'] === 's1') response.writeHead(status, { ...head }).end(body(id));
-  });
-  const { call, methods } = await connected(config);
-  await call('first').catch(() => {});
-  expect(firstText(await call('second'))).toBe('call 1');
-  expect(methods().filter((method) => method === 'tools/call')).toHaveLength(2);
-  expect(state.session).toBe(2);
-  expect(seen.filter(({ url }) => url !== '/mcp')).toEqual([]);
-});
+])(
+  'a session that is lost under %s is renewed, and the call is not sent again',
+  async (_, status, body, head) => {
+    const { config, state, seen } = await behind(({ rpc, id, headers }, response) => {
+      if (rpc === 'tools/call' && headers['mcp-session-id'] === 's1')
+        response.writeHead(status, { ...head }).end(body(id));
+    });
+    const { call, methods } = await connected(config);
+    await call('first').catch(() => {});
+    expect(firstText(await call('second'))).toBe('call 1');
+    expect(methods().filter((method) => method === 'tools/call')).toHaveLength(2);
+    expect(state.session).toBe(2);
+    expect(seen.filter(({ url }) => url !== '/mcp')).toEqual([]);
+  },
+);
 
 test.each([
   [200, -32602, 'Session not found'],
@@ -87,7 +101,9 @@ test.each([
 });
 
 test('a session that a notification finds lost is renewed too', async () => {
-  const { config, state } = await behind(({ rpc }, response) => rpc === 'notifications/x' && response.writeHead(404).end());
+  const { config, state } = await behind(
+    ({ rpc }, response) => rpc === 'notifications/x' && response.writeHead(404).end(),
+  );
   const { conversation, call } = await connected(config);
   await conversation.speaker.notify('notifications/x');
   await call('any');
@@ -95,8 +111,12 @@ test('a session that a notification finds lost is renewed too', async () => {
 });
 
 test('a server that loses every session is not asked for new ones for ever', async () => {
-  const { config } = await behind(({ rpc }, response) => rpc === 'tools/list' && response.writeHead(404).end());
-  const { connection } = await connected(config, { onReady: (conversation) => void conversation.list('tools').catch(() => {}) });
+  const { config } = await behind(
+    ({ rpc }, response) => rpc === 'tools/list' && response.writeHead(404).end(),
+  );
+  const { connection } = await connected(config, {
+    onReady: (conversation) => void conversation.list('tools').catch(() => {}),
+  });
   await expect.poll(() => connection.failure?.message, { timeout: 10_000 }).toMatch(/has lost 10 sessions/);
 });
 

@@ -13,7 +13,10 @@ const erasFile = () => join(process.env.WIRELENS_HOME!, 'eras.json');
 async function handshakeWith(server) {
   const { connection, conversation, methods } = await connected(server, { remembersEra: true });
   await connection.close();
-  return [...methods().filter((method) => !method.startsWith('notif')), conversation.peer?.protocolVersion].join(' ');
+  return [
+    ...methods().filter((method) => !method.startsWith('notif')),
+    conversation.peer?.protocolVersion,
+  ].join(' ');
 }
 const DETECTED = 'server/discover initialize 2025-11-25';
 const RECALLED = 'initialize 2025-11-25';
@@ -23,8 +26,15 @@ async function changingServer() {
   const { url } = await serveHttp(({ body }, response) => {
     const { id, method } = JSON.parse(body || '{}');
     if (id === undefined) return response.writeHead(body ? 202 : 405).end();
-    const result = { protocolVersion: '2025-11-25', supportedVersions: ['2026-07-28'], capabilities: {}, serverInfo: { name: 'a', version: state.version } };
-    const outcome = (method === 'initialize' ? state.legacy : state.modern) ? { result } : { error: { code: -32601, message: 'No' } };
+    const result = {
+      protocolVersion: '2025-11-25',
+      supportedVersions: ['2026-07-28'],
+      capabilities: {},
+      serverInfo: { name: 'a', version: state.version },
+    };
+    const outcome = (method === 'initialize' ? state.legacy : state.modern)
+      ? { result }
+      : { error: { code: -32601, message: 'No' } };
     return response.writeHead(200, JSON_TYPE).end(JSON.stringify({ jsonrpc: '2.0', id, ...outcome }));
   });
   const server = { name: 'changing', url };

@@ -193,7 +193,10 @@ test.each([
   const server = await quirky();
   server.move('/.well-known/oauth-protected-resource/mcp', '/metadata');
   const served = server.routes['/mcp']!;
-  const headers = { Location: '/sign-in', [header]: `${scheme} resource_metadata="${server.origin}/metadata"` };
+  const headers = {
+    Location: '/sign-in',
+    [header]: `${scheme} resource_metadata="${server.origin}/metadata"`,
+  };
   server.routes['/mcp'] = (request, response) =>
     request.headers.authorization ? served(request, response) : response.writeHead(status, headers).end();
   expect(await visitor(server, { method: 'none' }).failure()).toMatchObject({

@@ -80,7 +80,10 @@ describe('responses', () => {
 
   test('a body that is not compressed as it claims is a failure that says so', async () => {
     const { delivery } = await answeredWith(200, { 'Content-Encoding': 'gzip' }, 'damaged');
-    expect(delivery.failure).toMatchObject({ message: expect.stringMatching(/Content-Encoding/), advice: expect.stringMatching(/compression off/) });
+    expect(delivery.failure).toMatchObject({
+      message: expect.stringMatching(/Content-Encoding/),
+      advice: expect.stringMatching(/compression off/),
+    });
   });
 
   test('a message that lacks its blank line is recorded while the stream stays open', async () => {

@@ -84,9 +84,7 @@ export class BodyRecorder {
   async end(transfer: Ending): Promise<BodySummary> {
     this.decoder?.end();
     const damage = await this.decoded;
-    const ending = damage
-      ? { ...endingOf(damage), message: NOT_AS_ENCODED }
-      : transfer;
+    const ending = damage ? { ...endingOf(damage), message: NOT_AS_ENCODED } : transfer;
     const { events } = this;
     events?.flush();
     const body = this.whole.take();

@@ -14,7 +14,11 @@ export const SHORTEST_SECRET = 8;
 export function credentialsIn(headers: HeaderList, ...queries: string[]): string[] {
   const fields = queries.flatMap((query) => [...new URLSearchParams(query)]);
   const cookies = headerValue(headers, 'cookie')?.split(';') ?? [];
-  const values = [...headers, ...fields, ...cookies.map((pair) => ['cookie', pair.replace(/^[^=]*=/, '')] as const)]
+  const values = [
+    ...headers,
+    ...fields,
+    ...cookies.map((pair) => ['cookie', pair.replace(/^[^=]*=/, '')] as const),
+  ]
     .filter(([name]) => looksSecret(name))
     .map(([name, value]) => (/authorization$/i.test(name) ? value.replace(/^\S+ /, '') : value))
     .filter((value) => value.length >= SHORTEST_SECRET && value !== headerValue(headers, 'mcp-session-id'))

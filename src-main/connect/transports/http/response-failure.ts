@@ -41,7 +41,11 @@ export function responseFailure(method: string, response: Head, excerpt: string)
 
 export function brokenResponse({ message, code }: Ending): Failure {
   if (message === NOT_AS_ENCODED)
-    return { stage: 'http', message: `${message}.`, advice: 'Turn compression off for this address, in the server and in any proxy in front of it.' };
+    return {
+      stage: 'http',
+      message: `${message}.`,
+      advice: 'Turn compression off for this address, in the server and in any proxy in front of it.',
+    };
   return {
     stage: 'lost',
     message: 'The response broke off before its end.',
