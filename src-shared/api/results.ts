@@ -58,6 +58,8 @@ export interface ResultView {
 
 export interface OutputCheck {
   problems: string[];
+  /** `format` mismatches, where the dialect does not assert them. */
+  warnings?: string[];
   /** Why it could not be checked. */
   unchecked?: string;
 }

@@ -11,6 +11,8 @@ export interface Problem {
 
 export interface Validation {
   problems: Problem[];
+  /** `format` mismatches, where the dialect does not assert them. */
+  warnings?: Problem[];
   /** Why the value could not be checked, as a sentence. */
   unchecked?: string;
 }

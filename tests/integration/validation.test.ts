@@ -1,14 +1,16 @@
 import { expect, test } from 'vitest';
-import { validate } from '../../src-main/analysis/schema/validate';
+import { validate, validateOutput } from '../../src-main/analysis/schema/validate';
 
 const WRONG_TYPE = { problems: [{ path: [], message: 'must be a string, not a number' }] };
 
-test('a catastrophic pattern is stopped, and the check behind it still gets its answer', async () => {
-  const [stopped, next] = await Promise.all([
-    validate('{"pattern":"^(a+)+$"}', `"${'a'.repeat(60)}!"`),
+test('a catastrophic pattern is stopped and not run on the next result, and other checks go on', async () => {
+  const [stopped, again, next] = await Promise.all([
+    validateOutput('{"pattern":"^(a+)+$"}', `"${'a'.repeat(60)}!"`),
+    validateOutput('{"pattern":"^(a+)+$"}', `"${'a'.repeat(61)}!"`),
     validate('{"type":"string"}', '1'),
   ]);
   expect(stopped).toEqual({ problems: [], unchecked: expect.stringContaining('stopped after') });
+  expect(again).toEqual({ problems: [], unchecked: expect.stringContaining('on an earlier result') });
   expect(next).toEqual(WRONG_TYPE);
 });
 

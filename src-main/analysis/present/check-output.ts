@@ -1,7 +1,8 @@
 import type { OutputCheck } from '@shared/api/results';
+import type { Problem } from '@shared/api/schemas';
 import { clip, formatCount } from '@shared/format';
 import { formatPath, type JsonPath, textAt } from '@shared/json/text';
-import { validate } from '../schema/validate';
+import { validateOutput } from '../schema/validate';
 
 const PROBLEMS_SHOWN = 10;
 
@@ -9,10 +10,14 @@ const PROBLEMS_SHOWN = 10;
 export async function checkOutput(frame: string, path: JsonPath, schema: string): Promise<OutputCheck> {
   const structured = textAt(frame, [...path, 'result', 'structuredContent']);
   if (structured === undefined) return { problems: ['The result has no structuredContent.'] };
-  const { problems, unchecked } = await validate(schema, structured);
+  const { problems, warnings, unchecked } = await validateOutput(schema, structured);
+  return { problems: linesOf(problems), warnings: warnings && linesOf(warnings), unchecked };
+}
+
+function linesOf(problems: Problem[]): string[] {
   const lines = problems
     .slice(0, PROBLEMS_SHOWN)
     .map((problem) => clip(`${formatPath(problem.path)} ${problem.message}`, 500));
   if (problems.length > lines.length) lines.push(`and ${formatCount(problems.length - lines.length)} more`);
-  return { problems: lines, unchecked };
+  return lines;
 }

@@ -1,4 +1,7 @@
 import type { Family, Rule } from './rule';
+import { contentRules } from './checks/content';
+import { schemaRules } from './checks/schemas';
+import { vettingRules } from './vetting/vetting';
 import { httpRules } from './checks/http';
 import { jsonRpcRules } from './checks/json-rpc';
 import { lifecycleRules } from './checks/lifecycle';
@@ -13,6 +16,9 @@ export const FAMILIES: Family[] = [
   lifecycleRules,
   modernRules,
   messageRules,
+  schemaRules,
+  contentRules,
+  vettingRules,
   httpRules,
   probeRules,
 ];

@@ -1,4 +1,4 @@
-// A tool's result comes in the reply to its call or, where that became a task, in a later reply.
+// A tool's result comes in the response to its call or, where that became a task, in a later message.
 import type { JsonPath } from '@shared/json/text';
 import { asString, dig, isObject, type JsonObject } from '@shared/json/values';
 import { needsInput, taskIn } from '@shared/messages';
@@ -12,12 +12,19 @@ export interface ToolResult {
   path: JsonPath;
 }
 
-/** 2025-11-25 gives it through `tasks/result`; the extension puts it inside `tasks/get`. */
+const TASK_RESULT_PATHS = new Map([
+  ['tasks/result', ['result']],
+  ['tasks/get', ['result', 'result']],
+  ['notifications/tasks', ['params', 'result']],
+]);
+
+/** 2025-11-25 gives it through `tasks/result`; the extension puts it inside `tasks/get` and `notifications/tasks`. */
 export function taskResultIn({ from, method, message, call }: Seen, scene: Scene): ToolResult | undefined {
-  if (from !== 'server' || (method !== 'tasks/result' && method !== 'tasks/get')) return undefined;
-  const tool = scene.taskTools.get(dig(call?.params, 'taskId'));
-  const path = method === 'tasks/get' ? ['result', 'result'] : ['result'];
-  if (method === 'tasks/get' && dig(message.value.result, 'status') !== 'completed') return undefined;
+  const path = TASK_RESULT_PATHS.get(method);
+  if (from !== 'server' || !path) return undefined;
+  const tool = scene.taskTools.get(dig(call ? call.params : message.value.params, 'taskId'));
+  if (method !== 'tasks/result' && dig(message.value, ...path.slice(0, -1), 'status') !== 'completed')
+    return undefined;
   const result = dig(message.value, ...path);
   return tool !== undefined && isObject(result) ? { tool, result, path } : undefined;
 }

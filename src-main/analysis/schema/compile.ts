@@ -1,11 +1,17 @@
-import { asString, dig, isObject } from '@shared/json/values';
+import { clip } from '@shared/format';
+import { dig, isObject } from '@shared/json/values';
 import { Ajv, type AnySchema, type ErrorObject, type Options } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
+import { declaredDialect, type Dialect, DIALECTS, isDraft } from './dialects';
+import { arithmeticKeywords, type ExactNumbers } from './exact-numbers';
+import { eachSubschema } from './subschemas';
 
 /** Checks a value against the whole schema, or against one of the objects inside it. */
 export type Checker = (value: unknown, part?: unknown) => ErrorObject[];
+/** A compiled schema. It gives the checker for a value whose numbers these are. */
+export type Validator = (numbers: ExactNumbers) => Checker;
 
 const ROOT = 'wirelens:schema';
 
@@ -27,43 +33,72 @@ const OPTIONS: Options = {
   validateSchema: false,
   ownProperties: true,
   inlineRefs: false,
-  multipleOfPrecision: 9,
+  passContext: true,
+  allowMatchingProperties: true,
   code: { regExp: Object.assign(lenientRegExp, { code: 'lenientRegExp' }) },
 };
 
-/** Throws if the schema cannot be used. Nothing is ever fetched. */
-export function compile(schema: unknown): Checker {
-  const dialect = asString(dig(schema, '$schema'));
-  if (dialect?.includes('draft-0')) return compileWith(new Ajv(OPTIONS), schema);
-  if (dialect?.includes('2019-09')) return compileWith(new Ajv2019(OPTIONS), schema);
-  try {
-    return compileWith(new Ajv2020(OPTIONS), schema);
-  } catch (error) {
-    if (dialect) throw error;
-    // MCP's default is 2020-12, but many servers write draft-07 tuples without saying so.
-    return compileWith(new Ajv(OPTIONS), schema);
-  }
+export interface CompileOptions {
+  assertFormats: boolean;
+  /** Refuse unknown keywords and formats. */
+  strict: boolean;
 }
 
-function compileWith(ajv: Ajv, schema: unknown): Checker {
+/** Throws if the schema cannot be used. Nothing is ever fetched. `schema` is changed. */
+export function compile(schema: unknown, options: CompileOptions): Validator {
   if (!isObject(schema) && typeof schema !== 'boolean') throw new Error('it is not an object');
-  addFormats(ajv);
+  const dialect = declaredDialect(schema);
+  if (dialect === 'unknown')
+    throw new Error(
+      `its $schema, ${clip(JSON.stringify(dig(schema, '$schema')), 120)}, is not a supported dialect (${DIALECTS.join(', ')})`,
+    );
+  let hasTuple = false;
+  eachSubschema(schema, [], (part) => {
+    hasTuple ||= Array.isArray(part.items);
+    // Ajv reads these even where it is told to forget the keyword, and JSON Schema has neither.
+    for (const keyword of ['nullable', '$async']) {
+      if (options.strict && keyword in part) throw new Error(`unknown keyword: "${keyword}"`);
+      delete part[keyword];
+    }
+    // Ajv ignores every keyword beside $ref but this one.
+    if (isDraft(dialect) && typeof part.$ref === 'string') delete part.type;
+  });
+  // MCP's default is 2020-12, but many servers write draft-07 tuples without saying so.
+  const read = dialect ?? (hasTuple && !options.strict ? '2019-09' : '2020-12');
+  return compileWith(ajvFor(read, options), schema);
+}
+
+function ajvFor(dialect: Dialect, { assertFormats, strict }: CompileOptions): Ajv {
+  const Class = dialect === '2020-12' ? Ajv2020 : dialect === '2019-09' ? Ajv2019 : Ajv;
+  const ajv = new Class({
+    ...OPTIONS,
+    strictSchema: strict,
+    validateFormats: assertFormats,
+    ignoreKeywordsWithRef: isDraft(dialect),
+  });
+  addFormats(ajv, { keywords: false });
   ajv.removeKeyword('id');
-  // To Ajv, `$async` asks for a promise in place of an answer.
-  if (isObject(schema)) delete schema.$async;
+  if (!ajv.RULES.keywords.$anchor) ajv.addKeyword('$anchor');
+  for (const definition of arithmeticKeywords(dialect === 'draft-04'))
+    ajv.removeKeyword(definition.keyword).addKeyword(definition);
+  return ajv;
+}
+
+function compileWith(ajv: Ajv, schema: unknown): Validator {
   const whole = ajv.addSchema(schema as AnySchema, ROOT).getSchema(ROOT);
   const pointers = new Map<unknown, string>();
   notePointers(schema, '', pointers);
-  return (value, part = schema) => {
-    const run =
-      part === schema
-        ? whole
-        : typeof part === 'boolean'
-          ? ajv.compile(part)
-          : ajv.getSchema(`${ROOT}#${pointers.get(part)}`);
-    if (!run) throw new Error('a part of it could not be found');
-    return run(value) ? [] : [...(run.errors ?? [])];
-  };
+  return (numbers) =>
+    (value, part = schema) => {
+      const run =
+        part === schema
+          ? whole
+          : typeof part === 'boolean'
+            ? ajv.compile(part)
+            : ajv.getSchema(`${ROOT}#${pointers.get(part)}`);
+      if (!run) throw new Error('a part of it could not be found');
+      return run.call(numbers, value) ? [] : [...(run.errors ?? [])];
+    };
 }
 
 function notePointers(node: unknown, pointer: string, pointers: Map<unknown, string>): void {

@@ -2,23 +2,18 @@ import type { Problem } from '@shared/api/schemas';
 import { clip, plural } from '@shared/format';
 import { pointerKey, type JsonPath } from '@shared/json/text';
 import type { ErrorObject } from 'ajv';
+import type { ExactNumbers } from './exact-numbers';
 import { allowedBy } from './unions';
 
 const MAX_CHOICES = 8;
-const COMPARISONS: Record<string, string> = {
-  '>=': 'at least',
-  '<=': 'at most',
-  '>': 'more than',
-  '<': 'less than',
-};
 
-export function problemOf(error: ErrorObject, root: unknown): Problem {
+export function problemOf(error: ErrorObject, root: unknown, numbers: ExactNumbers): Problem {
   const { missingProperty, additionalProperty, unevaluatedProperty } = error.params;
   const key: unknown = missingProperty ?? additionalProperty ?? unevaluatedProperty ?? error.propertyName;
   const path = pathOf(error.instancePath, root);
   return {
     path: typeof key === 'string' ? [...path, key] : path,
-    message: (error.propertyName === undefined ? '' : 'has a name that ') + describe(error),
+    message: (error.propertyName === undefined ? '' : 'has a name that ') + describe(error, numbers),
   };
 }
 
@@ -51,9 +46,10 @@ function describeType(wanted: string[], value: unknown): string {
   return `must be ${either([...new Set(wanted)].map(withArticle))}, not ${found}`;
 }
 
-function describe(error: ErrorObject): string {
+function describe(error: ErrorObject, numbers: ExactNumbers): string {
   const { params } = error;
-  const limit = params.limit as number;
+  const limit = Number(numbers.textOf(params.limit as number));
+  const bound = (): string => clip(numbers.textOf(error.schema as number), 60);
   switch (error.keyword) {
     case 'required':
       return 'is required';
@@ -68,14 +64,17 @@ function describe(error: ErrorObject): string {
       return describeType([params.type as string | string[]].flat(), error.data);
     case 'const':
     case 'enum':
-      return `must be ${either(allowedBy(error).map((choice) => clip(JSON.stringify(choice), 60)))}`;
+      return `must be ${either(allowedBy(error).map((choice) => clip(numbers.stringify(choice), 60)))}`;
     case 'minimum':
+      return `must be ${error.parentSchema?.exclusiveMinimum === true ? 'more than' : 'at least'} ${bound()}`;
     case 'maximum':
+      return `must be ${error.parentSchema?.exclusiveMaximum === true ? 'less than' : 'at most'} ${bound()}`;
     case 'exclusiveMinimum':
+      return `must be more than ${bound()}`;
     case 'exclusiveMaximum':
-      return `must be ${COMPARISONS[params.comparison as string]} ${limit}`;
+      return `must be less than ${bound()}`;
     case 'multipleOf':
-      return `must be a multiple of ${params.multipleOf}`;
+      return `must be a multiple of ${bound()}`;
     case 'minLength':
       return `must have at least ${plural(limit, 'character')}`;
     case 'maxLength':

@@ -4,21 +4,53 @@ import { Worker } from 'node:worker_threads';
 import type { Validation } from '@shared/api/schemas';
 import { messageOf } from '@shared/format';
 import { entryPath } from '../../platform/bundled';
+import type { ValidationOptions } from './check';
 
 const TIME_LIMIT_SECONDS = 3;
 const MEMORY_LIMIT_MB = 1024;
+/** A larger value may run out of time by its size alone. */
+const LARGE_VALUE = 1e6;
+const MAX_REMEMBERED = 100;
+const TIMED_OUT = `The check was stopped after ${TIME_LIMIT_SECONDS} s. A pattern or nested unions in the schema may be too costly.`;
 
 let worker: Worker | undefined;
 let queue: Promise<unknown> = Promise.resolve();
+const slowSchemas = new Set<string>();
 
 /** Never rejects: whatever stops the check is told in `unchecked`. */
-export function validate(schemaText: string, valueText: string): Promise<Validation> {
-  const validation = queue.then(() => runOnWorker(schemaText, valueText));
+export function validate(
+  schemaText: string,
+  valueText: string,
+  options?: ValidationOptions,
+): Promise<Validation> {
+  return enqueue(() => runOnWorker(schemaText, valueText, options));
+}
+
+/** For a tool's results, which come by the thousand: a schema that has timed out is not run again. */
+export function validateOutput(schemaText: string, valueText: string): Promise<Validation> {
+  return enqueue(async () => {
+    if (slowSchemas.has(schemaText))
+      return { problems: [], unchecked: `The schema timed out on an earlier result. ${TIMED_OUT}` };
+    const validation = await runOnWorker(schemaText, valueText, { formats: 'by-dialect' });
+    if (validation.unchecked === TIMED_OUT && valueText.length < LARGE_VALUE) {
+      if (slowSchemas.size >= MAX_REMEMBERED) slowSchemas.clear();
+      slowSchemas.add(schemaText);
+    }
+    return validation;
+  });
+}
+
+function enqueue(job: () => Promise<Validation>): Promise<Validation> {
+  const validation = queue.then(job);
   queue = validation;
   return validation;
 }
 
-async function runOnWorker(schemaText: string, valueText: string): Promise<Validation> {
+async function runOnWorker(
+  schemaText: string,
+  valueText: string,
+  options?: ValidationOptions,
+): Promise<Validation> {
   let timeLimit: AbortSignal | undefined;
   try {
     if (!worker) {
@@ -30,7 +62,7 @@ async function runOnWorker(schemaText: string, valueText: string): Promise<Valid
     }
     timeLimit = AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000);
     worker.ref();
-    worker.postMessage([schemaText, valueText]);
+    worker.postMessage([schemaText, valueText, options]);
     const [validation] = (await once(worker, 'message', { signal: timeLimit })) as [Validation];
     worker.unref();
     return validation;
@@ -40,9 +72,7 @@ async function runOnWorker(schemaText: string, valueText: string): Promise<Valid
     worker = undefined;
     return {
       problems: [],
-      unchecked: timeLimit?.aborted
-        ? `The check was stopped after ${TIME_LIMIT_SECONDS} s. A pattern or nested unions in the schema may be too costly.`
-        : `The check failed: ${messageOf(error)}`,
+      unchecked: timeLimit?.aborted ? TIMED_OUT : `The check failed: ${messageOf(error)}`,
     };
   }
 }

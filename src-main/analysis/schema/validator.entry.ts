@@ -1,7 +1,5 @@
 import { parentPort } from 'node:worker_threads';
 import { check } from './check';
 
-parentPort?.on('message', ([schemaText, valueText]: [string, string]) =>
-  parentPort?.postMessage(check(schemaText, valueText)),
-);
+parentPort?.on('message', (request: Parameters<typeof check>) => parentPort?.postMessage(check(...request)));
 parentPort?.postMessage('ready');

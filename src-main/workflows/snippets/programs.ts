@@ -5,8 +5,9 @@ import { isModern } from '@shared/revisions';
 import { visible } from '@shared/visible';
 import type { Subject, Text } from './subject';
 
-/** Valid in both languages. */
-const literal = (text: string): string => visible(JSON.stringify(text));
+/** Valid in both languages. Python would not join the two escapes of a character past U+FFFF. */
+const literal = (text: string): string =>
+  JSON.stringify(text).replace(/[\x20-\uffff]+/gu, (part) => visible(part));
 const indented = (code: string, spaces: number): string => code.replaceAll('\n', `\n${' '.repeat(spaces)}`);
 
 /** Indented JSON with each token rewritten. */

@@ -9,15 +9,21 @@ export function OutputVerdict(input: Input<'checkOutput'>): ReactNode {
   const unchecked = error ?? data?.unchecked;
   if (unchecked) return <p className="muted result-note">Not checked against outputSchema: {unchecked}</p>;
   if (!data) return <p className="muted result-note">Checking against outputSchema…</p>;
-  if (data.problems.length === 0)
+  const lines = [...data.problems, ...(data.warnings ?? [])];
+  if (lines.length === 0)
     return (
       <p className="row tone-ok result-note">
         <Check /> Matches outputSchema
       </p>
     );
   return (
-    <Notice tone="warning" title="Does not match outputSchema">
-      {data.problems.map((problem, position) => (
+    <Notice
+      tone="warning"
+      title={
+        data.problems.length > 0 ? 'Does not match outputSchema' : 'Matches outputSchema, except for a format'
+      }
+    >
+      {lines.map((problem, position) => (
         <p key={position}>{problem}</p>
       ))}
     </Notice>

@@ -10,39 +10,65 @@ import {
 } from '../../support/findings';
 import type { Cases } from './cases';
 
+const TEXT = [{ type: 'text', text: 'a' }];
 const ask = (method: string, result: object, params = {}, meta = {}) => [
   discovery,
   client(modern(1, method, params, meta)),
   server({ id: 1, result }),
 ];
-const lists = (...tools: object[]) => [handshake(), exchange(1, 'tools/list', undefined, { tools })];
-const listsModern = (...tools: object[]) => ask('tools/list', { ...COMPLETE, tools });
-const withSchema = (more: object) => tool({ inputSchema: { type: 'object', ...more } });
-const call = (result: object, revision?: string) => [
+export const lists = (...tools: object[]) => [handshake(), exchange(1, 'tools/list', undefined, { tools })];
+export const listsModern = (...tools: object[]) => ask('tools/list', { ...COMPLETE, tools });
+export const withSchema = (more: object) => tool({ inputSchema: { type: 'object', ...more } });
+export const call = (result: object, revision?: string) => [
   handshake(revision),
   exchange(2, 'tools/call', { name: 'a' }, result),
 ];
-const image = (data: string) => call({ content: [{ type: 'image', data, mimeType: 'image/png' }] });
-const output = (result: object) => [
+export const output = (result: object) => [
   lists(totalling),
-  exchange(2, 'tools/call', { name: 'a' }, { content: [], ...result }),
+  exchange(2, 'tools/call', { name: 'a' }, { content: TEXT, ...result }),
 ];
 const totalling = tool({ outputSchema: { type: 'object', required: ['total'] } });
-const oldTask = (result: object, taskId = 't') => [
+export const oldTask = (result: object, taskId = 't') => [
   handshake('2025-11-25', { tools: {}, tasks: { requests: { tools: { call: {} } } } }),
   exchange(1, 'tools/list', undefined, { tools: [totalling] }),
   exchange(2, 'tools/call', { name: 'a', task: {} }, { task: { taskId: 't', status: 'working' } }),
   exchange(3, 'tasks/result', { taskId }, result),
 ];
-const modernTask = (result: object) => [
+export const modernTask = (result: object) => [
   listsModern(totalling),
   client(modern(2, 'tools/call', { name: 'a' })),
   server({ id: 2, result: { resultType: 'task', taskId: 't', status: 'working' } }),
   client(modern(3, 'tasks/get', { taskId: 't' })),
   server({ id: 3, result: { resultType: 'complete', taskId: 't', status: 'completed', result } }),
 ];
-const TOTAL = { content: [], structuredContent: { total: 1 } };
-const BAD_IMAGE = { ...TOTAL, content: [{ type: 'image', data: 'AA-_', mimeType: 'image/png' }] };
+export const notifiedTask = (result: object, status = 'completed') => [
+  modernTask(result).slice(0, 3),
+  client(modern(3, 'subscriptions/listen', { notifications: { taskIds: ['t'] } })),
+  ...[
+    { method: 'notifications/subscriptions/acknowledged', params: { notifications: { taskIds: ['t'] } } },
+    { method: 'notifications/tasks', params: { taskId: 't', status, result } },
+  ].map(({ method, params }) =>
+    server({ method, params: { ...params, _meta: { 'io.modelcontextprotocol/subscriptionId': 3 } } }),
+  ),
+  client({ method: 'notifications/cancelled', params: { requestId: 3 } }),
+];
+/** Written as text, since the numbers are more than JavaScript can hold. */
+const outputOf = (schema: string, value: string) => [
+  handshake(),
+  client({ id: 1, method: 'tools/list' }),
+  server(
+    `{"jsonrpc":"2.0","id":1,"result":{"tools":[{"name":"a","description":"A.","inputSchema":{"type":"object"},"outputSchema":{"type":"object","properties":{"n":${schema}}}}]}}`,
+  ),
+  client({ id: 2, method: 'tools/call', params: { name: 'a' } }),
+  server(
+    `{"jsonrpc":"2.0","id":2,"result":{"content":[{"type":"text","text":"a"}],"structuredContent":{"n":${value}}}}`,
+  ),
+];
+export const TOTAL = { content: TEXT, structuredContent: { total: 1 } };
+const templates = (uriTemplate: string) => [
+  handshake(),
+  exchange(1, 'resources/templates/list', undefined, { resourceTemplates: [{ name: 'a', uriTemplate }] }),
+];
 const page = (id: number, cursor: string | undefined, name: string, nextCursor?: string) =>
   exchange(id, 'tools/list', { cursor }, { tools: [tool({ name })], nextCursor });
 const slow = [
@@ -57,6 +83,7 @@ export const messageCases: Cases = {
   'invalid-message': {
     fires: [
       [call({}), '$.result.content is missing'],
+      [notifiedTask({ ...TOTAL, content: 'a' }), 'In notifications/tasks, $.params.result.content'],
       [oldTask({ ...TOTAL, content: 'a' }), 'In tasks/result, $.result.content'],
       [modernTask({ ...TOTAL, content: 'a' }), 'In tasks/get, $.result.result.content'],
       [
@@ -64,7 +91,7 @@ export const messageCases: Cases = {
         '$.result.content[0].text is 3, but has to be a string',
       ],
       [call({ content: [{ type: 'json' }] }), '"text", "image"'],
-      [call({ content: [], structuredContent: [] }), 'structuredContent is an array'],
+      [call({ content: TEXT, structuredContent: [] }), 'structuredContent is an array'],
       [
         call({ content: [{ type: 'audio', data: '', mimeType: 'a/b' }] }, '2024-11-05'),
         'only with 2025-03-26',
@@ -81,7 +108,7 @@ export const messageCases: Cases = {
     silent: [
       call({ content: [], extra: null }),
       call({ task: { taskId: 'a', status: 'working' } }),
-      ask('tools/call', { ...COMPLETE, content: [], structuredContent: [] }, { name: 'a' }),
+      ask('tools/call', { ...COMPLETE, content: TEXT, structuredContent: [] }, { name: 'a' }),
     ],
   },
   'invalid-tool-schema': {
@@ -97,6 +124,16 @@ export const messageCases: Cases = {
       [lists(withSchema({ properties: { a: { $ref: '#/$defs/A' } } })), 'points to #/$defs/A'],
       [lists(withSchema({ properties: { a: { items: [{}] } } })), 'prefixItems'],
       [lists(tool({ outputSchema: { type: 'array' } })), 'outputSchema.type'],
+      [
+        lists(withSchema({ properties: { a: true } })),
+        'a is true, but before 2026-07-28 has to be an object',
+      ],
+      [lists(tool({ outputSchema: { type: 'object', properties: { a: false } } })), 'a is false'],
+      [lists(withSchema({ $schema: 'https://example.com/draft-07' })), 'a known dialect'],
+      [lists(withSchema({ anyOf: [] })), 'anyOf is empty'],
+      [lists(withSchema({ required: ['a', 'a'] })), 'the same item twice'],
+      [lists(withSchema({ properties: { a: { multipleOf: 0 } } })), 'above 0'],
+      [lists(withSchema({ properties: { a: { $ref: '#gone' } } })), 'points to #gone'],
     ],
     silent: [
       lists(
@@ -115,6 +152,12 @@ export const messageCases: Cases = {
         }),
       ),
       listsModern(tool({ outputSchema: { type: 'array' } })),
+      listsModern(withSchema({ properties: { a: true } })),
+      lists(
+        withSchema({
+          properties: { a: { properties: { b: true } }, c: { $ref: '#d' }, d: { $anchor: 'd' } },
+        }),
+      ),
     ],
   },
   'external-ref': {
@@ -153,21 +196,16 @@ export const messageCases: Cases = {
     silent: [lists(tool({ name: 'admin.get_user-2' }))],
   },
   'missing-description': { fires: [[lists(tool({ description: ' ' })), '"a"']], silent: [lists(tool())] },
-  'hidden-characters': {
+  'invalid-uri-template': {
     fires: [
-      [lists(tool({ description: 'Adds.\u{e0049}' })), 'U+E0049'],
-      [
-        lists(withSchema({ properties: { a: { description: 'a\u202eb' } } })),
-        'inputSchema.properties.a.description',
-      ],
+      [templates('file:///{path'), 'a { without its }'],
+      [templates('a://{{id}}'), 'a { without its }'],
+      [templates('a://{}'), '"{}", which is not an expression'],
+      [templates('a://{id:int}'), '"{id:int}"'],
+      [templates('a://{user-id}'), '"-" where RFC 6570 forbids it'],
+      [templates('a://b c/{id}'), '" " where'],
     ],
-    silent: [
-      lists(
-        tool({
-          description: '👩\u200d💻 می\u200cخواهم\n🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}',
-        }),
-      ),
-    ],
+    silent: ['file:///{+path}', 'a://é/%20{id:3}{/rest*}{?x,y.z}{#f}', 'a://plain'].map(templates),
   },
   'cursor-loop': {
     fires: [[[handshake(), page(1, undefined, 'a', 'x'), page(2, 'x', 'b', 'x')], '"x" again']],
@@ -177,8 +215,16 @@ export const messageCases: Cases = {
     fires: [
       [output({ structuredContent: { why: 'x' } }), '$.total'],
       [output({}), 'no structuredContent'],
-      [oldTask({ content: [], structuredContent: {} }), '"a" breaks its schema: $.total'],
-      [modernTask({ content: [], structuredContent: {} }), '"a" breaks its schema: $.total'],
+      [notifiedTask({ ...TOTAL, structuredContent: {} }), '"a" breaks its schema: $.total'],
+      [outputOf('{"const":0.10000000000000000001}', '0.1'), 'must be 0.10000000000000000001'],
+      [
+        outputOf('{"type":"number","nullable":true}', 'null'),
+        'must be a number, not null',
+        ['nullable-keyword'],
+      ],
+      [outputOf('{"format":"date"}', '"today"'), 'does not have the format that its schema names: $.n'],
+      [oldTask({ content: TEXT, structuredContent: {} }), '"a" breaks its schema: $.total'],
+      [modernTask({ content: TEXT, structuredContent: {} }), '"a" breaks its schema: $.total'],
       [modernTask({ content: [] }), 'no structuredContent'],
     ],
     silent: [
@@ -187,18 +233,12 @@ export const messageCases: Cases = {
       oldTask({ content: [], isError: true }),
       oldTask({}, 'of no known call'),
       modernTask(TOTAL),
+      notifiedTask(TOTAL),
+      notifiedTask({}, 'working'),
+      outputOf('{"multipleOf":0.01}', '1234567.89'),
+      outputOf('{"exclusiveMaximum":0.10000000000000000001}', '0.1'),
       output({ isError: true, structuredContent: { why: 'x' } }),
     ],
-  },
-  'invalid-base64': {
-    fires: [
-      [image('data:image/png;base64,AAAA'), 'data: URL'],
-      [image('AA-_'), '"-" at offset 2'],
-      [image('AAAAA'), 'cut short'],
-      [oldTask(BAD_IMAGE), '$.result.content[0].data'],
-      [modernTask(BAD_IMAGE), '$.result.result.content[0].data'],
-    ],
-    silent: [image('AA=='), image(''), image('AAAA\nAA==\n')],
   },
   'progress-not-increasing': {
     fires: [[[slow, progress(2), progress(2), done], 'from 2 to 2']],

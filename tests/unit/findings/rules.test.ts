@@ -4,9 +4,20 @@ import { judge, rulesOf } from '../../support/findings';
 import { httpCases, probeCases } from './http-cases';
 import { messageCases } from './message-cases';
 import { modernCases } from './modern-cases';
+import { contentCases, schemaCases } from './schema-cases';
+import { vettingCases } from './vetting-cases';
 import { streamCases } from './stream-cases';
 
-const CASES = { ...streamCases, ...modernCases, ...messageCases, ...httpCases, ...probeCases };
+const CASES = {
+  ...streamCases,
+  ...modernCases,
+  ...messageCases,
+  ...schemaCases,
+  ...contentCases,
+  ...vettingCases,
+  ...httpCases,
+  ...probeCases,
+};
 
 describe.each(RULES.map(({ id }) => id))('%s', (id) => {
   const setting = id in httpCases ? { transport: 'http', source: 'client' } : {};

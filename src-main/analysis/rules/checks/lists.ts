@@ -6,21 +6,23 @@ import { NEWEST_LEGACY_REVISION } from '@shared/revisions';
 import { type Hooks, quote, type Rule, specPage } from '../rule';
 import type { Seen } from '../seen';
 import { inspectSchema, type SchemaInspection } from '../shapes/json-schema';
-import { object, oneOf } from '../shapes/shape';
+import { mapOf, object, oneOf, type Shape } from '../shapes/shape';
+import { uriTemplateProblem } from '../shapes/uri-template';
 
 const TOOLS = specPage('server/tools#tool');
 const BY_METHOD = new Map(Object.values(LISTS).map((list) => [list.method, list]));
 const objectSchema = object({ type: oneOf('object') });
-/** Joiners, and tag characters in a flag, are ordinary in emoji and in several scripts. */
-const HIDDEN =
-  /[\u200b\u2060-\u2064\ufeff\u202a-\u202e\u2066-\u2069]|(?![\t\n\r])\p{Cc}|(?<=\w)[\u200c-\u200f\u00ad](?=\w)|[\u{e0000}-\u{e007f}]/u;
-const FLAG_EMOJI = /\u{1f3f4}[\u{e0061}-\u{e007a}]{3,6}\u{e007f}/gu;
+const notBoolean: Shape = (value, { fault }) => {
+  if (typeof value === 'boolean')
+    fault(`is ${value}, but before 2026-07-28 has to be an object: write ${value ? '{}' : '{"not": {}}'}`);
+};
+const legacyProperties = object({}, { properties: mapOf(notBoolean) });
 
 export interface Page {
   seen: Seen;
   list: ListSpec;
   items: unknown[];
-  /** It answers a request without a cursor. */
+  /** It is the response to a request without a cursor. */
   first: boolean;
   nextCursor?: string;
 }
@@ -43,7 +45,7 @@ export function eachPage(check: (page: Page) => void): Hooks {
   };
 }
 
-interface Item {
+export interface Item {
   seen: Seen;
   list: ListSpec;
   item: JsonObject;
@@ -52,7 +54,7 @@ interface Item {
   tool?: string;
 }
 
-function itemsOf({ seen, list, items }: Page): Item[] {
+export function itemsOf({ seen, list, items }: Page): Item[] {
   return items.flatMap((item, position) =>
     isObject(item)
       ? {
@@ -66,7 +68,7 @@ function itemsOf({ seen, list, items }: Page): Item[] {
   );
 }
 
-const eachTool = (check: (tool: Item) => void): Hooks =>
+export const eachTool = (check: (tool: Item) => void): Hooks =>
   eachPage((page) => void (page.list === LISTS.tools && itemsOf(page).forEach(check)));
 
 function eachSchema(
@@ -80,25 +82,9 @@ function eachSchema(
     const inspection = { revision: seen.revision ?? NEWEST_LEGACY_REVISION, path: at, ...handlers(at) };
     // From 2026-07-28 a tool's output may be any JSON value.
     if (field === 'inputSchema' || !seen.modern || !isObject(schema)) objectSchema(schema, inspection);
+    if (!seen.modern && isObject(dig(schema, 'properties'))) legacyProperties(schema, inspection);
     if (isObject(schema)) inspectSchema(schema, inspection);
   }
-}
-
-/** Visits each name, title and description. `path` leads to it only during the visit. */
-function eachLabel(holder: unknown, path: JsonPath, visit: (text: string) => void): void {
-  if (typeof holder !== 'object' || holder === null || path.length > 40) return;
-  for (const key in holder) {
-    const value = (holder as JsonObject)[key];
-    path.push(Array.isArray(holder) ? Number(key) : key);
-    if (typeof value !== 'string') eachLabel(value, path, visit);
-    else if (key === 'name' || key === 'title' || key === 'description') visit(value);
-    path.pop();
-  }
-}
-
-function hiddenIn(text: string): string | undefined {
-  const found = HIDDEN.test(text) ? HIDDEN.exec(text.replace(FLAG_EMOJI, ''))?.[0].codePointAt(0) : undefined;
-  return found === undefined ? undefined : `U+${found.toString(16).toUpperCase().padStart(4, '0')}`;
 }
 
 export const listRules: Rule[] = [
@@ -176,7 +162,7 @@ export const listRules: Rule[] = [
     severity: 'warning',
     title: 'A tool name that hosts may refuse',
     why: 'Hosts pass the name to model APIs, which accept only a few characters and refuse the whole request otherwise.',
-    fix: 'Use 1 to 128 ASCII letters, digits, underscores, hyphens and dots. Put the readable name in "title".',
+    fix: 'Use ASCII letters, digits, underscores and hyphens, and keep it short: some model APIs refuse a dot, or more than 64 characters with the host’s prefix. Put the readable name in "title".',
     spec: specPage('server/tools#tool-names'),
     watch: (report) =>
       eachTool(({ seen, tool, path }) => {
@@ -205,24 +191,23 @@ export const listRules: Rule[] = [
       }),
   },
   {
-    id: 'hidden-characters',
-    severity: 'warning',
-    title: 'Invisible characters in a name or description',
-    why: 'The model reads text that the user cannot see, or sees in another order. That is how instructions are smuggled in.',
-    fix: 'Remove them. If the server is not yours, read the exact bytes before you trust it.',
-    spec: specPage('server/tools#security-considerations'),
+    id: 'invalid-uri-template',
+    severity: 'error',
+    title: 'A malformed URI template',
+    why: 'A host cannot expand it, so the resources behind it cannot be read.',
+    fix: 'Write it as RFC 6570 says, such as file:///{+path} or users://{user_id}{?fields}.',
+    spec: specPage('server/resources#resource-templates'),
     watch: (report) =>
       eachPage((page) => {
-        for (const { seen, list, item, path, tool } of itemsOf(page))
-          eachLabel(item, path, (text) => {
-            const character = hiddenIn(text);
-            if (character)
-              report(
-                seen,
-                `The ${path.slice(3).join('.')} of ${quote(item[list.key])} holds the invisible character ${character}.`,
-                { path, tool },
-              );
-          });
+        if (page.list !== LISTS.templates) return;
+        for (const { seen, item, path } of itemsOf(page)) {
+          const found = uriTemplateProblem(asString(item.uriTemplate) ?? '');
+          if (found)
+            report(seen, `The URI template ${quote(item.uriTemplate, 200)} ${found.problem}.`, {
+              path: [...path, 'uriTemplate'],
+              severity: found.tolerated ? 'warning' : undefined,
+            });
+        }
       }),
   },
   {

@@ -1,70 +1,15 @@
 import { formatPath, type JsonPath } from '@shared/json/text';
-import { asString, dig, isObject } from '@shared/json/values';
+import { dig } from '@shared/json/values';
 import { taskIn } from '@shared/messages';
 import { otherSide, type Side } from '@shared/records';
-import { NEWEST_LEGACY_REVISION } from '@shared/revisions';
+import { inspect, toolAt } from '../inspect-message';
 import { Recent } from '../recent';
 import { type Family, quote, type Rule, specPage } from '../rule';
-import type { Scene } from '../scene';
 import type { Call, Seen } from '../seen';
-import { PARAMS, RESULTS, TOOL_RESULT } from '../shapes/methods';
-import type { Inspection } from '../shapes/shape';
-import { taskResultIn } from '../tool-result';
 import { listRules } from './lists';
 import { outputSchemaRule } from './output-schema';
 
 const PROGRESS = specPage('basic/patterns/progress');
-const NO_PARAMS = {};
-const WITH_MEDIA = new Set([
-  'tools/call',
-  'prompts/get',
-  'resources/read',
-  'sampling/createMessage',
-  'tasks/get',
-  'tasks/result',
-]);
-
-/** Walks a message's params or result. What is no object at all is the envelope's fault. */
-function inspect(
-  seen: Seen,
-  scene: Scene,
-  path: JsonPath,
-  fault: Inspection['fault'],
-  base64?: Inspection['base64'],
-): void {
-  const { method, message, modern, revision = NEWEST_LEGACY_REVISION } = seen;
-  const isResponse = message.kind === 'response';
-  const value = isResponse ? message.value.result : (message.value.params ?? NO_PARAMS);
-  const shape = (isResponse ? RESULTS : PARAMS).get(method);
-  // An old server may answer the probe of its era with anything.
-  if (!isObject(value) || (method === 'server/discover' && !modern)) return;
-  const inspection = { revision, path, fault, base64 };
-  path.push(isResponse ? 'result' : 'params');
-  shape?.(value, inspection);
-  const ofTask = taskResultIn(seen, scene);
-  if (!ofTask) return;
-  path.splice(0, path.length, ...ofTask.path);
-  TOOL_RESULT(ofTask.result, inspection);
-}
-
-/** The tool that a place in a message is about. */
-function toolAt(seen: Seen, scene: Scene, [, , position]: JsonPath): string | undefined {
-  const { method, message, call } = seen;
-  const tools = method === 'tools/list' && dig(message.value.result, 'tools');
-  if (Array.isArray(tools)) return asString(dig(tools[Number(position)], 'name'));
-  return method === 'tools/call' ? asString(dig(call?.params, 'name')) : taskResultIn(seen, scene)?.tool;
-}
-
-function base64Problem(text: string): string | undefined {
-  if (text.startsWith('data:')) return 'is a data: URL, but has to be the base64 alone';
-  const end = text.length - (text.endsWith('==') ? 2 : text.endsWith('=') ? 1 : 0);
-  const offset = text.search(/[^A-Za-z0-9+/\r\n]/);
-  if (offset !== -1 && offset < end && !/^=+[\r\n]+$/.test(text.slice(offset, offset + 5)))
-    return `has ${quote(text.charAt(offset))} at offset ${offset}, which is no base64 character`;
-  return !text.includes('\n') && (end % 4 === 1 || (end < text.length && text.length % 4 !== 0))
-    ? 'has a length that base64 cannot have, so it was cut short'
-    : undefined;
-}
 
 interface Progress {
   call: Call;
@@ -138,37 +83,6 @@ export const messageRules: Family = {
     },
     ...listRules,
     outputSchemaRule,
-    {
-      id: 'invalid-base64',
-      severity: 'error',
-      title: 'Binary data that is not base64',
-      why: 'Hosts reject the whole result, or show a broken image.',
-      fix: 'Encode the bytes as standard base64, with + and /, and nothing in front of it.',
-      spec: specPage('server/tools#image-content'),
-      watch(report, scene) {
-        const check = (seen: Seen): void => {
-          if (!WITH_MEDIA.has(seen.method)) return;
-          const path: JsonPath = [];
-          inspect(
-            seen,
-            scene,
-            path,
-            () => {},
-            (text) => {
-              const problem = base64Problem(text);
-              const tool = toolAt(seen, scene, path);
-              if (problem)
-                report(seen, `In ${seen.method}, ${formatPath(path)} ${problem}.`, {
-                  path,
-                  tool,
-                  key: `${seen.method} ${tool}`,
-                });
-            },
-          );
-        };
-        return { request: check, response: check };
-      },
-    },
     {
       id: 'progress-not-increasing',
       severity: 'error',

@@ -1,11 +1,14 @@
-import { formatPath, type JsonPath, textAt } from '@shared/json/text';
-import { dig, isObject } from '@shared/json/values';
+import { childrenOf, formatPath, type JsonPath, spanAt, textAt } from '@shared/json/text';
+import { asArray, dig, isObject } from '@shared/json/values';
 import type { Recording } from '../../../recording/store/recording';
+import { mayLoseDigits } from '../../schema/exact-numbers';
 import { quote, type Report, type Rule, specPage } from '../rule';
-import type { Spot } from '../seen';
+import type { Seen, Spot } from '../seen';
 import { toolResultIn } from '../tool-result';
 
 const PROBLEMS_PER_RESULT = 5;
+const FORMAT_FIX =
+  'Send the value in that format, or remove "format". JSON Schema 2020-12 does not assert formats, but the TypeScript SDK does.';
 
 /** A result that waits to be validated. It is read again from the file, so that a backlog holds no payloads. */
 interface Waiting {
@@ -15,33 +18,61 @@ interface Waiting {
   /** Where the result is in its message. */
   at: JsonPath;
   schema: object;
+  /** The schema as it was written, where parsing may have changed a number. */
+  exactSchema?: string;
 }
 
-async function judge(
-  { slot, id, tool, at, schema }: Waiting,
+async function checkResult(
+  { slot, id, tool, at, schema, exactSchema }: Waiting,
   recording: Recording,
   report: Report,
 ): Promise<void> {
-  const { validate } = await import('../../schema/validate');
-  const found = recording.messageAt(slot, (message) => message.id === id);
+  const { validateOutput } = await import('../../schema/validate');
+  const found = recording.messageAt(
+    slot,
+    (message) => message.id === id && isObject(dig(message.value, ...(at as string[]))),
+  );
   const start = [...at, 'structuredContent'];
   const value = found && textAt(found.json, [...found.message.path, ...start]);
   if (value === undefined) return;
-  const { problems, unchecked } = await validate(JSON.stringify(schema), value);
+  const {
+    problems,
+    warnings = [],
+    unchecked,
+  } = await validateOutput(exactSchema ?? JSON.stringify(schema), value);
   const spot: Spot = { slot, from: 'server', message: found?.message };
   if (unchecked)
     report(spot, `The output of ${quote(tool)} was not checked against its schema. ${unchecked}`, {
       path: start,
       tool,
       severity: 'warning',
-      fix: 'Mend or simplify the outputSchema: a host has to run it on every result.',
+      fix: 'Fix or simplify the outputSchema: a host has to run it on every result.',
     });
-  for (const { path, message } of problems.slice(0, PROBLEMS_PER_RESULT))
-    report(spot, `The output of ${quote(tool)} breaks its schema: ${formatPath(path)} ${message}.`, {
-      path: [...start, ...path],
-      tool,
-      key: `${tool} ${path.filter((step) => typeof step === 'string').join('.')}`,
-    });
+  for (const problem of [...problems, ...warnings].slice(0, PROBLEMS_PER_RESULT)) {
+    const { path, message } = problem;
+    const isFormat = warnings.includes(problem);
+    report(
+      spot,
+      `The output of ${quote(tool)} ${isFormat ? 'does not have the format that its schema names' : 'breaks its schema'}: ${formatPath(path)} ${message}.`,
+      {
+        ...(isFormat && { severity: 'warning', fix: FORMAT_FIX }),
+        path: [...start, ...path],
+        tool,
+        key: `${tool} ${path.filter((step) => typeof step === 'string').join('.')}`,
+      },
+    );
+  }
+}
+
+function keepExactSchemas({ parsed: { json }, message }: Seen, exact: WeakMap<object, string>): void {
+  const tools = asArray(dig(message.value.result, 'tools'));
+  if (!json?.includes('"outputSchema"') || tools.length === 0 || !mayLoseDigits(json)) return;
+  const list = spanAt(json, [...message.path, 'result', 'tools']);
+  for (const { key, start, end } of list ? childrenOf(json, list.start) : []) {
+    const schema = dig(tools[Number(key)], 'outputSchema');
+    const text = isObject(schema) && textAt(json.slice(start, end), ['outputSchema']);
+    if (text) exact.set(schema, text);
+  }
 }
 
 export const outputSchemaRule: Rule = {
@@ -61,32 +92,39 @@ export const outputSchemaRule: Rule = {
         for (const waiting of batch) {
           if (scene.stopped) break;
           // Reading fails only once the recording is closed, when nobody waits for the verdict.
-          await judge(waiting, scene.recording, report).catch(() => {});
+          await checkResult(waiting, scene.recording, report).catch(() => {});
         }
       }
       working = undefined;
     };
-    return {
-      response(seen) {
-        const found = toolResultIn(seen, scene);
-        if (!found) return;
-        const { tool, result, path } = found;
-        const schema = dig(scene.tools.get(tool), 'outputSchema');
-        if (!isObject(schema) || result.isError === true) return;
-        if (result.structuredContent === undefined) {
-          // Before 2025-06-18 there was no structured output to ask for.
-          if ((seen.revision ?? '') >= '2025-06-18')
-            report(
-              seen,
-              `The tool ${quote(tool)} has an outputSchema, but its result has no structuredContent.`,
-              { path, tool },
-            );
-          return;
-        }
-        backlog.push({ slot: seen.slot, id: seen.message.id, tool, at: path, schema });
-        working ??= work();
-      },
-      settled: async () => working,
+    const exact = new WeakMap<object, string>();
+    const check = (seen: Seen): void => {
+      if (seen.method === 'tools/list') return keepExactSchemas(seen, exact);
+      const found = toolResultIn(seen, scene);
+      if (!found) return;
+      const { tool, result, path } = found;
+      const schema = dig(scene.tools.get(tool), 'outputSchema');
+      if (!isObject(schema) || result.isError === true) return;
+      if (result.structuredContent === undefined) {
+        // Before 2025-06-18 there was no structured output to ask for.
+        if ((seen.revision ?? '') >= '2025-06-18')
+          report(
+            seen,
+            `The tool ${quote(tool)} has an outputSchema, but its result has no structuredContent.`,
+            { path, tool },
+          );
+        return;
+      }
+      backlog.push({
+        slot: seen.slot,
+        id: seen.message.id,
+        tool,
+        at: path,
+        schema,
+        exactSchema: exact.get(schema),
+      });
+      working ??= work();
     };
+    return { response: check, notification: check, settled: async () => working };
   },
 };

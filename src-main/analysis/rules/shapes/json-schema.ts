@@ -1,6 +1,7 @@
 // Whether a tool's schema is valid JSON Schema, by the keywords that hosts and model APIs read.
 import { pointerKey } from '@shared/json/text';
-import { asString, dig, isObject } from '@shared/json/values';
+import { dig, isObject } from '@shared/json/values';
+import { declaredDialect, DIALECTS } from '../../schema/dialects';
 import {
   arrayOf,
   at,
@@ -20,6 +21,22 @@ const MAX_DEPTH = 200;
 const typeName = oneOf('object', 'array', 'string', 'number', 'integer', 'boolean', 'null');
 const count = satisfying('an integer of 0 or more', (value) => Number.isInteger(value) && Number(value) >= 0);
 const notSchema = satisfying('a schema, such as {"type": "string"}', () => false);
+const knownDialect = satisfying(`the address of a known dialect (${DIALECTS.join(', ')})`, () => false);
+const positive = satisfying('a number above 0', (value) => typeof value === 'number' && value > 0);
+
+const filled =
+  (shape: Shape): Shape =>
+  (value, inspection) =>
+    Array.isArray(value) && value.length === 0
+      ? inspection.fault('is empty, but needs an item')
+      : shape(value, inspection);
+
+const distinct =
+  (shape: Shape): Shape =>
+  (value, inspection) =>
+    Array.isArray(value) && value.length > 1 && new Set(value).size < value.length
+      ? inspection.fault('has the same item twice')
+      : shape(value, inspection);
 
 export interface SchemaInspection extends Inspection {
   /** Given each `$ref` that points outside the schema. */
@@ -43,27 +60,31 @@ function resolves(root: unknown, ref: string): boolean {
 
 /** Inspects the schema at the inspection's path. */
 export function inspectSchema(root: unknown, inspection: SchemaInspection): void {
-  const dialect = asString(dig(root, '$schema'));
-  const walk: Walk = { ...inspection, dialect, ids: [], refs: [] };
+  const dialect = declaredDialect(root);
+  // Nothing can be said about the keywords of an unknown dialect.
+  if (dialect === 'unknown') return at('$schema', knownDialect, dig(root, '$schema'), inspection);
+  const walk: Walk = { ...inspection, dialect, ids: [], anchors: [], refs: [] };
   schema(root, walk);
   for (const { ref, path } of walk.refs) {
     inspection.path.splice(0, Infinity, ...path);
     const [address = ''] = ref.split('#');
     if (address !== '') {
       if (!walk.ids.some((id) => id.replace(/#$/, '').endsWith(address))) inspection.external?.(ref);
-      // Under a nested $id a pointer starts from there.
-    } else if (
-      ref.startsWith('#/') &&
-      walk.ids.length <= (dig(root, '$id') === undefined ? 0 : 1) &&
-      !resolves(root, ref)
-    )
-      inspection.fault(`points to ${ref}, which is not in the schema`);
+      continue;
+    }
+    // Under a nested $id a pointer starts from there.
+    const hasNestedId = walk.ids.length > (dig(root, '$id') === undefined ? 0 : 1);
+    const found = ref.startsWith('#/')
+      ? hasNestedId || resolves(root, ref)
+      : ref.length <= 1 || walk.anchors.includes(ref) || walk.ids.includes(ref);
+    if (!found) inspection.fault(`points to ${ref}, which is not in the schema`);
   }
 }
 
 interface Walk extends Inspection {
   dialect?: string;
   ids: string[];
+  anchors: string[];
   refs: { ref: string; path: Inspection['path'] }[];
 }
 
@@ -72,6 +93,8 @@ const schema: Shape = (value, inspection) => {
   if (!isObject(value)) return notSchema(value, inspection);
   const walk = inspection as Walk;
   if (typeof value.$id === 'string') walk.ids.push(value.$id);
+  for (const anchor of [value.$anchor, value.$dynamicAnchor])
+    if (typeof anchor === 'string') walk.anchors.push(`#${anchor}`);
   if (typeof value.$ref === 'string') walk.refs.push({ ref: value.$ref, path: [...walk.path, '$ref'] });
   keywords(value, walk);
   // As a key in the table, it would make the table look like a promise.
@@ -81,7 +104,7 @@ const schema: Shape = (value, inspection) => {
     return;
   }
   // 2020-12 has been the default since 2025-11-25.
-  if (walk.dialect ? walk.dialect.includes('2020-12') : walk.revision >= '2025-11-25')
+  if (walk.dialect ? walk.dialect === '2020-12' : walk.revision >= '2025-11-25')
     at(
       'items',
       (_, { fault }) => fault('is an array, which JSON Schema 2020-12 writes as prefixItems'),
@@ -92,10 +115,12 @@ const schema: Shape = (value, inspection) => {
 };
 
 const schemas = arrayOf(schema);
+const branches = filled(schemas);
+const names = distinct(arrayOf(string));
 const named = mapOf(schema);
-const typeNames = arrayOf(typeName);
+const typeNames = filled(distinct(arrayOf(typeName)));
 const bound: Shape = (value, inspection) =>
-  ((inspection as Walk).dialect?.includes('draft-04') ? boolean : number)(value, inspection);
+  ((inspection as Walk).dialect === 'draft-04' ? boolean : number)(value, inspection);
 
 const keywords = object(
   {},
@@ -107,17 +132,22 @@ const keywords = object(
     definitions: named,
     dependentSchemas: named,
     additionalProperties: schema,
+    additionalItems: schema,
+    unevaluatedItems: schema,
+    unevaluatedProperties: schema,
     propertyNames: schema,
     contains: schema,
     not: schema,
     if: schema,
     else: schema,
-    allOf: schemas,
-    anyOf: schemas,
-    oneOf: schemas,
-    prefixItems: schemas,
-    required: arrayOf(string),
+    allOf: branches,
+    anyOf: branches,
+    oneOf: branches,
+    prefixItems: branches,
+    required: names,
+    dependentRequired: mapOf(names),
     enum: satisfying('an array', Array.isArray),
+    $id: string,
     $ref: string,
     $schema: string,
     title: string,
@@ -126,13 +156,17 @@ const keywords = object(
     pattern: string,
     minimum: number,
     maximum: number,
-    multipleOf: number,
+    multipleOf: positive,
     exclusiveMinimum: bound,
     exclusiveMaximum: bound,
     minLength: count,
     maxLength: count,
     minItems: count,
     maxItems: count,
+    minContains: count,
+    maxContains: count,
+    minProperties: count,
+    maxProperties: count,
     uniqueItems: boolean,
   },
 );
