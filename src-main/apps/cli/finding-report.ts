@@ -3,6 +3,7 @@ import type { DiagnosisStep } from '@shared/api/findings';
 import type { Severity } from '@shared/findings';
 import type { Findings } from '../../analysis/rules/findings';
 import { RULES } from '../../analysis/rules/rule-list';
+import { tableText } from './table';
 import { type Style, warn } from './terminal';
 
 const SHOWN_PER_RULE = 3;
@@ -30,9 +31,6 @@ export function reportFindings(findings: Findings): void {
 }
 
 export function reportSteps(steps: DiagnosisStep[]): void {
-  for (const { name, state, detail = '' } of steps)
-    warn(
-      `${STEP_WORDS[state].padEnd(7)}${name.padEnd(14)}${detail}`.trimEnd(),
-      state === 'failed' ? 'red' : 'dim',
-    );
+  const lines = tableText(steps.map(({ name, state, detail = '' }) => [STEP_WORDS[state], name, detail]));
+  lines.forEach((line, position) => warn(line, steps[position]?.state === 'failed' ? 'red' : 'dim'));
 }

@@ -1,7 +1,6 @@
 // What a replay has to ask before it starts: leave to run a recording's command, and its masked secrets.
 import type { RecordingHeader } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
-import { visible } from '@shared/visible';
 import {
   launchFacts,
   maskedSecrets,
@@ -14,6 +13,7 @@ import { askLine } from './ask-line';
 import { UsageError } from './errors';
 import { findServer } from './find-server';
 import { type ServerOptions } from './server-options';
+import { tableText } from './table';
 import { hasTerminal, warn } from './terminal';
 
 const NAME_ONE = 'name a server: -- COMMAND [ARG]... last on the line, --url URL or --server NAME';
@@ -30,7 +30,8 @@ export async function serverToReplayOn(
   const server = recorded && (await findServer(options, [], process.cwd(), recorded.server));
   if (!server) throw new UsageError(`The recording does not say how to reach its server, so ${NAME_ONE}.`);
   warn('The server, as the recording names it:', 'bold');
-  for (const [label, value] of launchFacts(header)) warn(`  ${`${label}:`.padEnd(11)}${visible(value)}`);
+  const facts = launchFacts(header).map(([label, value]) => [`${label}:`, value]);
+  for (const line of tableText(facts, { indent: 2 })) warn(line);
   if (recorded.savedAs) warn(`  Its settings and secrets come from the saved server "${recorded.savedAs}".`);
   if (!options.yes && hasTerminal()) {
     if (!/^y/i.test((await askLine('Run the calls on it? [y/N]'))?.trim() ?? ''))

@@ -132,7 +132,7 @@ test('the command line gives the steps, the page’s gist and the path of an HTT
   const { url } = await startEverything('sse');
   const { code, stderr } = await runCli(['info', '--url', url.replace('/sse', '/mcp')]);
   expect(code).toBe(3);
-  expect(stderr).toMatch(/ok +TCP.*\nFAILED HTTP\n- +Authorization/);
+  expect(stderr).toMatch(/ok +TCP.*\nFAILED +HTTP\n- +Authorization/);
   expect(stderr).toContain(`Try: --url ${url}`);
   expect(stderr).not.toContain('<html');
 });

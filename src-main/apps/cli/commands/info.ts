@@ -5,6 +5,7 @@ import { META } from '@shared/revisions';
 import { partOf } from '../../../recording/store/recording';
 import type { CliCommand } from '../command';
 import { EXIT } from '../errors';
+import { printTable } from '../table';
 import { print, printJson } from '../terminal';
 import { addConnectOptions, type ConnectOptions, withServer } from '../with-server';
 
@@ -32,10 +33,10 @@ export const command: CliCommand<ConnectOptions> = {
       const rows = {
         Server: identity.join(' ').trim() || '(unnamed)',
         Transport: info.transport,
-        Revision: info.protocolVersion ?? '',
+        'Protocol version': info.protocolVersion ?? '',
         Capabilities: Object.keys(peer?.capabilities ?? {}).join(', ') || '(none)',
       };
-      for (const [label, value] of Object.entries(rows)) print([label.padEnd(14), 'dim'], value);
+      printTable(Object.entries(rows).map(([label, value]) => [[label, 'dim'], value]));
       if (info.instructions) print(`\n${info.instructions}`);
       return EXIT.done;
     }),

@@ -2,16 +2,14 @@ import { clip } from '@shared/format';
 import { asString, dig } from '@shared/json/values';
 import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
 import { headerAnnotations } from '@shared/mcp-headers';
-import { visible } from '@shared/visible';
 import { Argument } from 'commander';
 import { partOf } from '../../../recording/store/recording';
 import type { Listing } from '../../../recording/flows/listing';
 import type { CliCommand } from '../command';
 import { EXIT } from '../errors';
-import { print, printJson, warn } from '../terminal';
+import { printTable } from '../table';
+import { type Piece, printJson, warn } from '../terminal';
 import { addConnectOptions, type ConnectOptions, withServer } from '../with-server';
-
-const WIDEST_NAME_COLUMN = 48;
 
 export const command: CliCommand<ConnectOptions> = {
   define: (list) => addConnectOptions(list.addArgument(new Argument('<kind>').choices(LIST_KINDS))),
@@ -19,7 +17,7 @@ export const command: CliCommand<ConnectOptions> = {
     withServer(invocation, async (conversation) => {
       const listing = await conversation.list(invocation.args[0] as ListKind);
       if (invocation.options.json) printJson(asJson(listing));
-      else printTable(listing, conversation.speaker.modern && conversation.speaker.channel.kind === 'http');
+      else printItems(listing, conversation.speaker.modern && conversation.speaker.channel.kind === 'http');
       if (listing.problem) warn(`error: ${listing.problem}`, 'red');
       return listing.problem ? EXIT.no : EXIT.done;
     }),
@@ -31,18 +29,14 @@ function asJson({ kind, items, pages, last }: Listing): string {
   return `{"${LISTS[kind].field}":[${items.map(({ text }) => text).join(',')}]}`;
 }
 
-function printTable({ kind, items, problem }: Listing, mirrorsHeaders: boolean): void {
+function printItems({ kind, items, problem }: Listing, mirrorsHeaders: boolean): void {
   if (items.length === 0 && !problem) warn(`The server has no ${kind}.`);
-  const rows = items.map(({ value, text }) => {
+  const rows = items.map(({ value, text }): Piece[] => {
     const name = asString(dig(value, LISTS[kind].key));
     const excluded = mirrorsHeaders ? headerAnnotations(dig(value, 'inputSchema')).invalid : undefined;
     const description = excluded ? `Excluded: ${excluded.reason}` : asString(dig(value, 'description'));
     const about = name === undefined ? text : (description ?? '');
-    return { name: visible(name ?? '(invalid)'), about: clip(about.trim().split('\n')[0] ?? '', 100) };
+    return [name ?? '(invalid)', [clip(about.trim().split('\n')[0] ?? '', 100), 'dim']];
   });
-  const width = rows.reduce(
-    (widest, { name }) => Math.max(widest, Math.min(name.length, WIDEST_NAME_COLUMN)),
-    0,
-  );
-  for (const { name, about } of rows) print(about ? `${name.padEnd(width)}  ` : name, [about, 'dim']);
+  printTable(rows);
 }

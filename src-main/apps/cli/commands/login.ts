@@ -5,7 +5,8 @@ import type { CliCommand } from '../command';
 import { EXIT, UsageError } from '../errors';
 import { requireServer } from '../find-server';
 import { addServerOptions, type ServerOptions } from '../server-options';
-import { hasTerminal, print, printJson, warn } from '../terminal';
+import { printTable } from '../table';
+import { hasTerminal, type Piece, print, printJson, warn } from '../terminal';
 import { terminalGuide } from '../terminal-guide';
 import { closingAfter, createConnection } from '../with-server';
 
@@ -56,7 +57,9 @@ export const command: CliCommand<Options> = {
         Audience: facts.audience,
         Expires: facts.expires,
       };
-      for (const [label, value] of Object.entries(rows)) if (value) print([label.padEnd(10), 'dim'], value);
+      printTable(
+        Object.entries(rows).flatMap(([label, value]): Piece[][] => (value ? [[[label, 'dim'], value]] : [])),
+      );
       return EXIT.done;
     });
   },

@@ -9,7 +9,8 @@ import { OpenedRecording } from '../../../recording/store/opened-recording';
 import { NONE } from '../../../recording/store/record-index';
 import type { CliCommand } from '../command';
 import { EXIT, UsageError } from '../errors';
-import { print, printJson, warn } from '../terminal';
+import { printTable, tableText } from '../table';
+import { type Piece, printJson, warn } from '../terminal';
 
 interface Action {
   takes: string[];
@@ -55,9 +56,10 @@ export const command: CliCommand<{ json?: boolean }> = {
       .option('--json', 'print the list as JSON')
       .addHelpText(
         'after',
-        `\nActions:\n${Object.entries(ACTIONS)
-          .map(([name, { takes, help }]) => `  ${[name, ...takes].join(' ').padEnd(20)}${help}`)
-          .join('\n')}`,
+        `\nActions:\n${tableText(
+          Object.entries(ACTIONS).map(([name, { takes, help }]) => [[name, ...takes].join(' '), help]),
+          { indent: 2 },
+        ).join('\n')}`,
       ),
 
   async run({ args, options, serverCommand }) {
@@ -94,18 +96,18 @@ async function list(json?: boolean): Promise<void> {
   await facts.countErrors(recordings);
   if (json) return printJson(JSON.stringify({ recordings }));
   if (recordings.length === 0) return warn(`There are no recordings in ${libraryFolder()} yet.`);
-  const names = recordings.map(titleOf);
-  const width = names.reduce((widest, name) => Math.max(widest, name.length), 0);
-  for (const [position, { started, size, errors, live, problem, path }] of recordings.entries()) {
+  const rows = recordings.map((recording): Piece[] => {
+    const { started, size, errors, live, problem, path } = recording;
     const state = problem ? 'unreadable' : live ? 'live' : plural(errors ?? 0, 'error');
-    print(
-      [`${new Date(started).toLocaleString('sv').slice(0, 16)}  `, 'dim'],
-      [(names[position] ?? '').padEnd(width), 'bold'],
-      formatBytes(size).padStart(10),
-      [state.padStart(12), problem || errors ? 'red' : undefined],
-      [`  ${path}`, 'dim'],
-    );
-  }
+    return [
+      [new Date(started).toLocaleString('sv').slice(0, 16), 'dim'],
+      [titleOf(recording), 'bold'],
+      formatBytes(size),
+      [state, problem || errors ? 'red' : undefined],
+      [path, 'dim'],
+    ];
+  });
+  printTable(rows, { right: [2, 3] });
 }
 
 function titleOf({ name, named, server, pinned, problem, path }: LibraryItem): string {

@@ -21,7 +21,8 @@ import { EXIT, type ExitCode, UsageError } from '../errors';
 import { asUsageError, namedServer } from '../imported-server';
 import { argumentBytes } from '../input-file';
 import { collect, inputValues } from '../server-options';
-import { print, printJson, warn } from '../terminal';
+import { printTable } from '../table';
+import { type Piece, print, printJson, warn } from '../terminal';
 
 interface Options {
   json?: boolean;
@@ -50,7 +51,6 @@ function rowsOf({ file, servers }: Configuration): Row[] {
 
 function report(rows: Row[], { json }: Options): void {
   const usable = rows.flatMap((row) => (row.server ? { ...row, server: row.server } : []));
-  const width = Math.min(Math.max(0, ...usable.map(({ name }) => name.length)), 32);
   const asJson = ({ name, server, file, disabled }: (typeof usable)[number]): object => {
     const { command, args, url } = maskServer(server);
     const source = file ?? server.source?.file ?? null;
@@ -66,11 +66,13 @@ function report(rows: Row[], { json }: Options): void {
   };
   if (json) printJson(JSON.stringify({ servers: usable.map(asJson) }));
   else
-    for (const { name, server, disabled } of usable) {
-      const details = [...detailsOf(server), ...(disabled ? ['Disabled in its host'] : [])];
-      print([visible(name).padEnd(width), 'bold'], `  ${visible(maskedTarget(server))}`);
-      if (details.length > 0) print([`${' '.repeat(width)}  ${visible(details.join('; '))}`, 'dim']);
-    }
+    printTable(
+      usable.flatMap(({ name, server, disabled }): Piece[][] => {
+        const details = [...detailsOf(server), ...(disabled ? ['Disabled in its host'] : [])];
+        const main: Piece[] = [[name, 'bold'], maskedTarget(server)];
+        return details.length > 0 ? [main, ['', [details.join('; '), 'dim']]] : [main];
+      }),
+    );
   for (const { name, problem, notes = [] } of rows) {
     if (problem) warn(`warning: ${problem}`, 'yellow');
     for (const note of notes) warn(`note: "${name}": ${note}`);
