@@ -101,12 +101,20 @@ export function describeError(error: unknown): string {
 
 /** The task that a result starts, in either era's shape. */
 export function taskIn(result: unknown): JsonObject | undefined {
-  // In the old era only the missing `content` tells a task from a result that has a field of that name.
-  const old = dig(result, 'content') === undefined ? dig(result, 'task') : undefined;
-  const task = dig(result, 'resultType') === 'task' ? result : old;
+  // A legacy result with `content` may have a `task` field of its own, so there it has to look newly created.
+  const legacy = dig(result, 'task');
+  const isNew = dig(legacy, 'status') === 'working' && dig(legacy, 'createdAt') !== undefined;
+  const created = isNew || dig(result, 'content') === undefined ? legacy : undefined;
+  const task = dig(result, 'resultType') === 'task' ? result : created;
   return isObject(task) && typeof task.taskId === 'string' ? task : undefined;
 }
 
 export function needsInput(result: unknown): boolean {
   return dig(result, 'resultType') === 'input_required';
+}
+
+/** For the last result of a 2026-07-28 call. Clients must take a `resultType` that they cannot follow as invalid. */
+export function hasInvalidResultType(result: unknown): boolean {
+  const resultType = dig(result, 'resultType');
+  return resultType !== undefined && resultType !== 'complete';
 }

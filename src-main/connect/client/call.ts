@@ -1,8 +1,8 @@
-import { formatDuration } from '@shared/format';
+import { clip, formatDuration } from '@shared/format';
 import { RawJson } from '@shared/json/exact';
 import { dig, type JsonObject } from '@shared/json/values';
 import { LIMITS } from '@shared/limits';
-import { errorOf, needsInput, taskIn } from '@shared/messages';
+import { errorOf, hasInvalidResultType, needsInput, taskIn } from '@shared/messages';
 import type { AbandonCause, Failure } from '@shared/records';
 import { ERROR_CODES } from '@shared/revisions';
 import { partOf } from '../../recording/store/recording';
@@ -172,7 +172,15 @@ export class Call {
       });
     }
     const task = method === 'tools/call' ? taskIn(reply.message.value.result) : undefined;
-    return task ? followTask(this, task) : outcomeOf(reply);
+    const outcome = task ? await followTask(this, task) : outcomeOf(reply);
+    if (!this.context.speaker.modern || outcome.field === 'error' || !hasInvalidResultType(outcome.value))
+      return outcome;
+    const resultType = clip(JSON.stringify(dig(outcome.value, 'resultType')), 100);
+    throw this.abandon('transport', {
+      stage: 'answer',
+      message: `The result of ${method} has the resultType ${resultType}, so clients must treat it as invalid.`,
+      advice: 'A final result has "resultType": "complete".',
+    });
   }
 
   private async await(sent: SentFrame): Promise<Reply> {

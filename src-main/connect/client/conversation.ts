@@ -9,7 +9,7 @@ import type { RecordedMessage, Recording } from '../../recording/store/recording
 import { Listing } from '../../recording/flows/listing';
 import { connectionState } from '../../recording/flows/peer';
 import { Call, type CallContext } from './call';
-import { answerQuestion, isForPerson, isRefusal, questionIn, withFileUri, type Asker } from './questions';
+import { answerQuestion, cancelledResponse, isForPerson, isRefusal, questionIn, withFileUri, type Asker } from './questions';
 import type { HeaderOverrides, SentFrame, Speaker } from './speaker';
 
 /** Who hears what the server says of its own accord. */
@@ -111,7 +111,11 @@ export class Conversation {
     if (call && !call.admitsQuestion()) return;
     const release = call?.deadline.hold();
     // A question outlives a call that was answered, but not one that was given up.
-    call?.outcome.catch(() => wanted.abort());
+    call?.outcome.catch(() => {
+      if (this.asked.get(id) !== wanted || wanted.signal.aborted) return;
+      wanted.abort();
+      this.speaker.respond(id, cancelledResponse(request.message.method));
+    });
     this.asked.set(id, wanted);
     const answer = await answerQuestion(this.context(), questionIn(request), wanted.signal).catch(
       () => undefined,

@@ -34,6 +34,12 @@ export function withFileUri(root: Root): Root {
   return isAbsolute(root.uri) ? { ...root, uri: pathToFileURL(root.uri).href } : root;
 }
 
+/** The response to an input request whose call has ended first. Without one, the server would wait for ever. */
+export function cancelledResponse(method: string | undefined): Answer {
+  if (method === 'elicitation/create') return { result: { action: 'cancel' } };
+  return { error: { code: USER_REJECTED, message: 'The call was cancelled.' } };
+}
+
 export function isRefusal(answer: Answer): boolean {
   if ('error' in answer) return true;
   const { result } = answer;

@@ -215,6 +215,43 @@ test('a reply that comes after its call was cancelled is in the log, and is no f
   expect(findings.list()).toEqual([]);
 });
 
+test.each([
+  ['elicitation/create', { result: { action: 'cancel' } }],
+  ['sampling/createMessage', { error: { code: -1 } }],
+])('cancelling a call responds to its open %s', async (method, response) => {
+  const { conversation, sent, texts } = await connected(withTool(`() => request('${method}', {}).then(() => NO_REPLY)`), {
+    ask: () => new Promise(() => {}),
+  });
+  const call = conversation.call('tools/call', { name: 't' });
+  await expect.poll(() => texts('server').join()).toContain(method);
+  call.cancel();
+  await expect.poll(() => sent().slice(-2)).toMatchObject([{ method: 'notifications/cancelled' }, { id: 'server-1', ...response }]);
+});
+
+test('a result with an unknown resultType fails its call', async () => {
+  const { call } = await connected(
+    scripted(`serveLines({
+      'server/discover': () => ({ resultType: 'complete', supportedVersions: ['2026-07-28'], capabilities: {} }),
+      'tools/call': (params) => ({ ...params.arguments, ...textResult('done') }),
+    })`),
+  );
+  await expect(call('t', { resultType: 'partial' })).rejects.toThrow('resultType "partial"');
+  await expect(call('t', { resultType: 'task' })).rejects.toThrow('resultType "task"');
+  expect(firstText(await call('t'))).toBe('done');
+});
+
+test('a task is followed though its first result has content too', async () => {
+  const { connection } = await connected(
+    scripted(`const task = (status) => ({ taskId: 'a', status, createdAt: '2026-01-01T00:00:00Z', pollInterval: 1 });
+    serveLines({
+      'tools/call': () => ({ task: task('working'), ...textResult('created') }),
+      'tasks/get': () => task('completed'),
+      'tasks/result': () => ({ task: task('completed'), ...textResult('finished') }),
+    })`),
+  );
+  expect(firstText(await connection.request('tools/call', { name: 't', task: {} }))).toBe('finished');
+});
+
 test('a crash fails the call at once and leaves stderr and the exit code', async () => {
   const { connection, call, ofType } = await connected(rawStdio());
   await expect(call('crash')).rejects.toMatchObject({ failure: { stage: 'exit' } });
