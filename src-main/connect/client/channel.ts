@@ -17,6 +17,7 @@ import {
   type Wire,
 } from '../transports/transport';
 import { afterInput } from '../transports/waiting';
+import { type OpenRequest, OpenRequests } from './open-requests';
 import { errorWithoutId, StrayAnswers, wrongId } from './stray-answers';
 
 /** An unreadable answer may be a debug print of the real one, which then follows at once. */
@@ -57,8 +58,7 @@ export interface Sent {
   abandon(cause: AbandonCause, failure: Failure, options?: { hangUp?: boolean }): boolean;
 }
 
-interface Waiting extends Pick<Sent, 'seq' | 'abandon' | 'nearMiss'> {
-  id: string;
+interface Waiting extends OpenRequest, Pick<Sent, 'seq' | 'abandon' | 'nearMiss'> {
   method: string;
   suspect(nearMiss: Failure): void;
   resolve(reply: RecordedMessage): void;
@@ -81,7 +81,7 @@ export class Channel {
   /** While set, an answer under an id that nobody used ends the wait: only one thing can have been meant. */
   opening = true;
   private transport?: Transport;
-  private readonly waiting = new Map<string, Waiting>();
+  private readonly waiting = new OpenRequests<Waiting>();
   private readonly strays = new StrayAnswers();
   private readonly stopObserving: () => void;
   readonly wire: Wire;
@@ -132,7 +132,7 @@ export class Channel {
     const suspect = (failure: Failure): void => void (nearMiss = failure);
     const isWaiting = (): boolean => request !== undefined && this.waiting.get(request.id)?.seq === seq;
     const giveUp = (cause: AbandonCause, failure: Failure, delivery?: Delivery): boolean => {
-      const waiting = isWaiting() ? this.take(request?.id) : undefined;
+      const waiting = isWaiting() ? this.waiting.take(request?.id) : undefined;
       if (waiting)
         wire.record({
           type: 'connection',
@@ -154,7 +154,7 @@ export class Channel {
       this.waiting
         .get(request.id)
         ?.abandon('cancelled', { stage: 'answer', message: `Another request took its id, ${request.id}.` });
-      this.waiting.set(request.id, {
+      this.waiting.add({
         ...request,
         seq,
         abandon,
@@ -195,14 +195,7 @@ export class Channel {
   private end(failure: Failure): void {
     this.ended ??= failure;
     this.stopObserving();
-    for (const { reject } of this.waiting.values()) reject(new Unanswered(failure));
-    this.waiting.clear();
-  }
-
-  private take(id = ''): Waiting | undefined {
-    const waiting = this.waiting.get(id);
-    this.waiting.delete(id);
-    return waiting;
+    for (const { reject } of this.waiting.takeAll()) reject(new Unanswered(failure));
   }
 
   private receive({ record, slot, parsed }: Arrival): void {
@@ -213,7 +206,7 @@ export class Channel {
       else this.settle(incoming, slot);
     }
     const stray = this.waiting.size > 0 ? this.strays.inspect(record, parsed) : undefined;
-    const request = stray && (stray.id === undefined ? this.onlyCall() : this.waiting.get(stray.id));
+    const request = stray && (stray.id === undefined ? this.waiting.onlyCall() : this.waiting.get(stray.id));
     if (!stray || !request) return;
     request.suspect(stray.failure);
     afterInput(REAL_ANSWER_WAIT_MS, () => request.abandon('transport', request.nearMiss() ?? stray.failure));
@@ -222,7 +215,7 @@ export class Channel {
   private settle(response: RecordedMessage, slot: number): void {
     const { index } = this.options.recording;
     const request = index.partnerOf(slot);
-    const waiting = this.take(
+    const waiting = this.waiting.take(
       response.message.path.length > 0 || request === NONE ? response.message.id : index.idAt(request),
     );
     if (waiting) waiting.resolve(response);
@@ -232,7 +225,7 @@ export class Channel {
   private explainUnknownId(response: Message): void {
     const { id = 'null', value } = response;
     const sameDigits = this.waiting.get(id.startsWith('"') ? id.slice(1, -1) : `"${id}"`);
-    const meant = sameDigits ?? this.onlyCall();
+    const meant = sameDigits ?? this.waiting.onlyCall();
     const repeat = !sameDigits && meant !== undefined && Number(id) >= 1 && Number(id) < Number(meant.id);
     if (!meant || repeat) return;
     // An error without an id may be about a notification, or about anything else.
@@ -241,11 +234,6 @@ export class Channel {
     meant.suspect(failure);
     if (sameDigits || this.opening) meant.abandon('transport', failure);
     else notice(this.wire, failure.message);
-  }
-
-  private onlyCall(): Waiting | undefined {
-    const calls = [...this.waiting.values()].filter(({ method }) => method !== 'subscriptions/listen');
-    return calls.length === 1 ? calls[0] : undefined;
   }
 }
 

@@ -9,7 +9,15 @@ import type { RecordedMessage, Recording } from '../../recording/store/recording
 import { Listing } from '../../recording/flows/listing';
 import { connectionState } from '../../recording/flows/peer';
 import { Call, type CallContext } from './call';
-import { answerQuestion, cancelledResponse, isForPerson, isRefusal, questionIn, withFileUri, type Asker } from './questions';
+import {
+  answerQuestion,
+  cancelledResponse,
+  isForPerson,
+  isRefusal,
+  questionIn,
+  withFileUri,
+  type Asker,
+} from './questions';
 import type { HeaderOverrides, SentFrame, Speaker } from './speaker';
 
 /** Who hears what the server says of its own accord. */

@@ -53,10 +53,11 @@ export class ModuleTransport implements Transport {
     });
   }
 
-  async send({ bytes }: Outgoing): Promise<Delivery> {
+  async send({ bytes, onTaken }: Outgoing): Promise<Delivery> {
     if (this.ended || !this.channel) return undelivered(this.ended);
     try {
       await this.channel.send(bytes);
+      onTaken?.();
       return UNDER_WAY;
     } catch (error) {
       return undelivered(moduleFailure('lost', 'could not send the frame', error));

@@ -5,6 +5,7 @@ import { hostOf } from '@shared/links';
 import { maskUrl } from '@shared/masking';
 import type { Failure } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
+import { holdBack } from '../../platform/backpressure';
 import { LineFrameRecorder, NEWLINE } from './line-frames';
 import { networkFailure } from './network/network-failure';
 import { CLOSED, UNDER_WAY, undelivered } from './notices';
@@ -40,7 +41,12 @@ export class SocketTransport implements Transport {
       throw new ConnectionError(this.ended);
     }
     let broken: Error | undefined;
-    socket.on('error', (error) => (broken = error)).on('data', (chunk: Buffer) => this.frames.push(chunk));
+    socket
+      .on('error', (error) => (broken = error))
+      .on('data', (chunk: Buffer) => {
+        this.frames.push(chunk);
+        holdBack(socket, this.wire);
+      });
     this.socketClosed = new Promise((resolve) => socket.once('close', resolve)).then(() => {
       this.frames.flush();
       if (this.ended) return;
@@ -53,9 +59,9 @@ export class SocketTransport implements Transport {
     });
   }
 
-  async send({ bytes }: Outgoing): Promise<Delivery> {
+  async send({ bytes, onTaken }: Outgoing): Promise<Delivery> {
     if (this.ended || !this.socket) return undelivered(this.ended);
-    this.socket.write(Buffer.concat([bytes, NEWLINE]));
+    this.socket.write(Buffer.concat([bytes, NEWLINE]), onTaken);
     return UNDER_WAY;
   }
 

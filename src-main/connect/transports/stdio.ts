@@ -1,6 +1,7 @@
 import { formatBytes } from '@shared/format';
 import type { Failure } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
+import { holdBack } from '../../platform/backpressure';
 import { LineFrameRecorder, NEWLINE } from './line-frames';
 import { CLOSED, notice, UNDER_WAY, undelivered } from './notices';
 import { planLaunch } from './process/launch-plan';
@@ -36,6 +37,10 @@ export class StdioTransport implements Transport {
     const child = (this.child = await this.starting);
     if (this.ended) throw new ConnectionError(this.ended);
 
+    const pace = (): void => holdBack(child.stdout, this.wire);
+    child.stdout.on('data', pace);
+    // What a server wrote before it ended is at most a pipe's worth, and must not wait on a slow host.
+    void child.leaderExit.then(() => child.stdout.off('data', pace).resume());
     void child.exited.then((exit) => this.lose(exitFailure(exit, child.lastStderr())));
     child.stdout.once('close', () => void this.pipeClosed(child, 'closed its stdout, so no answer can come'));
     child.stdin.once(
@@ -44,7 +49,7 @@ export class StdioTransport implements Transport {
     );
   }
 
-  async send({ bytes }: Outgoing): Promise<Delivery> {
+  async send({ bytes, onTaken }: Outgoing): Promise<Delivery> {
     if (this.ended || !this.child) return undelivered(this.ended);
     const { stdin } = this.child;
     this.cancelUnreadWait ??= afterInput(UNREAD_INPUT_WAIT_MS, () => {
@@ -53,7 +58,10 @@ export class StdioTransport implements Transport {
         `The server is not reading its stdin: ${formatBytes(stdin.writableLength)} are waiting.`,
       );
     });
-    stdin.write(Buffer.concat([bytes, NEWLINE]), () => this.stopUnreadWait());
+    stdin.write(Buffer.concat([bytes, NEWLINE]), () => {
+      this.stopUnreadWait();
+      onTaken?.();
+    });
     return UNDER_WAY;
   }
 

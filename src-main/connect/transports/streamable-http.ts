@@ -59,6 +59,7 @@ export class StreamableHttpTransport extends HttpTransport {
       frame: frame.seq,
       signal,
     });
+    frame.onTaken?.();
     const { status, headers } = response;
     const id = headerValue(headers, 'mcp-session-id');
     // A late response from an old session must not replace the new one.

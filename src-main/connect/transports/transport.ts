@@ -1,8 +1,9 @@
 import type { Entry, Failure, HeaderList } from '@shared/records';
 import type { TransportKind } from '@shared/transport-kind';
+import type { Sink } from '../../platform/backpressure';
 
-/** What a transport reports to. The connection learns of server frames from the records alone. */
-export interface Wire {
+/** What a transport reports to. The connection learns of server frames from the records alone. A transport stops reading while it is behind. */
+export interface Wire extends Sink {
   /** Appends a record and returns its `seq`. `arrivedAt` is `performance.now()` when the bytes came. */
   record(entry: Entry, arrivedAt?: number): number;
   /** The channel ended by itself. Called at most once, after its last record, and never after `close()`. */
@@ -21,6 +22,8 @@ export interface Outgoing {
   signal: AbortSignal;
   /** For HTTP: while this is true, a stream that ends is resumed with `Last-Event-ID` if it gave one. */
   shouldResume(): boolean;
+  /** The server has taken the bytes. Not called by every transport whose `send()` waits for that. */
+  onTaken?(): void;
 }
 
 /** How a send ended. On HTTP that is when its response has been read to the end. */

@@ -8,6 +8,7 @@ import { hostOf } from '@shared/links';
 import { maskRequestHeaders, maskResponseHeaders, maskUrl } from '@shared/masking';
 import type { Failure, HeaderList } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
+import { holdBack } from '../../platform/backpressure';
 import { withinFrameLimit } from '../../platform/bounded-bytes';
 import { payloadOfKept } from '../../recording/store/payload';
 import { BodyRecorder, type ResponseHead } from './http/body-recorder';
@@ -81,10 +82,10 @@ export class WebSocketTransport implements Transport {
     }
   }
 
-  async send({ bytes }: Outgoing): Promise<Delivery> {
+  async send({ bytes, onTaken }: Outgoing): Promise<Delivery> {
     if (this.ended || !this.socketClosed) return undelivered(this.ended);
     // A text message has to be UTF-8.
-    this.socket?.send(bytes, { binary: !isUtf8(bytes) });
+    this.socket?.send(bytes, { binary: !isUtf8(bytes) }, onTaken);
     return UNDER_WAY;
   }
 
@@ -109,6 +110,7 @@ export class WebSocketTransport implements Transport {
       });
       socket.on('message', (data: Buffer) => {
         this.wire.record({ type: 'frame', from: 'server', ...payloadOfKept(withinFrameLimit(data)) });
+        holdBack(socket, this.wire);
       });
       socket.once('unexpected-response', (_request, response) => {
         this.explainRefusal(url, this.recordResponse(http, response), response).then(failed, failed);

@@ -1,10 +1,11 @@
 // Frames that the serving side writes or adjusts. Ids are JSON text, so that `3` and `"3"` stay apart.
 import { RawJson, stringifyExact } from '@shared/json/exact';
 import { type JsonPath, replaceAt, textAt } from '@shared/json/text';
-import { asString, dig } from '@shared/json/values';
+import { asString, dig, tryParse } from '@shared/json/values';
 import { FRAME_LIMIT_TEXT } from '@shared/limits';
 import type { Message } from '@shared/messages';
 import { META } from '@shared/revisions';
+import { createScanner } from 'jsonc-parser';
 
 export const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
@@ -75,7 +76,25 @@ export function claimedRevision(message: Message | undefined): string | undefine
   return asString(dig(message?.value, 'params', '_meta', META.protocolVersion));
 }
 
-export function tooLarge(): Buffer {
+/** The error for a message of which only `start` was kept. */
+export function tooLarge(start: Buffer): Buffer {
   const message = `The message is past Wirelens’s limit for one frame, ${FRAME_LIMIT_TEXT}.`;
-  return errorFrame(undefined, INVALID_REQUEST, message);
+  return errorFrame(requestIdIn(start.toString()), INVALID_REQUEST, message);
+}
+
+/** Undefined unless the text shows a request and its whole id. A response's id would name another request. */
+function requestIdIn(start: string): string | undefined {
+  const scanner = createScanner(start, true);
+  const members = new Map<string, string>();
+  let [depth, beforeLast, last] = [0, '', ''];
+  for (scanner.scan(); scanner.getPosition() < start.length; scanner.scan()) {
+    const token = start.slice(scanner.getTokenOffset(), scanner.getPosition());
+    if (depth === 1 && last === ':') members.set(beforeLast, token);
+    if (token === '{' || token === '[') depth++;
+    else if (token === '}' || token === ']') depth--;
+    [beforeLast, last] = [last, token];
+  }
+  const id = members.get('"id"');
+  const isRequest = members.has('"method"') || members.has('"params"');
+  return isRequest && ['string', 'number'].includes(typeof tryParse(id ?? '')) ? id : undefined;
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
 import { parseFrame } from '@shared/messages';
 import { notice } from '../../connect/transports/notices';
 import { claimedRevision, errorFrame, INVALID_REQUEST, PARSE_ERROR, singleOf } from './frames';
@@ -17,7 +18,12 @@ const SHARED = '';
 /** Serves Streamable HTTP of both eras on loopback. Each `initialize` starts a session with a responder of its own. */
 export async function serveHttp(port: number, log: Recorder, start: StartResponder): Promise<Serving> {
   const front = new HttpFront(log, start);
-  const listener = await listen(port, log, (visit) => front.handle(visit));
+  const listener = await listen(
+    port,
+    log,
+    (visit) => front.handle(visit),
+    (request) => front.drained(request),
+  );
   const url = listener.origin + PATH;
   notice(log, `Listening on ${url}`);
   return {
@@ -39,10 +45,14 @@ class HttpFront {
     private readonly start: StartResponder,
   ) {}
 
+  drained(request: IncomingMessage): Promise<void> | undefined {
+    return this.sessions.get(sessionIdOf(request))?.drained();
+  }
+
   handle(visit: Visit): void {
-    const { method, url = '', headers } = visit.request;
+    const { method, url = '' } = visit.request;
     const reply = new Reply(visit, this.log);
-    const id = String(headers['mcp-session-id'] ?? SHARED);
+    const id = sessionIdOf(visit.request);
     if (!/^\/(mcp\/?)?(\?|$)/.test(url))
       return refuse(reply, 404, `Nothing is here. The endpoint is ${PATH}.`);
     if (method === 'POST') return this.post(visit.body, id, reply);
@@ -102,6 +112,10 @@ class HttpFront {
     this.sessions.set(id, session);
     return session;
   }
+}
+
+function sessionIdOf({ headers }: IncomingMessage): string {
+  return String(headers['mcp-session-id'] ?? SHARED);
 }
 
 function refuse(reply: Reply, status: number, message: string, code = INVALID_REQUEST): void {

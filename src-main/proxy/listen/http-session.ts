@@ -3,6 +3,8 @@ import { dig } from '@shared/json/values';
 import { errorOf, type Message, parseFrame } from '@shared/messages';
 import type { Failure } from '@shared/records';
 import { ERROR_CODES, isOpeningMethod } from '@shared/revisions';
+import { type OpenRequest, OpenRequests } from '../../connect/client/open-requests';
+import { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';
 import {
   CANCELLED_PATH,
@@ -23,7 +25,7 @@ import type { Responder, StartResponder } from './responder';
 import type { Recorder } from './traffic-log';
 
 /** What the server says before the host has opened its GET stream is kept for it, up to this many frames. */
-const BACKLOG_FRAMES = 100;
+const UNSENT_FRAMES = 100;
 const BAD_REQUEST_CODES = new Set<unknown>([
   ERROR_CODES.headerMismatch,
   ERROR_CODES.missingCapability,
@@ -32,13 +34,10 @@ const BAD_REQUEST_CODES = new Set<unknown>([
 /** These are about the server as a whole, and belong to no request. */
 const UNSOLICITED = /list_changed$|resources\/updated$/;
 
-/** A request that waits for its answer. */
-interface Waiting {
+/** Its id and its progress token are as the responder knows them. */
+interface Waiting extends OpenRequest {
   reply: Reply;
-  method?: string;
   modern: boolean;
-  /** As the responder knows them. */
-  id: string;
   token?: string;
   /** As the host sent them, where they had to be changed. */
   host?: { id?: string; token?: string };
@@ -47,8 +46,9 @@ interface Waiting {
 /** One responder behind HTTP: it finds the open response that each of the responder's frames belongs on. */
 export class HttpSession {
   private readonly responder: Responder;
-  private readonly waiting = new Map<string, Waiting>();
-  private readonly backlog: Buffer[] = [];
+  private readonly waiting = new OpenRequests<Waiting>();
+  private readonly unsent: Buffer[] = [];
+  private readonly unread = new Backlog();
   private stream?: Reply;
   private renamed = 0;
   private closing?: Promise<void>;
@@ -61,6 +61,7 @@ export class HttpSession {
     this.responder = start({
       records: true,
       send: (frame, request) => this.deliver(frame, request),
+      drained: () => this.unread.drained(),
       lost: (failure) => void this.close(failure),
     });
   }
@@ -69,7 +70,12 @@ export class HttpSession {
     return this.waiting.size === 0 && !this.stream?.open;
   }
 
+  drained(): Promise<void> | undefined {
+    return this.responder.drained?.();
+  }
+
   post(body: Buffer, singles: Single[], reply: Reply): void {
+    reply.backlog = this.unread;
     const isBatch = /^\s*\[/.test(body.toString('latin1', 0, 256));
     const swaps = singles.flatMap((single, position) =>
       this.expect(single, reply).map(([path, text]): Swap => [isBatch ? [position, ...path] : path, text]),
@@ -83,18 +89,18 @@ export class HttpSession {
   listen(reply: Reply): void {
     this.stream?.end();
     this.stream = reply;
+    reply.backlog = this.unread;
     reply.startStream();
-    for (const frame of this.backlog.splice(0)) reply.event(frame);
+    for (const frame of this.unsent.splice(0)) reply.event(frame);
   }
 
   close(failure?: Failure): Promise<void> {
     if (this.closing) return this.closing;
     const message = failure?.message ?? 'The session has ended.';
-    for (const { reply, id, host } of this.waiting.values()) {
+    for (const { reply, id, host } of this.waiting.takeAll()) {
       this.abandon(reply, 'transport', message);
       reply.refuse(200, errorFrame(host?.id ?? id, ERROR_CODES.internal, message, failure?.evidence));
     }
-    this.waiting.clear();
     this.stream?.end();
     this.closing = this.responder.close();
     this.onClose(this.closing);
@@ -109,12 +115,12 @@ export class HttpSession {
     const { id = '', method } = message;
     const token = idAt(single, TOKEN_PATHS.request);
     const waiting: Waiting = { reply, method, modern: claimedRevision(message) !== undefined, id, token };
-    if (this.waiting.has(id) || (token !== undefined && this.withToken(token))) {
+    if (this.waiting.get(id) || (token !== undefined && this.withToken(token))) {
       waiting.host = { id, token };
       waiting.id = `"wirelens-${++this.renamed}"`;
       waiting.token = token && waiting.id;
     }
-    this.waiting.set(waiting.id, waiting);
+    this.waiting.add(waiting);
     if (!waiting.host) return [];
     return [
       [ID_PATH, waiting.id],
@@ -122,16 +128,15 @@ export class HttpSession {
     ];
   }
 
-  private forget(id = ''): void {
-    const reply = this.waiting.get(id)?.reply;
-    this.waiting.delete(id);
+  private forget(id?: string): void {
+    const reply = this.waiting.take(id)?.reply;
     if (reply && !this.isOwed(reply)) reply.end();
   }
 
   /** In the modern era that cancels a request. In the old one it does not, and the server goes on. */
   private disconnected(reply: Reply): void {
-    for (const { id, modern } of [...this.waiting.values()].filter((other) => other.reply === reply)) {
-      this.waiting.delete(id);
+    for (const { id, modern } of this.waiting.all().filter((other) => other.reply === reply)) {
+      this.waiting.take(id);
       if (!modern) continue;
       const reason = 'The host closed the response.';
       this.abandon(reply, 'cancelled', reason);
@@ -160,7 +165,7 @@ export class HttpSession {
       if (message.method === 'notifications/cancelled' && waiting.modern) this.forget(waiting.id);
       return;
     }
-    this.waiting.delete(waiting.id);
+    this.waiting.take(waiting.id);
     if (this.isOwed(reply)) return reply.event(forHost);
     reply.last(forHost, statusOf(message, waiting));
     // An old server that was only probed would otherwise run on beside the one that the host starts next.
@@ -173,19 +178,18 @@ export class HttpSession {
     if (method === 'notifications/progress') return this.withToken(idAt(single, TOKEN_PATHS.progress));
     const subscription = idAt(single, SUBSCRIPTION_PATHS.notification);
     if (subscription !== undefined) return this.waiting.get(subscription);
-    const ended =
-      method === 'notifications/cancelled' && this.waiting.get(idAt(single, CANCELLED_PATH) ?? '');
+    const ended = method === 'notifications/cancelled' && this.waiting.get(idAt(single, CANCELLED_PATH));
     if (ended && ended.modern) return ended;
     if (UNSOLICITED.test(method) && this.stream?.open) return undefined;
     // A byte stream does not say which call a question or a log line comes from. The newest is the best guess.
-    return [...this.waiting.values()].findLast((other) => other.method !== 'subscriptions/listen');
+    return this.waiting.calls().at(-1);
   }
 
   private sendUnasked(frame: Buffer, { kind, method }: Message): void {
     if (kind === 'response') this.drop(frame);
     else if (this.stream?.open) this.stream.event(frame);
     else if (method === 'notifications/progress') this.drop(frame);
-    else if (this.backlog.push(frame) > BACKLOG_FRAMES) this.drop(this.backlog.shift() as Buffer);
+    else if (this.unsent.push(frame) > UNSENT_FRAMES) this.drop(this.unsent.shift() as Buffer);
   }
 
   /** No response can carry it, but the recording still has it. */
@@ -194,13 +198,11 @@ export class HttpSession {
   }
 
   private withToken(token: string | undefined): Waiting | undefined {
-    return token === undefined
-      ? undefined
-      : [...this.waiting.values()].find((other) => other.token === token);
+    return token === undefined ? undefined : this.waiting.all().find((other) => other.token === token);
   }
 
   private isOwed(reply: Reply): boolean {
-    return [...this.waiting.values()].some((other) => other.reply === reply);
+    return this.waiting.all().some((other) => other.reply === reply);
   }
 
   private abandon({ frame = 0 }: Reply, cause: 'cancelled' | 'transport', message: string): void {

@@ -33,11 +33,12 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-/** Rejects with a `ConnectionError`. */
+/** A POST's body stays unread until `drained` resolves for it. Rejects with a `ConnectionError`. */
 export async function listen(
   port: number,
   log: Recorder,
   handle: (visit: Visit) => void | Promise<void>,
+  drained: (request: IncomingMessage) => Promise<void> | undefined,
 ): Promise<Listener> {
   const handling = new Set<Promise<void>>();
   let refusals = 0;
@@ -48,10 +49,11 @@ export async function listen(
       if (++refusals <= REFUSALS_NOTED) notice(log, `Refused a request. ${refusal}`);
       return answerJson(response, 403, errorFrame(undefined, INVALID_REQUEST, refusal));
     }
+    if (request.method === 'POST') await drained(request);
     const collected = new BoundedBytes();
     for await (const chunk of request) collected.add(chunk as Buffer);
     const { bytes, fullSize } = collected.take();
-    if (fullSize !== undefined) return answerJson(response, 413, tooLarge());
+    if (fullSize !== undefined) return answerJson(response, 413, tooLarge(bytes));
     await handle({ request, body: bytes, response, origin: `http://${request.headers.host}` });
   }
 

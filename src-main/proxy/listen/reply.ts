@@ -1,6 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { maskRequestHeaders, maskUrl } from '@shared/masking';
 import type { HeaderList } from '@shared/records';
+import type { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';
 import { headerListOf } from '../../connect/transports/http/exchange';
 import type { Visit } from './listener';
@@ -19,6 +20,9 @@ export class Reply {
   readonly headers: HeaderList = [];
   /** The host closed the response before its end. */
   onDisconnect?: () => void;
+  /** Counts what the host has not read yet. */
+  backlog?: Backlog;
+  private readonly unread = new Set<() => void>();
   private readonly http: number;
   private readonly keepAlive = setInterval(() => this.write(': keep-alive\n\n'), KEEP_ALIVE_MS);
   private over = false;
@@ -37,6 +41,7 @@ export class Reply {
       frame: this.frame,
     });
     response.once('close', () => {
+      for (const release of this.unread) release();
       if (!this.finish()) return;
       log.record({ type: 'http-end', http: this.http, by: 'client' });
       this.onDisconnect?.();
@@ -102,7 +107,10 @@ export class Reply {
 
   private write(bytes: Buffer | string): void {
     this.startStream();
-    this.visit.response.write(bytes);
+    if (this.visit.response.destroyed) return;
+    const release = this.backlog?.add(bytes.length) ?? (() => {});
+    this.unread.add(release);
+    this.visit.response.write(bytes, () => this.unread.delete(release) && release());
   }
 
   private whole(status: number, body: Buffer): void {
@@ -111,7 +119,8 @@ export class Reply {
       ['Content-Type', 'application/json'],
       ['Content-Length', String(body.length)],
     ]);
-    this.visit.response.end(body);
+    this.write(body);
+    this.visit.response.end();
   }
 
   private head(status: number, own: HeaderList): void {

@@ -1,7 +1,8 @@
 import type { Failure } from '@shared/records';
+import type { Sink } from '../../platform/backpressure';
 
-/** What answers one host, frame by frame: a mock's playback, or a real server behind a bridge. */
-export interface Responder {
+/** What serves one host, frame by frame: a mock's playback, or a real server behind a bridge. */
+export interface Responder extends Sink {
   /** `seq` is the frame's place in the recording. */
   receive(frame: Buffer, seq?: number): void;
   /** Resolves once every request that can be answered has been. */
@@ -11,11 +12,9 @@ export interface Responder {
 }
 
 /** A responder's way to its host. */
-export interface Outlet {
+export interface Outlet extends Sink {
   /** `request` is the id of the host's request that the frame belongs to, where that is known. */
   send(frame: Buffer, request?: string): void;
-  /** Defined while the host is behind with reading; resolves when it has caught up. */
-  drained?(): Promise<void> | undefined;
   /** Set where the outlet records what it sends. Otherwise that is up to the responder. */
   records?: boolean;
   /** The responder ended by itself. */

@@ -1,4 +1,7 @@
-import type { Failure } from '@shared/records';
+import { Writable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Failure, FrameEntry } from '@shared/records';
+import { Backlog } from '../../platform/backpressure';
 import { bytesOf, payloadOf } from '../../recording/store/payload';
 import { LineFrameRecorder, NEWLINE } from '../../connect/transports/line-frames';
 import { oneLine, tooLarge } from './frames';
@@ -13,24 +16,38 @@ export function serveStdio(log: Recorder, start: StartResponder, { records = tru
   let end!: (failure?: Failure) => void;
   const ended = new Promise<Failure | undefined>((resolve) => (end = resolve));
 
+  const unread = new Backlog();
   const send = (frame: Buffer): void => {
     const line = oneLine(frame);
-    process.stdout.write(Buffer.concat([line, NEWLINE]));
+    process.stdout.write(Buffer.concat([line, NEWLINE]), unread.add(line.length));
     if (records) log.record({ type: 'frame', from: 'server', ...payloadOf(line) });
   };
-  const responder = start({ records, send, lost: end });
+  const responder = start({ records, send, drained: () => unread.drained(), lost: end });
+
+  // One frame a turn, so that what it makes the responder write counts before the next one is taken.
+  const take = async (frame: FrameEntry, seq: number): Promise<void> => {
+    await nextTurn();
+    for (let drained; (drained = unread.drained() ?? responder.drained?.());) await drained;
+    if (inbox.destroyed) return;
+    if (frame.fullSize === undefined) responder.receive(bytesOf(frame), seq);
+    else send(tooLarge(bytesOf(frame)));
+  };
+  const inbox: Writable = new Writable({
+    objectMode: true,
+    highWaterMark: 2,
+    write: ([frame, seq]: Parameters<typeof take>, _, done) => void take(frame, seq).then(() => done()),
+  }).on('drain', () => process.stdin.resume());
 
   const record: Recorder['record'] = (entry, arrivedAt) => {
     const seq = log.record(entry, arrivedAt);
     if (entry.type !== 'frame' || entry.text?.trim() === '') return seq;
-    if (entry.fullSize === undefined) responder.receive(bytesOf(entry), seq);
-    else send(tooLarge());
+    if (inbox.writable && !inbox.write([entry, seq])) process.stdin.pause();
     return seq;
   };
   const frames = new LineFrameRecorder({ record }, 'client');
   const endOfInput = (): void => {
     frames.flush();
-    void responder.settled().then(() => end());
+    inbox.end(() => void responder.settled().then(() => end()));
   };
   process.stdin.on('data', (chunk: Buffer) => frames.push(chunk));
   process.stdin.once('end', endOfInput).on('error', endOfInput);
@@ -40,6 +57,7 @@ export function serveStdio(log: Recorder, start: StartResponder, { records = tru
     ended,
     async stop() {
       process.stdin.destroy();
+      inbox.destroy();
       await responder.close();
     },
   };

@@ -22,7 +22,7 @@ export class BridgeHeaders {
     return versionHeader(this.revision);
   }
 
-  learn({ method }: Message, { value: { result } }: Message): void {
+  learn(method: string | undefined, { value: { result } }: Message): void {
     if (method === 'initialize') this.revision = asString(dig(result, 'protocolVersion'));
     if (method !== 'tools/list') return;
     for (const tool of asArray(dig(result, 'tools')))

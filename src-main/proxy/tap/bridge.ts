@@ -6,38 +6,41 @@ import type { Entry, Failure, FrameEntry } from '@shared/records';
 import { ERROR_CODES } from '@shared/revisions';
 import type { ServerConfig } from '@shared/server-config';
 import { type TransportKind, transportKindOf } from '@shared/transport-kind';
+import { type OpenRequest, OpenRequests } from '../../connect/client/open-requests';
+import { Backlog, BACKLOG_BYTES } from '../../platform/backpressure';
 import { oversizeAnswer } from '../../connect/client/stray-answers';
 import { bytesOf, textOf } from '../../recording/store/payload';
 import { CANCELLED_PATH, claimedRevision, errorFrame, frameOf, idAt, oneLine } from '../listen/frames';
 import type { Outlet, Responder } from '../listen/responder';
 import type { Recorder } from '../listen/traffic-log';
 import { createTransport } from '../../connect/transports/create-transport';
-import { failureOf } from '../../connect/transports/notices';
-import type { Authorizer, Delivery, Transport } from '../../connect/transports/transport';
+import { failureOf, UNDER_WAY } from '../../connect/transports/notices';
+import type { Authorizer, Delivery, Outgoing, Transport } from '../../connect/transports/transport';
 import { settlesWithin } from '../../connect/transports/waiting';
+import { BridgeExchanges } from './bridge-exchanges';
 import { BridgeHeaders } from './bridge-headers';
 
 /** How long later frames wait for one that has to arrive before them. */
 const ORDER_WAIT_MS = 10_000;
 /** How long answers are awaited after the host's input has ended. */
-const LAST_ANSWERS_WAIT_MS = 10_000;
+const LAST_RESPONSES_WAIT_MS = 10_000;
 /** With these an old HTTP+SSE server turns a POST away. */
 const SSE_HINTS = new Set<unknown>([400, 404, 405]);
+/** Each message on its way to an HTTP server takes a socket, so it counts as this much at least. */
+const HTTP_MESSAGE_BYTES = BACKLOG_BYTES / 256;
 
-interface Pending {
-  request: Message;
+interface HostRequest extends OpenRequest {
   seq: number;
   hangUp: AbortController;
   /** An error that came back under no id, or another one. */
   refusal?: string;
-  done: Promise<void>;
-  settle(): void;
 }
 
 export class Bridge implements Responder {
-  private readonly pending = new Map<string, Pending>();
-  /** The request that each open HTTP exchange carries, by the exchange's `seq`. */
-  private readonly carried = new Map<number, Pending>();
+  private readonly requests = new OpenRequests<HostRequest>();
+  private readonly exchanges = new BridgeExchanges();
+  /** The host's frames that the server has not taken yet. */
+  private readonly untaken = new Backlog();
   private readonly headers = new BridgeHeaders();
   private transport?: Transport;
   private turn: Promise<unknown>;
@@ -54,21 +57,29 @@ export class Bridge implements Responder {
 
   receive(frame: Buffer, seq = 0): void {
     const { messages, json = '' } = parseFrame(frame.toString());
-    const requests = messages.filter(({ kind }) => kind === 'request').map((one) => this.expect(one, seq));
+    const [message] = messages;
+    const requests = messages
+      .filter(({ kind }) => kind === 'request')
+      .map(({ id = '', method }) => this.requests.add({ id, method, seq, hangUp: new AbortController() }));
+    const isHttp = ['http', 'sse'].includes(transportKindOf(this.server));
+    const onTaken = this.untaken.add(Math.max(frame.length, isHttp ? HTTP_MESSAGE_BYTES : 0));
     this.turn = this.turn.then(() => {
-      const [message] = messages;
-      if (this.closed || (message && this.cancels(message, json))) return undefined;
-      const delivered = this.deliver(frame, seq, message, json, requests);
-      // HTTP requests can overtake each other, and a session starts only with the answer to initialize.
+      if (this.closed || (message && this.cancels(message, json))) return void onTaken();
+      const delivered = this.deliver({ seq, bytes: oneLine(frame), onTaken }, message, json, requests);
+      // HTTP requests can overtake each other, and a session starts only with the response to initialize.
       const goesFirst = message?.method === 'initialize' || message?.method === 'notifications/initialized';
       if (!goesFirst || this.transport?.kind !== 'http') return undefined;
-      return settlesWithin(requests[0]?.done ?? delivered, ORDER_WAIT_MS);
+      return settlesWithin(requests[0] ? this.requests.ended(requests[0]) : delivered, ORDER_WAIT_MS);
     });
   }
 
+  drained(): Promise<void> | undefined {
+    return this.untaken.drained();
+  }
+
   async settled(): Promise<void> {
-    const owed = this.calls();
-    await settlesWithin(Promise.all([this.turn, ...owed.map(({ done }) => done)]), LAST_ANSWERS_WAIT_MS);
+    const owed = this.requests.calls().map((request) => this.requests.ended(request));
+    await settlesWithin(Promise.all([this.turn, ...owed]), LAST_RESPONSES_WAIT_MS);
   }
 
   async close(): Promise<void> {
@@ -79,47 +90,32 @@ export class Bridge implements Responder {
   private async open(kind: TransportKind): Promise<void> {
     const wire = {
       record: (entry: Entry, arrivedAt?: number) => this.record(entry, arrivedAt),
+      drained: () => this.host.drained?.(),
       lost: (failure: Failure) => this.lose(failure),
     };
     this.transport = await createTransport(kind, this.server, wire, this.authorizer);
     if (!this.closed) await this.transport.start();
   }
 
-  private expect(request: Message, seq: number): Pending {
-    const id = request.id ?? '';
-    let resolve!: () => void;
-    const done = new Promise<void>((resolved) => (resolve = resolved));
-    const settle = (): void => {
-      this.pending.delete(id);
-      resolve();
-    };
-    const pending = { request, seq, hangUp: new AbortController(), done, settle };
-    this.pending.set(id, pending);
-    return pending;
-  }
-
   /** True where the cancellation is complete: modern HTTP has no notification for it, and closes the response. */
   private cancels(message: Message, text: string): boolean {
     if (message.method !== 'notifications/cancelled') return false;
-    const pending = this.pending.get(idAt({ text, message }, CANCELLED_PATH) ?? '');
-    pending?.settle();
+    const request = this.requests.take(idAt({ text, message }, CANCELLED_PATH));
     if (this.transport?.kind !== 'http' || !this.headers.modern) return false;
-    pending?.hangUp.abort();
+    request?.hangUp.abort();
     return true;
   }
 
   private async deliver(
-    frame: Buffer,
-    seq: number,
+    frame: Required<Pick<Outgoing, 'seq' | 'bytes' | 'onTaken'>>,
     message: Message | undefined,
     json: string,
-    requests: Pending[],
+    requests: HostRequest[],
   ): Promise<void> {
-    const owed = (): Pending[] => requests.filter((one) => this.pending.get(one.request.id ?? '') === one);
+    const owed = (): HostRequest[] => requests.filter((request) => this.requests.has(request));
     const send = async (transport: Transport): Promise<Delivery> =>
       transport.send({
-        seq,
-        bytes: oneLine(frame),
+        ...frame,
         headers: this.headers.for(message, json),
         signal: (requests[0]?.hangUp ?? new AbortController()).signal,
         shouldResume: () => !claimedRevision(message) && owed().length > 0,
@@ -128,7 +124,8 @@ export class Bridge implements Responder {
     let delivery = await send(this.transport);
     if (message?.method === 'initialize' && owed().length > 0 && (await this.fellBack(delivery)))
       delivery = await send(this.transport);
-    for (const [http, pending] of this.carried) if (pending.seq === seq) this.carried.delete(http);
+    this.exchanges.forget(frame.seq);
+    if (delivery !== UNDER_WAY) frame.onTaken();
 
     if (message?.method === 'notifications/initialized') this.transport.listen?.(this.headers.ofSession());
     const { final, failure, sessionLost } = delivery;
@@ -138,7 +135,7 @@ export class Bridge implements Responder {
       stage: 'answer',
       message: 'The server’s response ended without an answer.',
     };
-    if (final) for (const pending of owed()) this.fail(pending, failure ?? unanswered);
+    if (final) for (const request of owed()) this.fail(request, failure ?? unanswered);
   }
 
   private async fellBack({ status }: Delivery): Promise<boolean> {
@@ -167,48 +164,47 @@ export class Bridge implements Responder {
       return seq;
     }
     const seq = this.log.record(entry, arrivedAt);
-    if (entry.type !== 'http-request') return seq;
-    const carried = [...this.pending.values()].find((pending) => pending.seq === entry.frame);
-    if (carried) this.carried.set(seq, carried);
+    this.exchanges.note(entry, seq);
     return seq;
   }
 
   private pass(frame: FrameEntry): void {
     const { messages, json = '' } = parseFrame(textOf(frame));
-    const carrier = this.carried.get(frame.http ?? 0);
-    for (const message of messages.filter(({ kind }) => kind === 'response')) {
-      const pending = this.pending.get(message.id ?? '');
-      if (pending) this.headers.learn(pending.request, message);
-      pending?.settle();
-      if (pending || !carrier || errorOf(message) === undefined) continue;
-      carrier.refusal = textAt(json, [...message.path, 'error']);
+    const responses = messages.filter(({ kind }) => kind === 'response');
+    const isAwaited = responses.some(({ id }) => this.requests.get(id));
+    if (!this.exchanges.isForHost(frame, isAwaited)) return;
+    for (const response of responses) {
+      const request = this.requests.take(response.id);
+      if (request) this.headers.learn(request.method, response);
+      const refused = !request && errorOf(response) !== undefined && this.causeOf(frame);
+      if (!refused) continue;
+      refused.refusal = textAt(json, [...response.path, 'error']);
       return;
     }
     this.host.send(bytesOf(frame));
   }
 
-  /** Only the start of such an answer is held, so the host gets an error in its place. */
+  /** Only the start of such a response is held, so the host gets an error in its place. */
   private explainOversize(frame: FrameEntry, size: number): void {
-    const answer = oversizeAnswer(textOf(frame), size);
-    if (!answer) return;
-    // An id at the answer's end is lost with the rest.
-    const calls = this.calls();
-    const likeliest = this.carried.get(frame.http ?? 0) ?? (calls.length === 1 ? calls[0] : undefined);
-    const pending = calls.find((call) =>
-      answer.id === undefined ? call === likeliest : call.request.id === answer.id,
-    );
-    if (pending) this.fail(pending, answer.failure);
+    const response = oversizeAnswer(textOf(frame), size);
+    if (!response) return;
+    // An id at the response's end is lost with the rest.
+    const request =
+      response.id === undefined
+        ? (this.causeOf(frame) ?? this.requests.onlyCall())
+        : this.requests.get(response.id);
+    if (request) this.fail(request, response.failure);
   }
 
-  /** The requests that are owed an answer soon. */
-  private calls(): Pending[] {
-    return [...this.pending.values()].filter(({ request }) => request.method !== 'subscriptions/listen');
+  /** The open request whose HTTP response carried this frame. */
+  private causeOf(frame: FrameEntry): HostRequest | undefined {
+    const cause = this.exchanges.causeOf(frame);
+    return this.requests.all().find(({ seq }) => seq === cause);
   }
 
   /** HTTP can say no with a status alone. The host has to get an error under its own id. */
-  private fail({ request, seq, refusal, settle }: Pending, { message, advice, evidence }: Failure): void {
-    settle();
-    const { id = 'null' } = request;
+  private fail({ id, seq, refusal }: HostRequest, { message, advice, evidence }: Failure): void {
+    this.requests.take(id);
     if (refusal) return this.host.send(frameOf({ id: new RawJson(id), error: new RawJson(refusal) }));
     if (!this.host.records)
       this.log.record({ type: 'connection', event: 'abandoned', request: seq, cause: 'transport', message });
@@ -218,7 +214,7 @@ export class Bridge implements Responder {
   private lose(failure: Failure): void {
     if (this.closed) return;
     this.closed = true;
-    for (const pending of this.pending.values()) this.fail(pending, failure);
+    for (const request of this.requests.all()) this.fail(request, failure);
     this.host.lost(failure);
   }
 }

@@ -5,6 +5,7 @@ import { type Message, parseFrame } from '@shared/messages';
 import { type AbandonCause, type Failure, type HeaderList, headerValue } from '@shared/records';
 import { ERROR_CODES } from '@shared/revisions';
 import type { ServerConfig } from '@shared/server-config';
+import { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';
 import { claimedRevision, errorFrame } from '../listen/frames';
 import { answerJson, listen, type Visit } from '../listen/listener';
@@ -33,7 +34,12 @@ export async function serveProxy(
   const network = new Network(server);
   await network.routeTo(target.url);
   const proxy = new ReverseProxy(target, network, log, authorizer, onLoginFailure);
-  const listener = await listen(port, log, (visit) => proxy.handle(visit));
+  const listener = await listen(
+    port,
+    log,
+    (visit) => proxy.handle(visit),
+    () => proxy.unanswered.drained(),
+  );
   const url = listener.origin + target.url.pathname;
   notice(log, `Listening on ${url}`);
   return {
@@ -49,6 +55,8 @@ export async function serveProxy(
 
 class ReverseProxy {
   stopping = false;
+  /** The bodies of the requests that the server has sent no status for. */
+  readonly unanswered = new Backlog();
 
   constructor(
     private readonly target: Target,
@@ -78,7 +86,9 @@ class ReverseProxy {
     response.once('close', () => response.writableFinished || hangUp.abort());
     let last: string | undefined;
     try {
-      const { answer, secrets } = await this.ask(visit, url, frame, signal);
+      const { answer, secrets } = await this.ask(visit, url, frame, signal).finally(
+        this.unanswered.add(body.length),
+      );
       // A host's login may pass through here, and a token would be in the answer.
       const isPrivate = body.length > 0 && !isFrame && answer.status < 300;
       const quotable = credentialsIn([], isFrame ? '' : body.toString(), redirectQuery(answer.headers));
@@ -181,6 +191,7 @@ class ReverseProxy {
     for await (const chunk of answer.body) {
       const hasRoom = response.write(rewriter?.push(chunk) ?? chunk);
       if (!isPrivate) recorder.push(chunk);
+      await recorder.caughtUp();
       if (!hasRoom) await once(response, 'drain', { signal }).catch(() => {});
     }
     const ending = answer.ending ?? { by: 'server' };

@@ -219,13 +219,18 @@ test.each([
   ['elicitation/create', { result: { action: 'cancel' } }],
   ['sampling/createMessage', { error: { code: -1 } }],
 ])('cancelling a call responds to its open %s', async (method, response) => {
-  const { conversation, sent, texts } = await connected(withTool(`() => request('${method}', {}).then(() => NO_REPLY)`), {
-    ask: () => new Promise(() => {}),
-  });
+  const { conversation, sent, texts } = await connected(
+    withTool(`() => request('${method}', {}).then(() => NO_REPLY)`),
+    {
+      ask: () => new Promise(() => {}),
+    },
+  );
   const call = conversation.call('tools/call', { name: 't' });
   await expect.poll(() => texts('server').join()).toContain(method);
   call.cancel();
-  await expect.poll(() => sent().slice(-2)).toMatchObject([{ method: 'notifications/cancelled' }, { id: 'server-1', ...response }]);
+  await expect
+    .poll(() => sent().slice(-2))
+    .toMatchObject([{ method: 'notifications/cancelled' }, { id: 'server-1', ...response }]);
 });
 
 test('a result with an unknown resultType fails its call', async () => {

@@ -1,9 +1,10 @@
 // The limit of one frame wherever else frames pass: in HTTP responses, and in and out of taps.
 import { statSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { tooLarge } from '../../../src-main/proxy/listen/frames';
 import { LIMITS } from '../../../src-shared/limits';
 import { EVENT_STREAM, JSON_TYPE, serveHttp } from '../../servers/transports/http-fixture';
-import { runCli } from '../../support/cli';
+import { runCli, startCli } from '../../support/cli';
 import { scripted } from '../../support/connection';
 import { serverArgs } from '../../support/servers';
 import { listening, recordsIn } from '../../support/serving';
@@ -65,6 +66,23 @@ test('a proxy passes on a request of exactly the limit, and answers one byte mor
 
 const CALL = '{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"go"}}';
 const TOO_LARGE = { id: 7, error: { message: expect.stringContaining('past the limit of 128 MiB') } };
+
+test('a request past the limit gets an error under its own id', async () => {
+  const { child, done } = startCli(['tap', '--url', (await answering(500, false)).url]);
+  child.stdin.end(padded('{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"a":"', PAST));
+  expect(JSON.parse((await done).stdout)).toMatchObject(TOO_LARGE);
+});
+
+test.each([
+  ['{"method":"m","params":{"id":1},"id":"a\\"b","more":"xx', '"a\\"b"'],
+  ['{ "id" : 9007199254740993, "params": {"a":"xx', '9007199254740993'],
+  ['{"method":"m","params":{"id":1,"a":"xx', 'null'],
+  ['{"method":"m","id":12', 'null'],
+  ['{"id":1,"result":{"method":"xx', 'null'],
+  ['[{"id":1,"method":"m","params":{"a":"xx', 'null'],
+])('a message that starts with %s is refused under the id %s', (start, id) => {
+  expect(tooLarge(Buffer.from(start)).toString()).toContain(`"id":${id},`);
+});
 
 test.each([false, true])(
   'a stdio host is told that an answer is past the limit (event: %s)',

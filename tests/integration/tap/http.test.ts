@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { EndpointRewriter } from '../../../src-main/proxy/tap/endpoint-rewriter';
-import { runCli } from '../../support/cli';
+import { runCli, startCli } from '../../support/cli';
 import { rawStdio, serverArgs, startSdkHttp } from '../../support/servers';
 import { listening, recordsIn, textsFrom } from '../../support/serving';
 import { tempFile } from '../../support/temp';
@@ -190,6 +190,25 @@ test('the bridge turns a refusal into an error under the host’s id, and an ind
     expect.stringMatching(/^\{"jsonrpc":"2.0","id":1,"error":.*500/),
     '{"jsonrpc":"2.0","id":2,"error":{"code":-32000,"message":"No."}}',
   ]);
+});
+
+test('the host does not get what the server says to the bridge’s own GET and DELETE', async () => {
+  const { origin } = await serve(async (incoming, response) => {
+    const headers = { 'Content-Type': 'application/json', 'Mcp-Session-Id': 'one' };
+    const { id } = JSON.parse((await text(incoming)) || '{}');
+    const refusal = { jsonrpc: '2.0', id: null, error: { code: -32000, message: 'Method not allowed.' } };
+    if (incoming.method !== 'POST') response.writeHead(405, headers).end(JSON.stringify(refusal));
+    else if (id === undefined) response.writeHead(202).end();
+    else response.writeHead(200, headers).end(JSON.stringify({ jsonrpc: '2.0', id, result: {} }));
+  });
+  const file = tempFile('tap.wirelens');
+  const { child, done } = startCli(['tap', '--record', file, '--url', origin]);
+  child.stdin.write(`${INITIALIZE}\n{"jsonrpc":"2.0","method":"notifications/initialized"}\n`);
+  const refusals = () => textsFrom('server', file).filter((frame) => frame.includes('not allowed'));
+  await expect.poll(refusals, { timeout: 20_000 }).toHaveLength(1);
+  child.stdin.end();
+  expect((await done).stdout).toBe('{"jsonrpc":"2.0","id":"i","result":{}}\n');
+  expect(refusals()).toHaveLength(2);
 });
 
 test('a stdio server that crashes behind HTTP fails the call with its stderr, and a new session starts it again', async () => {

@@ -153,7 +153,7 @@ export interface BodyReading {
 
 /** Reads a response to its end and records it. Never rejects. */
 export async function recordBody(
-  wire: Pick<Wire, 'record'>,
+  wire: Pick<Wire, 'record' | 'drained'>,
   response: HttpResponse,
   { onEndpoint, wanted }: BodyReading = {},
 ): Promise<BodySummary> {
@@ -161,6 +161,7 @@ export async function recordBody(
   for await (const chunk of response.body) {
     recorder.push(chunk);
     if (!(await recorder.caughtUp()) || wanted?.() === false) response.cancel();
+    await wire.drained?.();
   }
   return recorder.end(response.ending ?? { by: 'server' });
 }
