@@ -2,21 +2,19 @@
 // what the user supplies is masked unless it is known to be harmless.
 import type { LoginSettings } from './login-settings';
 import type { HeaderList, RecordedServer } from './records';
+import { assignmentsIn, type TextKind } from './secrets/assignments';
+import { looksSecret } from './secrets/names';
+import { type Hit, hitAt, looksRandom, MASK, SCHEME, secretsInPath, shapesIn } from './secrets/shapes';
+import { maskHits, TextMasker } from './secrets/text-masker';
 import type { ServerConfig } from './server-config';
 import { transportKindOf } from './transport-kind';
 
-export const MASK = '***';
+export { looksSecret, MASK };
 
-const SECRET_NAME =
-  /secret|token|passw|pwd|credential|signature|cookie|authorization|verifier|assertion|(api|access|private)[-_]?key|(^|[-_])(key|auth|sig|code|pat|jwt)$/i;
 const HARMLESS_HEADER =
   /^(accept(-\w+)?|content-(type|length|encoding)|transfer-encoding|host|origin|connection|user-agent|cache-control|pragma|sec-fetch-\w+|last-event-id|traceparent|mcp-(protocol-version|session-id|method|name|param-.+))$/i;
 const HARMLESS_VARIABLE =
   /^(path|pathext|home|user(name|profile)?|logname|shell|term|lang|lc_\w+|tz|pwd|te?mp(dir)?|comspec|system(root|drive)|(local)?appdata|program(data|files)|node_env|debug|log_level|port|no_color|pythonunbuffered|virtual_env|electron_run_as_node)$/i;
-
-export function looksSecret(name: string): boolean {
-  return SECRET_NAME.test(name);
-}
 
 function isHarmlessHeader(name: string): boolean {
   return HARMLESS_HEADER.test(name);
@@ -26,9 +24,8 @@ function isHarmlessVariable(name: string): boolean {
   return HARMLESS_VARIABLE.test(name);
 }
 
-/** The scheme stays, because `Bearer` against `Basic` is often the bug. */
 function maskHeaderValue(value: string): string {
-  return (/^(bearer|basic|dpop) /i.exec(value)?.[0] ?? '') + MASK;
+  return (SCHEME.exec(value)?.[0] ?? '') + MASK;
 }
 
 export function maskRequestHeaders(headers: HeaderList): HeaderList {
@@ -50,22 +47,66 @@ export function maskEnvironment(env: Record<string, string>): Record<string, str
 
 /** Works on the text, so that the rest of the URL stays as it was written. */
 export function maskUrl(url: string): string {
-  return url
+  const masked = maskHits(url, shapesIn(url))
     .replace(/^([a-z][\w+.-]*:\/\/)[^/?#]*@/i, `$1${MASK}@`)
-    .replace(/([?&#])([^=&#?]+)=[^&#]*/g, (pair: string, mark: string, name: string) =>
+    .replace(/([?&#])([^=&#?]+)=[^&#]*(?:&[^=&#]+(?=[&#]|$))*/g, (pair: string, mark: string, name: string) =>
       looksSecret(name) ? `${mark}${name}=${MASK}` : pair,
     );
+  // The path of a socket or a file is no key.
+  const [, origin = '', path] = /^((?:http|ws)s?:\/\/[^/?#]*|(?=\/))(.*)$/is.exec(masked) ?? [];
+  return path ? origin + maskHits(path, secretsInPath(path)) : masked;
 }
 
-/** Masks `--api-key=x`, `--api-key x`, `API_KEY=x`, `Authorization: x` and credentials in URLs. */
+/** A token of any vendor, as a word of its own. A path, a file's name, a hash and a UUID are not taken for one. */
+function randomWordsIn(text: string): Hit[] {
+  return [...text.matchAll(/(?<=^|[\s"'=])\w[\w.+-]{19,}={0,2}(?=$|[\s"',;])/g)].flatMap(({ 0: word, index }) =>
+    looksRandom(word) && !/^[\da-f-]+$|\.[a-z]{1,5}$/i.test(word)
+      ? hitAt(text, index, index + word.length, { reason: 'shape', label: 'token' })
+      : [],
+  );
+}
+
+/** Masks inside JSON, a connection string or a shell's script, and leaves the rest readable. */
+function maskSetting(text: string, kind: TextKind): string {
+  const find = (part: string): Hit[] => [...shapesIn(part), ...assignmentsIn(part, kind), ...randomWordsIn(part)];
+  return new TextMasker(find).mask(text.replace(/[a-z][\w+.-]{0,30}:\/\/[^\s"'\\;]+/gi, maskUrl));
+}
+
+function maskArgument(argument: string, previous = ''): string {
+  if (/^(-[a-z]{0,2}c|\/[ck]|-command)$/i.test(previous) && /\s/.test(argument) && !/^\s*\{\s*"/.test(argument))
+    return maskSetting(argument, 'script');
+  if (/^--?[\w.-]+$/.test(previous) && looksSecret(previous) && !argument.startsWith('-')) return MASK;
+  if (/^(-u|--user)$/.test(previous) && /^[^:]+:\d*\D/.test(argument)) return argument.replace(/:.*/s, `:${MASK}`);
+  const [, flag = '', value = argument] = /^(--?[\w.-]+=)(.+)$/s.exec(argument) ?? [];
+  if (looksSecret(flag)) return flag + MASK;
+  // The argument's end is the value's end, whatever characters it holds.
+  const [, prefix, name = ''] = /^(([\w.-]+)(?:=|:(?!\/\/) ?))./s.exec(value) ?? [];
+  return flag + (looksSecret(name) ? prefix + MASK : maskSetting(value, 'setting'));
+}
+
+/** Masks `--api-key=x`, `--api-key x`, `API_KEY=x`, `Authorization: x`, tokens, and secrets inside an argument. */
 export function maskArguments(args: string[]): string[] {
-  return args.map((argument, position) => {
-    const flag = /^--([\w-]+)$/.exec(args[position - 1] ?? '')?.[1];
-    if (flag && looksSecret(flag) && !argument.startsWith('-')) return MASK;
-    const [, prefix, name] = /^(-{0,2}([\w-]+)(?:=|:(?!\/\/) ?))./.exec(argument) ?? [];
-    if (prefix && name && looksSecret(name)) return prefix + MASK;
-    return argument.replace(/[a-z][\w+.-]{0,30}:\/\/\S+/i, maskUrl);
-  });
+  return args.map((argument, position) => maskArgument(argument, args[position - 1]));
+}
+
+/** A whole command line is often typed where the program alone belongs. */
+export function maskCommand(command: string): string {
+  return /\s/.test(command) ? maskSetting(command, 'script') : command;
+}
+
+/** The parts of `value` that stand where `masked` has its masks. Undefined if the rest differs. */
+export function hiddenParts(value: string, masked: string): string[] | undefined {
+  const [head = '', ...around] = masked.split(MASK);
+  if (!value.startsWith(head)) return undefined;
+  let at = head.length;
+  const parts: string[] = [];
+  for (const [position, text] of around.entries()) {
+    const next = position === around.length - 1 ? value.length - text.length : value.indexOf(text, at);
+    if (next < at || !value.startsWith(text, next)) return undefined;
+    parts.push(value.slice(at, next));
+    at = next + text.length;
+  }
+  return at === value.length ? parts : undefined;
 }
 
 const OAUTH_SECRET = String.raw`\w{0,60}(?:token|secret|verifier|assertion|password)`;
@@ -75,7 +116,7 @@ const SECRET_MEMBER = new RegExp(String.raw`("${OAUTH_SECRET}"\s*:\s*")(?:[^"\\]
 export function maskOAuthBody(body: string): string {
   if (/^\s*[{[<]/.test(body)) return body.replace(SECRET_MEMBER, `$1${MASK}`);
   return body.replace(/(^|&)([^=&\s]+)=[^&]+/g, (pair: string, mark: string, name: string) =>
-    looksSecret(name) && !/_(type|hint)$/.test(name) ? `${mark}${name}=${MASK}` : pair,
+    looksSecret(name) ? `${mark}${name}=${MASK}` : pair,
   );
 }
 
@@ -97,7 +138,7 @@ export function maskServer(server: ServerConfig): RecordedServer {
   return {
     name,
     transport: transportKindOf(server),
-    command,
+    command: command && maskCommand(command),
     args: args && maskArguments(args),
     env: env && maskEnvironment(env),
     cwd,

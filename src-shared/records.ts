@@ -20,6 +20,8 @@ export interface RecordingHeader {
   /** Who wrote it: `client`, `tap`, `mock`, `replay` or `check`. */
   source: string;
   server: RecordedServer;
+  /** A copy made for sharing. In its paths, `~` is the home directory. */
+  redacted?: true;
 }
 
 /** Exact bytes: `text` where they are UTF-8, `base64` where they are not. */

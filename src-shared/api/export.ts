@@ -30,6 +30,8 @@ const redaction = z.object({
   patterns: z.array(z.string()),
   /** The `id` of each value to leave as it is. */
   keep: z.array(z.string()),
+  /** Leaves the home and working directories as they are. */
+  keepPaths: z.boolean().optional(),
 });
 export type RedactionChoice = z.infer<typeof redaction>;
 

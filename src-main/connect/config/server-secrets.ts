@@ -1,15 +1,16 @@
 // A saved server holds its secrets masked, and under `secrets` the key of each in the secret store.
 import { randomUUID } from 'node:crypto';
 import { asObject, asString } from '@shared/json/values';
-import { LOGIN_SECRETS, MASK, maskServer } from '@shared/masking';
+import { hiddenParts, LOGIN_SECRETS, MASK, maskServer } from '@shared/masking';
 import type { ServerConfig } from '@shared/server-config';
 import { getSecret, setSecret } from '../../platform/storage/secret-store';
 
-type Sensitive = Pick<ServerConfig, 'url' | 'args' | 'env' | 'headers' | 'login'>;
+type Sensitive = Pick<ServerConfig, 'command' | 'url' | 'args' | 'env' | 'headers' | 'login'>;
 
 /** The values that may be secret, by place: `url`, `args.2`, `env.API_KEY`, `headers.Authorization`, `login.token`. */
 export function valuesOf(server: Sensitive): Map<string, string> {
-  const values = new Map(server.url ? [['url', server.url]] : []);
+  const values = new Map<string, string>();
+  for (const field of ['command', 'url'] as const) if (server[field]) values.set(field, server[field]);
   for (const field of ['args', 'env', 'headers'] as const)
     for (const [key, value] of Object.entries(server[field] ?? {})) values.set(`${field}.${key}`, value);
   for (const field of LOGIN_SECRETS)
@@ -21,7 +22,8 @@ export function valuesOf(server: Sensitive): Map<string, string> {
 
 export function withValues(server: ServerConfig, values: Map<string, string>): ServerConfig {
   const result = { ...server };
-  if (server.url) result.url = values.get('url') ?? server.url;
+  for (const field of ['command', 'url'] as const)
+    if (server[field]) result[field] = values.get(field) ?? server[field];
   if (server.args) result.args = server.args.map((value, index) => values.get(`args.${index}`) ?? value);
   for (const field of ['env', 'headers'] as const) {
     const pairs = Object.entries(server[field] ?? {});
@@ -73,6 +75,12 @@ export async function putSecretsAway(
   };
 }
 
+/** The file may have been written by a version that masked more, or less. None hid a URL's parameters under one mask. */
+function isOlderMask(place: string, secret: string, mask: string): boolean {
+  const parts = hiddenParts(secret, mask);
+  return parts !== undefined && (place !== 'url' || parts.every((part) => !part.includes('&')));
+}
+
 /** A value that was typed over its mask in the file wins. `missing` has the places that are still masked. */
 export async function fetchSecrets(
   stored: ServerConfig,
@@ -85,9 +93,14 @@ export async function fetchSecrets(
     const secret = await getSecret(keys.get(place) as string);
     if (secret !== undefined) found.set(place, secret);
   }
-  // A secret that no longer masks to the stored text belongs to a URL or argument that was since edited.
+  // A secret that does not fit the stored text belongs to a URL or argument that was since edited.
   const expected = valuesOf(maskServer(withValues(stored, found)));
-  const missing = places.filter((place) => !found.has(place) || expected.get(place) !== masks.get(place));
+  const fits = (place: string, secret: string, mask = ''): boolean =>
+    expected.get(place) === mask || isOlderMask(place, secret, mask);
+  const missing = places.filter((place) => {
+    const secret = found.get(place);
+    return secret === undefined || !fits(place, secret, masks.get(place));
+  });
   for (const place of missing) found.delete(place);
   return { server: withValues(stored, found), missing };
 }

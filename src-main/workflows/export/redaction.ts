@@ -4,10 +4,18 @@ import { createContext, runInContext } from 'node:vm';
 import type { MaskedValue, RedactionChoice, RedactionPreview } from '@shared/api/export';
 import { clip, formatCount, plural } from '@shared/format';
 import { isObject } from '@shared/json/values';
-import type { HeaderList } from '@shared/records';
+import { maskUrl } from '@shared/masking';
+import type { HeaderList, WireRecord } from '@shared/records';
+import { partsOfSecret } from '@shared/secrets/assignments';
+import { secrecyOf } from '@shared/secrets/names';
+import type { Why } from '@shared/secrets/shapes';
+import type { SecretFilter } from '@shared/secrets/text-masker';
 import { ExportError } from './export-error';
-import { type Judge, TextMasker } from './mask-text';
-import { compilePatterns, isSecretKey, MOST_VALUES, SecretFinder } from './secret-finder';
+import { secretsOf } from './known-secrets';
+import { pathShorteners, withoutInherited } from './local-details';
+import { PayloadMasker } from './payload-masker';
+import { PrivateKeyLines } from './private-key-lines';
+import { compilePatterns, MOST_VALUES, SecretFinder } from './secret-finder';
 import { batchesOf, type Source } from './source';
 
 export interface RedactionRules extends RedactionChoice {
@@ -32,17 +40,17 @@ function hintOf(value: string): string {
   return `${shown}… (${plural(value.length, 'character')})`;
 }
 
-function maskHeaders(headers: HeaderList, masker: TextMasker): HeaderList {
+function maskHeaders(headers: HeaderList, masker: PayloadMasker): HeaderList {
   return headers.map(([name, value]) => {
     // Whoever has a session's id can act in that session.
-    if (isSecretKey(name) || /^mcp-session-id$/i.test(name)) return [name, masker.maskWhole(value, name)];
+    if (secrecyOf(name) === 'always' || /^mcp-session-id$/i.test(name)) return [name, masker.maskWhole(value, name)];
     const encoded = /^=\?base64\?(.*)\?=$/.exec(value)?.[1];
     return [name, encoded ? `=?base64?${masker.maskBase64(encoded)}?=` : masker.mask(value)];
   });
 }
 
 /** Masks every text of a record, a header or an annotation, in fields that this version does not know too. */
-function maskFields<Value>(value: Value, masker: TextMasker, field = ''): Value {
+function maskFields<Value>(value: Value, masker: PayloadMasker, field = ''): Value {
   if (typeof value === 'string') {
     if (FIXED_FIELDS.has(field) && /^[\w:.-]{0,24}$/.test(value)) return value;
     return (field === 'base64' ? masker.maskBase64(value) : masker.mask(value)) as Value;
@@ -58,23 +66,24 @@ function maskFields<Value>(value: Value, masker: TextMasker, field = ''): Value 
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [
       key,
-      holdsSettings && typeof item === 'string' && isSecretKey(key)
+      holdsSettings && typeof item === 'string' && secrecyOf(key) === 'always'
         ? masker.maskWhole(item, key)
         : maskFields(item, masker, key),
     ]),
   ) as Value;
 }
 
-/** Runs every text past `judge`, which is told the record's `seq` as well. */
+/** Runs every text past `onSecret`, which is told the record's `seq` as well. */
 async function survey(
   source: Source,
   finder: SecretFinder,
   guarded: boolean,
-  judge: (...found: [...Parameters<Judge>, seq?: number]) => void,
+  onSecret: (...found: [...Parameters<SecretFilter>, seq?: number]) => void,
+  onRecord?: (record: WireRecord) => void,
 ): Promise<void> {
   let seq: number | undefined;
-  const masker = new TextMasker(finder, (value, why) => {
-    judge(value, why, seq);
+  const masker = new PayloadMasker(finder, (value, why) => {
+    onSecret(value, why, seq);
     return true;
   });
   const sandbox = createContext({});
@@ -95,7 +104,9 @@ async function survey(
     run(bytes, () => {
       for (const slot of slots) {
         seq = source.index.seqAt(slot);
-        maskFields(source.recordAt(slot), masker);
+        const record = source.recordAt(slot);
+        if (record) onRecord?.(record);
+        maskFields(record, masker);
       }
     });
   }
@@ -104,14 +115,21 @@ async function survey(
 }
 
 async function learn(source: Source, rules: Omit<RedactionRules, 'keep'>): Promise<SecretFinder> {
-  const finder = new SecretFinder(compilePatterns(rules.patterns));
-  for (const [value, label] of rules.known) finder.know(value, { reason: 'known', label });
-  const found = new Map<string, Parameters<Judge>[1]>();
-  await survey(source, finder, rules.patterns.length > 0, (value, why) => {
+  const { server } = source.header;
+  const finder = new SecretFinder(compilePatterns(rules.patterns), server.url && maskUrl(server.url));
+  // The header may come from a version that masked less.
+  for (const [value, label] of [...rules.known, ...secretsOf(server)]) finder.know(value, { reason: 'known', label });
+  const found = new Map<string, Why>();
+  const add = (value: string, why: Why): void => {
+    if (found.size <= MOST_VALUES && !found.has(value)) found.set(value, why);
+  };
+  const keyLines = new PrivateKeyLines((line) => add(line, { reason: 'shape', label: 'private key' }));
+  const onSecret = (secret: string, why: Why): void => {
     // A password that is "password" must not take that key out of every message.
-    const spreads = value.length >= SHORTEST_LEARNED && !isCommonWord(value);
-    if (spreads && found.size <= MOST_VALUES && !found.has(value)) found.set(value, why);
-  });
+    for (const value of [secret, ...partsOfSecret(why.label, secret)])
+      if (value.length >= SHORTEST_LEARNED && !isCommonWord(value)) add(value, why);
+  };
+  await survey(source, finder, rules.patterns.length > 0, onSecret, (record) => keyLines.read(record));
   for (const [value, why] of found) finder.know(value, why);
   return finder;
 }
@@ -125,15 +143,21 @@ function isCommonWord(value: string): boolean {
 /** Throws an `ExportError` for a pattern that is wrong or takes too long. */
 export async function redacted(source: Source, rules: RedactionRules): Promise<Source> {
   const keep = new Set(rules.keep);
-  const masker = new TextMasker(
-    await learn(source, rules),
-    (value) => keep.size === 0 || !keep.has(idOf(value)),
-  );
+  const finder = await learn(source, rules);
+  const accepts = (value: string): boolean => keep.size === 0 || !keep.has(idOf(value));
+  const shorten = rules.keepPaths ? undefined : pathShorteners(source);
+  const masker = new PayloadMasker(finder, accepts, shorten?.elsewhere);
+  const frameMasker = new PayloadMasker(finder, accepts, shorten?.inFrames);
   return {
     ...source,
-    header: maskFields(source.header, masker),
+    header: { ...maskFields(source.header, masker), redacted: true },
     annotations: maskFields(source.annotations, masker),
-    recordAt: (slot) => maskFields(source.recordAt(slot), masker),
+    recordAt(slot) {
+      const record = source.recordAt(slot);
+      return record?.type === 'process-start'
+        ? maskFields(withoutInherited(record, source.header, rules.keepPaths), masker)
+        : maskFields(record, record?.type === 'frame' ? frameMasker : masker);
+    },
   };
 }
 

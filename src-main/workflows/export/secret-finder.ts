@@ -1,69 +1,18 @@
-// Says where the secrets are in plain text.
-import type { MaskedValue } from '@shared/api/export';
+// Says where the secrets are in a payload's plain text.
 import { messageOf } from '@shared/format';
-import { MASK } from '@shared/masking';
+import { assignmentsIn } from '@shared/secrets/assignments';
+import { type Hit, hitAt, MASK, secretsInPath, shapesIn, type Why } from '@shared/secrets/shapes';
 import { pushTo } from '../../recording/store/record-index';
 import { ExportError } from './export-error';
-
-export type Why = Pick<MaskedValue, 'reason' | 'label'>;
-
-export interface Hit extends Why {
-  start: number;
-  end: number;
-  /** The secret, which the text may hold in an encoded form. */
-  value: string;
-}
+import { vendorTokensIn } from './vendor-tokens';
 
 export const MOST_VALUES = 10_000;
 /** A shorter value would be found inside harmless words. */
 const SHORTEST_VALUE = 4;
 
-const SECRET_WORD =
-  'secret|token|passw(?:or)?d|passphrase|credential|cookie|authorization|jwt|code[-_]?verifier|client[-_]?assertion|(?:api|access|private|secret|signing|encryption|license)[-_ ]?key';
-const SECRET_KEY = new RegExp(`(?:${SECRET_WORD})s?$|(?:^|[-_.])(?:pwd|pass|pat|auth)$`, 'i');
-/** These are how MCP and paged APIs keep their place, or are counts. */
-const HARMLESS_KEY =
-  /(?:progress|page|next|continuation|sync)[-_]?token$|(?:max|input|output|total)[-_]?tokens$/i;
-
-/** In capitals, `PWD` is the working folder. */
-const isHarmless = (key: string): boolean => key === 'PWD' || HARMLESS_KEY.test(key);
-
-export function isSecretKey(key: string): boolean {
-  return key.length <= 200 && SECRET_KEY.test(key) && !isHarmless(key);
-}
-
-/** Where a pattern has a group, that is the secret. */
-const SHAPES: [label: string, pattern: RegExp][] = [
-  [
-    'private key',
-    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w\s+/=:,\\-]{16,}?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/dg,
-  ],
-  ['JWT', /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/dg],
-  [
-    'API key',
-    /\b(?:sk-(?=[\w-]{0,60}\d)[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|AIza[\w-]{35}|hf_[A-Za-z\d]{30,})/dg,
-  ],
-  ['GitHub token', /\b(?:gh[pousr]_\w{30,}|github_pat_\w{30,})/dg],
-  ['GitLab token', /\bglpat-[\w-]{20,}/dg],
-  ['npm token', /\bnpm_[A-Za-z\d]{36}/dg],
-  ['Slack token', /\bx(?:ox[abeprs]|app)-[\w-]{10,}/dg],
-  ['AWS access key', /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/dg],
-  [
-    'authorization',
-    /\b(?:Bearer|Basic|DPoP) +(?![A-Za-z][a-z-]*\.?(?![\w.~+/=-])|\w+=["\w])([\w.~+/-]{8,}=*)/dg,
-  ],
-  ['password in a URL', /:\/\/[^\s/:@"']{0,200}:([^\s/"']{1,300})@/dg],
-];
-
-/** `API_KEY=x`, `password: x`, `?token=x` and `"secret":"x"` in text that is not JSON. */
-const ASSIGNMENT = new RegExp(
-  String.raw`(?:${SECRET_WORD}|\bpwd)(\\?["']?[ \t]{0,3}(?:=>|[=:])[ \t]{0,3})(?:\\?"([^"\\\n]+)|'([^'\n]+)|([^\s"'\\&,;{}[\]<>()]+))`,
-  'dgi',
-);
-
-/** Most texts hold nothing, and one look at each spares a dozen. */
-const ANY_SHAPE = new RegExp(SHAPES.map(([, pattern]) => pattern.source).join('|'));
-const ANY_ASSIGNMENT = new RegExp(ASSIGNMENT.source, 'i');
+/** A terminal's colour code, as it is or as JSON and Python write it. */
+// oxlint-disable-next-line no-control-regex
+const COLOUR = /(?:\x1b|\\u001b|\\x1b)\[[\d;:]{0,40}[mK]/g;
 
 export function compilePatterns(patterns: string[]): RegExp[] {
   return patterns.filter(Boolean).map((pattern) => {
@@ -83,7 +32,21 @@ export class SecretFinder {
   private readonly forms = new Map<string, (Why & { form: string; value: string })[]>();
   private starts?: RegExp;
 
-  constructor(private readonly patterns: RegExp[]) {}
+  private readonly ownUrls?: RegExp;
+
+  /** A random path is taken for a key only in the server's own URL: elsewhere it is mostly an id. */
+  constructor(
+    private readonly patterns: RegExp[],
+    serverUrl = '',
+  ) {
+    const host = URL.parse(serverUrl)?.hostname;
+    if (!host) return;
+    // The same start of the path, up to its first key.
+    const [before, after] = serverUrl.replace(/^[^/]*\/\/[^/]*|[?#].*/g, '').split(MASK);
+    const start = escapeRegExp(before ?? '').replaceAll('/', '(?:/|%2F)');
+    if (after !== undefined)
+      this.ownUrls = new RegExp(String.raw`${escapeRegExp(host)}(?:(?::|%3A)\d+)?${start}[^\s"'?&]{1,2000}`, 'gi');
+  }
 
   /** From here on it finds this value anywhere: as it is, in a URL, in JSON text or in base64. */
   know(value: string, { reason, label }: Why): void {
@@ -100,25 +63,30 @@ export class SecretFinder {
     this.starts = undefined;
   }
 
-  /** In order. They may overlap. */
+  /** Colour codes may stand between a name and its value, or inside either. */
   find(text: string): Hit[] {
-    const hits = this.findKnown(text);
-    const add = ([start, end]: [number, number], why: Why): void => {
-      const value = text.slice(start, end);
-      if (value !== '' && value !== MASK) hits.push({ start, end, value, ...why });
-    };
-    for (const pattern of this.patterns)
-      for (const match of text.matchAll(pattern))
-        add([match.index, match.index + match[0].length], { reason: 'pattern', label: pattern.source });
-    if (ANY_SHAPE.test(text) || ANY_ASSIGNMENT.test(text)) {
-      for (const [label, pattern] of SHAPES)
-        for (const match of text.matchAll(pattern)) add(lastGroup(match), { reason: 'shape', label });
-      for (const match of text.matchAll(ASSIGNMENT)) {
-        const label = assignedKey(text, match);
-        if (label) add(lastGroup(match), { reason: 'key', label });
-      }
+    const plain = text.replace(COLOUR, '');
+    const hits = this.findInPlain(plain);
+    if (plain === text || hits.length === 0) return hits;
+    const places = new Uint32Array(plain.length);
+    let [from, to] = [0, 0];
+    for (const { 0: code, index } of [...text.matchAll(COLOUR), { 0: '', index: text.length }]) {
+      while (from < index) places[to++] = from++;
+      from += code.length;
     }
-    return hits.length < 2 ? hits : hits.toSorted((a, b) => a.start - b.start || b.end - a.end);
+    return hits.map((hit) => ({ ...hit, start: places[hit.start] ?? 0, end: (places[hit.end - 1] ?? 0) + 1 }));
+  }
+
+  private findInPlain(text: string): Hit[] {
+    const matched = this.patterns.flatMap((pattern) =>
+      [...text.matchAll(pattern)].flatMap(({ 0: match, index }) =>
+        hitAt(text, index, index + match.length, { reason: 'pattern', label: pattern.source }),
+      ),
+    );
+    const inUrls = [...(this.ownUrls ? text.matchAll(this.ownUrls) : [])].flatMap(({ 0: url, index }) =>
+      secretsInPath(url).map((hit) => ({ ...hit, start: index + hit.start, end: index + hit.end })),
+    );
+    return this.findKnown(text).concat(matched, shapesIn(text), vendorTokensIn(text), assignmentsIn(text, 'payload'), inUrls);
   }
 
   private findKnown(text: string): Hit[] {
@@ -133,25 +101,6 @@ export class SecretFinder {
     }
     return hits;
   }
-}
-
-function lastGroup(match: RegExpExecArray): [number, number] {
-  return match.indices?.findLast(Boolean) ?? [0, 0];
-}
-
-/** Undefined where the value is no secret: a scheme, a literal, or the prose of "token: the one to use". */
-function assignedKey(text: string, match: RegExpExecArray): string | undefined {
-  const [, separator = '', , , bare] = match;
-  const keyEnd = match.indices?.[1]?.[0] ?? 0;
-  const key = /[\w.-]*$/.exec(text.slice(Math.max(0, match.index - 40), match.index))?.[0] ?? '';
-  const name = key + text.slice(match.index, keyEnd);
-  if (isHarmless(name)) return undefined;
-  if (bare === undefined) return name;
-  if (/^(bearer|basic|dpop|null|none|true|false|undefined)$/i.test(bare)) return undefined;
-  const goesOn = /^ [a-z(]/i.test(
-    text.slice(match.index + match[0].length, match.index + match[0].length + 2),
-  );
-  return separator.includes(':') && /^[A-Z]?[a-z]+$/.test(bare) && goesOn ? undefined : name;
 }
 
 export function escapeRegExp(text: string): string {

@@ -22,6 +22,7 @@ interface ExportOptions {
   output?: string;
   redact?: boolean;
   pattern?: string[];
+  keepPaths?: boolean;
   preview?: boolean;
   json?: boolean;
   collector?: string;
@@ -39,6 +40,7 @@ export const command: CliCommand<ExportOptions> = {
       .option('-o, --output <file>', 'write here, not to stdout')
       .option('--redact', 'mask known secrets, secret-looking keys and token shapes')
       .option('--pattern <regex>', 'redact, and mask what this matches too; repeatable', collect)
+      .option('--keep-paths', 'with --redact, leave the home and working directories as they are')
       .addOption(
         new Option('--preview', 'list what --redact would mask, and write nothing').conflicts([
           'output',
@@ -67,10 +69,10 @@ export const command: CliCommand<ExportOptions> = {
   },
 };
 
-async function rulesFor({ header }: Source, patterns: string[] = []): Promise<RedactionRules> {
+async function rulesFor({ header }: Source, { pattern = [], keepPaths }: ExportOptions): Promise<RedactionRules> {
   try {
     const { redactPatterns } = await readSettings();
-    return { patterns: [...redactPatterns, ...patterns], keep: [], known: await knownSecrets(header.server) };
+    return { patterns: [...redactPatterns, ...pattern], keep: [], keepPaths, known: await knownSecrets(header.server) };
   } catch (error) {
     throw new UsageError(messageOf(error));
   }
@@ -83,11 +85,11 @@ async function exportTo(
 ): Promise<ExitCode> {
   const resource = pairs(options.resource ?? [], '=', '--resource takes KEY=VALUE');
   if (options.preview) {
-    printPreview(await previewRedaction(exact, await rulesFor(exact, options.pattern)), options.json);
+    printPreview(await previewRedaction(exact, await rulesFor(exact, options)), options.json);
     return EXIT.done;
   }
   const redacts = options.redact ?? options.pattern;
-  const source = redacts ? await redacted(exact, await rulesFor(exact, options.pattern)) : exact;
+  const source = redacts ? await redacted(exact, await rulesFor(exact, options)) : exact;
   if (options.collector !== undefined) {
     const { CollectorRefusal, sendToCollector } = await import('../../../workflows/export/collector');
     const headers = pairs(options.header ?? [], ':', '--header takes "Name: value"');

@@ -1,6 +1,7 @@
 // A server that turns a request away may quote its credentials, which would undo their masking in the request.
 import { looksSecret, MASK } from '@shared/masking';
 import { type Entry, type HeaderList, headerValue } from '@shared/records';
+import { secretsInPath } from '@shared/secrets/shapes';
 import type { Network } from '../network/network';
 import type { Wire } from '../transport';
 import { exchange, type HttpRequest, type HttpResponse } from './exchange';
@@ -55,7 +56,8 @@ export async function discreetExchange(
   wire: Recorder,
   request: HttpRequest,
 ): Promise<HttpResponse> {
-  const secrets = credentialsIn(request.headers, request.url.search);
+  const inPath = secretsInPath(request.url.pathname).map(({ value }): [string, string] => ['key', value]);
+  const secrets = credentialsIn([...request.headers, ...inPath], request.url.search);
   if (secrets.length === 0) return exchange(network, wire, request);
   const response = await exchange(network, withholding(wire, secrets), request);
   // A redirect's Location is still to be followed.

@@ -1,12 +1,25 @@
 // Masks the secrets in a payload. JSON stays JSON, and every byte that is no secret stays as it was.
-import { isUtf8 } from 'node:buffer';
-import { eachToken } from '@shared/json/text';
-import { holdsJson } from '@shared/json/values';
-import { MASK } from '@shared/masking';
-import { isSecretKey, type SecretFinder, type Why } from './secret-finder';
+import { eachToken } from '../json/text';
+import { holdsJson } from '../json/values';
+import { looksSecret, secrecyOf } from './names';
+import { type Hit, hitAt, looksRandom, MASK, SCHEME, type Why } from './shapes';
 
 /** Hears of each secret, and says whether to mask it. */
-export type Judge = (value: string, why: Why) => boolean;
+export type SecretFilter = (value: string, why: Why) => boolean;
+
+const isSecretKey = (key: string): boolean => secrecyOf(key) === 'always';
+
+/** Hits may overlap, and come in any order. */
+export function maskHits(text: string, hits: Hit[], accepts: SecretFilter = () => true): string {
+  let output = '';
+  let done = 0;
+  for (const { start, end, value, ...why } of hits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    if (end <= done || !accepts(value, why)) continue;
+    if (start >= done) output += text.slice(done, start) + MASK;
+    done = end;
+  }
+  return done === 0 ? text : output + text.slice(done);
+}
 
 /** JSON in a string in JSON, as a tool's text result often is, is followed this far. */
 const DEEPEST_EMBEDDING = 4;
@@ -26,6 +39,8 @@ interface Level {
   describes?: string;
   /** Its `name`, where that looks secret, as in `{"name":"API_KEY","value":"…"}`. */
   named?: string;
+  /** The item before, where that is a flag such as `--token`. */
+  flag?: string;
 }
 
 function secretKeyAt(level: Level): string | undefined {
@@ -39,8 +54,8 @@ function secretKeyAt(level: Level): string | undefined {
 
 export class TextMasker {
   constructor(
-    private readonly finder: SecretFinder,
-    private readonly judge: Judge,
+    private readonly find: (text: string) => Hit[],
+    private readonly accepts: SecretFilter = () => true,
   ) {}
 
   mask(text: string, depth = 0): string {
@@ -48,32 +63,23 @@ export class TextMasker {
     return isJson ? this.maskJson(text, depth) : this.maskPlain(text);
   }
 
-  /** Bytes that are not UTF-8 are searched one character to a byte, which leaves the others as they are. */
-  maskBase64(base64: string, depth = 0): string {
-    const bytes = Buffer.from(base64, 'base64');
-    const encoding = isUtf8(bytes) ? 'utf8' : 'latin1';
-    const text = bytes.toString(encoding);
-    const masked = this.mask(text, depth);
-    return masked === text ? base64 : Buffer.from(masked, encoding).toString('base64');
-  }
-
   /** A value that is secret because of its key. A scheme in front of it stays. */
   maskWhole(text: string, label: string): string {
-    const scheme = /^(bearer|basic|dpop) +/i.exec(text)?.[0] ?? '';
-    const value = text.slice(scheme.length);
-    if (value === '' || value === MASK) return text;
-    return this.judge(value, { reason: 'key', label }) ? scheme + MASK : this.maskPlain(text, value);
+    const scheme = SCHEME.exec(text)?.[0] ?? '';
+    const [hit] = hitAt(text, scheme.length, text.length, { reason: 'key', label });
+    if (!hit) return text;
+    return this.accepts(hit.value, { reason: 'key', label }) ? scheme + MASK : this.maskPlain(text, hit.value);
   }
 
-  private maskPlain(text: string, judged?: string): string {
-    let output = '';
-    let done = 0;
-    for (const { start, end, value, ...why } of this.finder.find(text)) {
-      if (end <= done || value === judged || !this.judge(value, why)) continue;
-      if (start >= done) output += text.slice(done, start) + MASK;
-      done = end;
-    }
-    return done === 0 ? text : output + text.slice(done);
+  protected maskPlain(text: string, kept?: string): string {
+    const hits = this.find(text);
+    if (hits.length === 0) return text;
+    return maskHits(text, hits, (value, why) => value !== kept && this.accepts(value, why));
+  }
+
+  /** A string in JSON that its key does not give away. */
+  protected maskString(value: string, _key: string, depth: number): string {
+    return this.mask(value, depth);
   }
 
   private maskJson(json: string, depth: number): string {
@@ -96,7 +102,7 @@ export class TextMasker {
         const token = json.slice(start, end);
         const value = char === '"' ? (JSON.parse(token) as string) : token;
         if (isKey) level.key = value;
-        // Without these a message could not be read, or paired with its reply.
+        // Without these a message could not be read, or paired with its response.
         const frames = depth === 0 && levels.length === 1 && /^(jsonrpc|id)$/.test(level.key);
         if (frames && (isKey || char !== '"' || level.key === 'jsonrpc')) return;
         const masked = isKey ? this.maskPlain(value) : this.maskValue(value, char === '"', level, depth);
@@ -114,9 +120,12 @@ export class TextMasker {
       return isSecretKey(level.key) && !/[^s]s$/i.test(level.key)
         ? this.maskWhole(value, level.key)
         : this.maskPlain(value);
-    const secret = secretKeyAt(level);
+    const { flag } = level;
+    if (!level.isObject) level.flag = /^--[\w-]+$/.test(value) && looksSecret(value) ? value : undefined;
+    const isLikely = secrecyOf(level.key) === 'likely' && looksRandom(value) && !/\s/.test(value);
+    const secret = secretKeyAt(level) ?? (isLikely ? level.key : value.startsWith('-') ? undefined : flag);
     if (secret) return this.maskWhole(value, secret);
     if (/^(name|key)$/i.test(level.key)) level.named = isSecretKey(value) ? value : undefined;
-    return this.mask(level.key === 'blob' ? this.maskBase64(value, depth + 1) : value, depth + 1);
+    return this.maskString(value, level.key, depth + 1);
   }
 }
