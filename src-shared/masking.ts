@@ -34,6 +34,7 @@ export function maskRequestHeaders(headers: HeaderList): HeaderList {
 
 export function maskResponseHeaders(headers: HeaderList): HeaderList {
   return headers.map(([name, value]) => {
+    if (/^set-cookie$/i.test(name)) return [name, (/^[\w.-]{1,100}=(?![=;]|$)/.exec(value)?.[0] ?? '') + MASK];
     if (looksSecret(name)) return [name, MASK];
     return [name, name.toLowerCase() === 'location' ? maskUrl(value) : value];
   });

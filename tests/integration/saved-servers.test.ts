@@ -11,6 +11,7 @@ import {
   removeServer,
   saveServer,
 } from '../../src-main/connect/config/saved-servers';
+import { setSecret } from '../../src-main/platform/storage/secret-store';
 import { bundled } from '../support/bundle';
 import { ROOT } from '../support/paths';
 import { tempDir } from '../support/temp';
@@ -167,4 +168,27 @@ test('processes that save at once lose nothing', async () => {
   const saved = await names();
   expect(saved).toHaveLength(24);
   for (const name of saved) expect((await loadServer(name)).env).toEqual({ KEY: name });
+});
+
+test('a secret inside an argument, a command or a path stays out of the file, and the server loads whole', async () => {
+  const servers = [
+    { name: 'a', command: 'sh', args: ['-c', 'KEY=tulip node s.js', '--config', '{"apiKey":"tulip\\u0031"}'] },
+    { name: 'b', command: 'DB_PASS=tulip node s.js' },
+    { name: 'c', url: 'https://h/tulip9QpL7mN2vB8cR4tY/mcp' },
+  ];
+  for (const server of servers) {
+    await saveServer(server);
+    expect(await loadServer(server.name)).toEqual(server);
+  }
+  expect(stored()).not.toContain('tulip');
+});
+
+test('a server loads whole from a file that masked more, or less', async () => {
+  const values = { 'args.1': '100', 'args.3': 'API_KEY=k node s.js', url: 'https://h/Zk3x9QpL7mN2vB8cR4tY?key=k' };
+  const key = (place: string) => `server/${place}`;
+  for (const [place, value] of Object.entries(values)) await setSecret(key(place), value);
+  const secrets = Object.fromEntries(Object.keys(values).map((place) => [place, key(place)]));
+  const old = { command: 'sh', args: ['--max-tokens', '***', '-c', 'API_KEY=***'], url: values.url.replace(/k$/, '***'), secrets };
+  store(JSON.stringify({ version: 1, mcpServers: { old } }));
+  expect(await loadServer('old')).toMatchObject({ args: ['--max-tokens', '100', '-c', values['args.3']], url: values.url });
 });

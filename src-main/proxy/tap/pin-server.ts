@@ -1,8 +1,9 @@
 import { open } from 'node:fs/promises';
 import type { ServerConfig } from '@shared/server-config';
 import { expandVariables, missingValuesFailure } from '../../connect/config/variables';
+import { readEnvFile } from '../../connect/transports/process/env-file';
 import { variable } from '../../connect/transports/process/environment';
-import { planLaunch, readEnvFile } from '../../connect/transports/process/launch-plan';
+import { planLaunch } from '../../connect/transports/process/launch-plan';
 import { ConnectionError } from '../../connect/transports/transport';
 
 /**

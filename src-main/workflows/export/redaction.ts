@@ -42,6 +42,7 @@ function hintOf(value: string): string {
 
 function maskHeaders(headers: HeaderList, masker: PayloadMasker): HeaderList {
   return headers.map(([name, value]) => {
+    if (/^[\w.-]+=\*\*\*$/.test(value)) return [name, value];
     // Whoever has a session's id can act in that session.
     if (secrecyOf(name) === 'always' || /^mcp-session-id$/i.test(name)) return [name, masker.maskWhole(value, name)];
     const encoded = /^=\?base64\?(.*)\?=$/.exec(value)?.[1];

@@ -1,7 +1,8 @@
 // The server that a recording names. A recording is untrusted, and its secrets are masked.
+import { homedir } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import { quoteCommandLine } from '@shared/command-line';
-import { MASK, maskServer } from '@shared/masking';
+import { hiddenParts, MASK, maskServer } from '@shared/masking';
 import type { RecordedServer, RecordingHeader } from '@shared/records';
 import { type ServerConfig, serverConfigSchema } from '@shared/server-config';
 import { listServers, readServer } from '../../connect/config/saved-servers';
@@ -19,14 +20,14 @@ export interface MaskedSecret {
 export async function recordedServer(
   header: RecordingHeader,
 ): Promise<{ server: ServerConfig; savedAs?: string } | undefined> {
-  const { transport, protocol: _, ...fields } = header.server;
+  const { transport, protocol: _, ...fields } = header.redacted ? atHome(header.server) : header.server;
   const { data: recorded } = serverConfigSchema.safeParse({
     ...fields,
     transport: transport === 'sse' ? transport : undefined,
   });
   if (!recorded || !(recorded.command ?? recorded.url ?? recorded.transportModule)) return undefined;
   const twins = (await listServers().catch(() => [])).filter(
-    ({ server }) => server && leadsToSame(maskServer(expandVariables(server)), header.server),
+    ({ server }) => server && leadsToSame(maskServer(expandVariables(server)), maskServer(recorded)),
   );
   const twin = twins.find(({ name }) => name === recorded.name) ?? twins[0];
   if (!twin) return { server: { ...recorded, login: harmlessLogin(recorded.login) } };
@@ -39,6 +40,12 @@ export async function recordedServer(
   };
 }
 
+/** A shared copy has `~` for its author's home directory. Here it is this user's. */
+function atHome(server: RecordedServer): RecordedServer {
+  const home = JSON.stringify(homedir()).slice(1, -1);
+  return JSON.parse(JSON.stringify(server).replace(/(?<=["=:;\s])~(?=["\\/])/g, () => home)) as RecordedServer;
+}
+
 /** A recording does not get to say where credentials go, or which key file signs. */
 function harmlessLogin(login: ServerConfig['login']): ServerConfig['login'] {
   const { method, token, clientId, clientSecret, scope } = login ?? {};
@@ -48,13 +55,21 @@ function harmlessLogin(login: ServerConfig['login']): ServerConfig['login'] {
 
 /** A name is not enough: a recording could give it to another address, and have the secrets sent there. */
 function leadsToSame(saved: RecordedServer, recorded: RecordedServer): boolean {
-  const target = ({ command, args = [], url, transportModule }: RecordedServer): unknown[] => [
-    command,
-    args,
-    url,
+  const program = ({ url = '', transportModule, args = [] }: RecordedServer): unknown[] => [
+    URL.parse(url)?.host,
     transportModule,
+    args.length,
   ];
-  return isDeepStrictEqual(target(saved), target(recorded));
+  const words = ({ command = '', url = '', args = [] }: RecordedServer): string[] => [command, url, ...args];
+  const others = words(recorded);
+  // Two versions may mask the same server differently, and a shared copy has `.` for its working directory.
+  const isAlike = (word: string, other: string): boolean =>
+    saved.name === recorded.name &&
+    (hiddenParts(word, other.replace(/^\.(?=[\\/]|$)/, MASK)) ?? hiddenParts(other, word)) !== undefined;
+  return (
+    isDeepStrictEqual(program(saved), program(recorded)) &&
+    words(saved).every((word, at) => word === others[at] || isAlike(word, others[at] ?? ''))
+  );
 }
 
 export function runsCode({ command, transportModule }: ServerConfig): boolean {

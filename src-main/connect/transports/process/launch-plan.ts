@@ -1,12 +1,11 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, delimiter, resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import which from 'which';
-import { messageOf } from '@shared/format';
-import { maskArguments } from '@shared/masking';
+import { maskCommand } from '@shared/masking';
 import type { Failure } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
 import { ConnectionError } from '../transport';
+import { readEnvFile } from './env-file';
 import { type Environment, environmentFor, variable } from './environment';
 import { forgetLoginShellPath, loginShellPath } from './login-path';
 
@@ -52,21 +51,6 @@ function mergePaths(own: string, login: string): string {
   return [...new Set([...extra, ...loginFolders])].filter(Boolean).join(delimiter);
 }
 
-export function readEnvFile(file: string | undefined, cwd: string): Environment {
-  if (!file) return {};
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(resolve(cwd, file)));
-    return parseEnv(text) as Environment;
-  } catch (error) {
-    throw new ConnectionError({
-      stage: 'config',
-      message: `The environment file ${resolve(cwd, file)} cannot be read.`,
-      evidence: [messageOf(error)],
-      advice: 'Create it as UTF-8 text, or take it out of the server’s settings.',
-    });
-  }
-}
-
 function checkedFolder(folder: string | undefined): string {
   const cwd = resolve(folder || '.');
   const exists = existsSync(cwd);
@@ -110,7 +94,7 @@ function commandFailure(command: string, cwd: string, env: Environment): Failure
         'Make the interpreter (node, python) the command and the script its argument, or run chmod +x on it.',
     };
   }
-  const shown = maskArguments(command.split(' ')).join(' ');
+  const shown = maskCommand(command);
   return {
     stage: 'command',
     message: `The command "${shown}" was not found.`,
