@@ -34,7 +34,8 @@ export function maskRequestHeaders(headers: HeaderList): HeaderList {
 
 export function maskResponseHeaders(headers: HeaderList): HeaderList {
   return headers.map(([name, value]) => {
-    if (/^set-cookie$/i.test(name)) return [name, (/^[\w.-]{1,100}=(?![=;]|$)/.exec(value)?.[0] ?? '') + MASK];
+    if (/^set-cookie$/i.test(name))
+      return [name, (/^[\w.-]{1,100}=(?![=;]|$)/.exec(value)?.[0] ?? '') + MASK];
     if (looksSecret(name)) return [name, MASK];
     return [name, name.toLowerCase() === 'location' ? maskUrl(value) : value];
   });
@@ -50,8 +51,9 @@ export function maskEnvironment(env: Record<string, string>): Record<string, str
 export function maskUrl(url: string): string {
   const masked = maskHits(url, shapesIn(url))
     .replace(/^([a-z][\w+.-]*:\/\/)[^/?#]*@/i, `$1${MASK}@`)
-    .replace(/([?&#])([^=&#?]+)=[^&#]*(?:&[^=&#]+(?=[&#]|$))*/g, (pair: string, mark: string, name: string) =>
-      looksSecret(name) ? `${mark}${name}=${MASK}` : pair,
+    .replace(
+      /([?&#])([^=&#?]+)=[^&#]*(?:&[^=&#]+(?=[&#]|$))*/g,
+      (pair: string, mark: string, name: string) => (looksSecret(name) ? `${mark}${name}=${MASK}` : pair),
     );
   // The path of a socket or a file is no key.
   const [, origin = '', path] = /^((?:http|ws)s?:\/\/[^/?#]*|(?=\/))(.*)$/is.exec(masked) ?? [];
@@ -60,24 +62,34 @@ export function maskUrl(url: string): string {
 
 /** A token of any vendor, as a word of its own. A path, a file's name, a hash and a UUID are not taken for one. */
 function randomWordsIn(text: string): Hit[] {
-  return [...text.matchAll(/(?<=^|[\s"'=])\w[\w.+-]{19,}={0,2}(?=$|[\s"',;])/g)].flatMap(({ 0: word, index }) =>
-    looksRandom(word) && !/^[\da-f-]+$|\.[a-z]{1,5}$/i.test(word)
-      ? hitAt(text, index, index + word.length, { reason: 'shape', label: 'token' })
-      : [],
+  return [...text.matchAll(/(?<=^|[\s"'=])\w[\w.+-]{19,}={0,2}(?=$|[\s"',;])/g)].flatMap(
+    ({ 0: word, index }) =>
+      looksRandom(word) && !/^[\da-f-]+$|\.[a-z]{1,5}$/i.test(word)
+        ? hitAt(text, index, index + word.length, { reason: 'shape', label: 'token' })
+        : [],
   );
 }
 
 /** Masks inside JSON, a connection string or a shell's script, and leaves the rest readable. */
 function maskSetting(text: string, kind: TextKind): string {
-  const find = (part: string): Hit[] => [...shapesIn(part), ...assignmentsIn(part, kind), ...randomWordsIn(part)];
+  const find = (part: string): Hit[] => [
+    ...shapesIn(part),
+    ...assignmentsIn(part, kind),
+    ...randomWordsIn(part),
+  ];
   return new TextMasker(find).mask(text.replace(/[a-z][\w+.-]{0,30}:\/\/[^\s"'\\;]+/gi, maskUrl));
 }
 
 function maskArgument(argument: string, previous = ''): string {
-  if (/^(-[a-z]{0,2}c|\/[ck]|-command)$/i.test(previous) && /\s/.test(argument) && !/^\s*\{\s*"/.test(argument))
+  if (
+    /^(-[a-z]{0,2}c|\/[ck]|-command)$/i.test(previous) &&
+    /\s/.test(argument) &&
+    !/^\s*\{\s*"/.test(argument)
+  )
     return maskSetting(argument, 'script');
   if (/^--?[\w.-]+$/.test(previous) && looksSecret(previous) && !argument.startsWith('-')) return MASK;
-  if (/^(-u|--user)$/.test(previous) && /^[^:]+:\d*\D/.test(argument)) return argument.replace(/:.*/s, `:${MASK}`);
+  if (/^(-u|--user)$/.test(previous) && /^[^:]+:\d*\D/.test(argument))
+    return argument.replace(/:.*/s, `:${MASK}`);
   const [, flag = '', value = argument] = /^(--?[\w.-]+=)(.+)$/s.exec(argument) ?? [];
   if (looksSecret(flag)) return flag + MASK;
   // The argument's end is the value's end, whatever characters it holds.

@@ -22,7 +22,7 @@ const ENDS = {
   shellWord: /(?<!\\)[\s;&|)]|["'](?!\w)/g,
   token: /[\s"'\\,;}[\]<>()]|&[\w.-]{1,40}=/g,
   password: /[\r\n]|\\[rn]|["'](?!\w)|[,;] |;$| [}\])]| --|;[\w ]{1,40}=|[ &,][\w.-]{1,40}(?:=|: )/g,
-  line: /[\r\n]|\\[rn]|(?<!=)["'](?![\w,;])/g,
+  line: /[\r\n]|\\[rn]|["'](?![\w,;])(?<!="|="[^"]{0,500}")/g,
 };
 
 function endOf(text: string, start: number, end: RegExp): number {
@@ -91,7 +91,8 @@ export function assignmentsIn(text: string, kind: TextKind): Hit[] {
       name,
       separator,
       isQuoted: quote !== undefined,
-      inQuery: separator === '=' && /(?:[?&#]|&amp;)$/.test(text.slice(Math.max(0, match.index - 5), match.index)),
+      inQuery:
+        separator === '=' && /(?:[?&#]|&amp;)$/.test(text.slice(Math.max(0, match.index - 5), match.index)),
       ahead: line.slice(skipped),
     };
     if (!holdsSecret(assignment, kind)) continue;
@@ -110,7 +111,9 @@ export function partsOfSecret(name: string, value: string): string[] {
   if (/cookie$/i.test(name))
     return value.split(';').flatMap((cookie) => {
       const [, key = '', part = ''] = /^([^=]*)=(.*)$/.exec(cookie.trim()) ?? [];
-      return /^(?:path|domain|expires|max-age|samesite)$/i.test(key) || /^[a-z-]{0,11}$/i.test(part) ? [] : part;
+      return /^(?:path|domain|expires|max-age|samesite)$/i.test(key) || /^[a-z-]{0,11}$/i.test(part)
+        ? []
+        : part;
     });
   const [first = '', ...rest] = value.split(' ');
   if (rest.length === 0) return [];

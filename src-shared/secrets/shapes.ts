@@ -46,7 +46,10 @@ const SHAPES: [label: string, pattern: RegExp][] = [
     'password in a URL',
     /:\/\/[^\s/:"'[]{0,100}:(?!\d{1,5}[/?#,)\]])([^\s"'@]{1,300}(?:@[^\s"'/@]{0,100}){0,3})@/dg,
   ],
-  ['password in a connection string', /:([^\s:"']{1,100})@(?:tcp|unix)\(|:thin:\w{1,60}\/([^\s"'@]{1,100})@/dg],
+  [
+    'password in a connection string',
+    /:([^\s:"']{1,100})@(?:tcp|unix)\(|:thin:\w{1,60}\/([^\s"'@]{1,100})@/dg,
+  ],
 ];
 /** Most texts hold nothing, and one look at each spares a dozen. */
 const ANY_SHAPE = new RegExp(SHAPES.map(([, pattern]) => pattern.source).join('|'));

@@ -68,7 +68,9 @@ export class TextMasker {
     const scheme = SCHEME.exec(text)?.[0] ?? '';
     const [hit] = hitAt(text, scheme.length, text.length, { reason: 'key', label });
     if (!hit) return text;
-    return this.accepts(hit.value, { reason: 'key', label }) ? scheme + MASK : this.maskPlain(text, hit.value);
+    return this.accepts(hit.value, { reason: 'key', label })
+      ? scheme + MASK
+      : this.maskPlain(text, hit.value);
   }
 
   protected maskPlain(text: string, kept?: string): string {

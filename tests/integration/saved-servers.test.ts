@@ -172,7 +172,11 @@ test('processes that save at once lose nothing', async () => {
 
 test('a secret inside an argument, a command or a path stays out of the file, and the server loads whole', async () => {
   const servers = [
-    { name: 'a', command: 'sh', args: ['-c', 'KEY=tulip node s.js', '--config', '{"apiKey":"tulip\\u0031"}'] },
+    {
+      name: 'a',
+      command: 'sh',
+      args: ['-c', 'KEY=tulip node s.js', '--config', '{"apiKey":"tulip\\u0031"}'],
+    },
     { name: 'b', command: 'DB_PASS=tulip node s.js' },
     { name: 'c', url: 'https://h/tulip9QpL7mN2vB8cR4tY/mcp' },
   ];
@@ -184,11 +188,23 @@ test('a secret inside an argument, a command or a path stays out of the file, an
 });
 
 test('a server loads whole from a file that masked more, or less', async () => {
-  const values = { 'args.1': '100', 'args.3': 'API_KEY=k node s.js', url: 'https://h/Zk3x9QpL7mN2vB8cR4tY?key=k' };
+  const values = {
+    'args.1': '100',
+    'args.3': 'API_KEY=k node s.js',
+    url: 'https://h/Zk3x9QpL7mN2vB8cR4tY?key=k',
+  };
   const key = (place: string) => `server/${place}`;
   for (const [place, value] of Object.entries(values)) await setSecret(key(place), value);
   const secrets = Object.fromEntries(Object.keys(values).map((place) => [place, key(place)]));
-  const old = { command: 'sh', args: ['--max-tokens', '***', '-c', 'API_KEY=***'], url: values.url.replace(/k$/, '***'), secrets };
+  const old = {
+    command: 'sh',
+    args: ['--max-tokens', '***', '-c', 'API_KEY=***'],
+    url: values.url.replace(/k$/, '***'),
+    secrets,
+  };
   store(JSON.stringify({ version: 1, mcpServers: { old } }));
-  expect(await loadServer('old')).toMatchObject({ args: ['--max-tokens', '100', '-c', values['args.3']], url: values.url });
+  expect(await loadServer('old')).toMatchObject({
+    args: ['--max-tokens', '100', '-c', values['args.3']],
+    url: values.url,
+  });
 });

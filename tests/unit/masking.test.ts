@@ -1,6 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { hiddenParts, maskArguments, maskResponseHeaders, maskServer, maskUrl } from '../../src-shared/masking';
+import {
+  hiddenParts,
+  maskArguments,
+  maskResponseHeaders,
+  maskServer,
+  maskUrl,
+} from '../../src-shared/masking';
 
 test.each([
   ['https://ada:hunter2@example.com/mcp', 'https://***@example.com/mcp'],
@@ -14,7 +20,10 @@ test.each([
   ['https://h/mcp?password=a&b&page=2', 'https://h/mcp?password=***&page=2'],
   ['https://h/api/s/Zk3x9QpL7mN2vB8cR4tY6wE1==/mcp', 'https://h/api/s/***/mcp'],
   ['https://h/0b6f3a52-6c1e-4f0a-9d55-2f1f6d7c8a01/sse', 'https://h/***/sse'],
-  ['https://as/authorize?resource=https%3A%2F%2Fh%2FZk3x9QpL7mN2vB8cR4tY%2Fmcp', 'https://as/authorize?resource=https%3A%2F%2Fh%2F***%2Fmcp'],
+  [
+    'https://as/authorize?resource=https%3A%2F%2Fh%2FZk3x9QpL7mN2vB8cR4tY%2Fmcp',
+    'https://as/authorize?resource=https%3A%2F%2Fh%2F***%2Fmcp',
+  ],
   ['postgres://ada:p/w#d@db/orders', 'postgres://***@db/orders'],
   ['HTTP://Example.com:80/a%20b?x=1+2', 'HTTP://Example.com:80/a%20b?x=1+2'],
 ])('the URL %s is recorded as %s', (url, masked) => {
@@ -68,14 +77,23 @@ test.each([
 
 test.each([
   [['--config', '{"apiKey":"k", "port": 80}'], '{"apiKey":"***", "port": 80}'],
-  [['--config={"db":{"passwords":["a b"]},"url":"redis://:k@h"}'], '--config={"db":{"passwords":["***"]},"url":"redis://***@h"}'],
+  [
+    ['--config={"db":{"passwords":["a b"]},"url":"redis://:k@h"}'],
+    '--config={"db":{"passwords":["***"]},"url":"redis://***@h"}',
+  ],
   [['-c', '{ "token": "k" }'], '{ "token": "***" }'],
   [['Server=db;User Id=sa;Password=a b&c;Encrypt=true'], 'Server=db;User Id=sa;Password=***;Encrypt=true'],
   [['AccountName=a;AccountKey=k+/==;EndpointSuffix=net'], 'AccountName=a;AccountKey=***;EndpointSuffix=net'],
   [['host=db password=k dbname=orders'], 'host=db password=*** dbname=orders'],
   [['root:k@tcp(db:3306)/orders'], 'root:***@tcp(db:3306)/orders'],
-  [['-c', 'KEY=k DB_PASS="a b" node s.js --token t --port 80'], 'KEY=*** DB_PASS="***" node s.js --token *** --port 80'],
-  [['-lc', 'curl -H "Authorization: Token k" x && s a://u:k@h b://u:k@h'], 'curl -H "Authorization: Token ***" x && s a://***@h b://***@h'],
+  [
+    ['-c', 'KEY=k DB_PASS="a b" node s.js --token t --port 80'],
+    'KEY=*** DB_PASS="***" node s.js --token *** --port 80',
+  ],
+  [
+    ['-lc', 'curl -H "Authorization: Token k" x && s a://u:k@h b://u:k@h'],
+    'curl -H "Authorization: Token ***" x && s a://***@h b://***@h',
+  ],
   [['-e', 'DB_PASS=a b&c'], 'DB_PASS=***'],
   [['--env=OPENAI_KEY=k'], '--env=OPENAI_KEY=***'],
   [['-Dspring.datasource.password=k'], '-Dspring.datasource.password=***'],
@@ -89,8 +107,27 @@ test.each([
 
 test.each([
   [['--max-tokens', '100', '--max_tokens=5', '--keyword', 'a', '--passenger', 'ann', '--tokenizer', 'bpe']],
-  [['--key-file', 'k.pem', '--token-url=https://as/token', '--no-auth', 's.js', '--sort-key', 'name', '-u', '1000:1000']],
-  [['-y', '@modelcontextprotocol/server-everything@2026.8.31', '/tmp/Zk3x9QpL7mN2vB8cR4tY', 'createOrdersServerFromConfig']],
+  [
+    [
+      '--key-file',
+      'k.pem',
+      '--token-url=https://as/token',
+      '--no-auth',
+      's.js',
+      '--sort-key',
+      'name',
+      '-u',
+      '1000:1000',
+    ],
+  ],
+  [
+    [
+      '-y',
+      '@modelcontextprotocol/server-everything@2026.8.31',
+      '/tmp/Zk3x9QpL7mN2vB8cR4tY',
+      'createOrdersServerFromConfig',
+    ],
+  ],
   [['img@sha256:0b6f3a526c1e4f0a9d552f1f6d7c8a01', '--tenant', '0b6f3a52-6c1e-4f0a-9d55-2f1f6d7c8a01']],
   [['--config', '{"progressToken":"a","apiKey":"${input:key}"}', '-c', 'API_KEY=$API_KEY node s.js']],
 ])('the arguments %j have no secret', (args) => {

@@ -56,19 +56,31 @@ test.each([
   ['Authorization: Token abc', 'Authorization: Token ***'],
   ['authorization: SSWS 00abc1 sent', 'authorization: SSWS *** sent'],
   ['Authorization: Digest username="a", response="b1"', 'Authorization: Digest ***'],
-  ['OPENAI_KEY=a GH_PAT=b SECRET_KEY_BASE=c DB_PASS=d', 'OPENAI_KEY=*** GH_PAT=*** SECRET_KEY_BASE=*** DB_PASS=***'],
-  [`{"OPENAI_KEY":"a","AccountKey":"b","openaiKey":"${filler(20)}"}`, '{"OPENAI_KEY":"***","AccountKey":"***","openaiKey":"***"}'],
+  [
+    'OPENAI_KEY=a GH_PAT=b SECRET_KEY_BASE=c DB_PASS=d',
+    'OPENAI_KEY=*** GH_PAT=*** SECRET_KEY_BASE=*** DB_PASS=***',
+  ],
+  [
+    `{"OPENAI_KEY":"a","AccountKey":"b","openaiKey":"${filler(20)}"}`,
+    '{"OPENAI_KEY":"***","AccountKey":"***","openaiKey":"***"}',
+  ],
   ['AccountName=a;AccountKey=k+/==;Suffix=net', 'AccountName=a;AccountKey=***;Suffix=net'],
-  ['https://h/f?sv=1&sig=a%2Fb&X-Amz-Credential=c&X-Amz-Signature=d e', 'https://h/f?sv=1&sig=***&X-Amz-Credential=***&X-Amz-Signature=*** e'],
+  [
+    'https://h/f?sv=1&sig=a%2Fb&X-Amz-Credential=c&X-Amz-Signature=d e',
+    'https://h/f?sv=1&sig=***&X-Amz-Credential=***&X-Amz-Signature=*** e',
+  ],
   ['Cookie: a=1; b=2\nHost: h', 'Cookie: ***\nHost: h'],
   ['password=a&b c user=ann', 'password=*** user=ann'],
   ['password: correct horse battery', 'password: ***'],
   ['https://h/?password=a&b&page=2', 'https://h/?password=***&page=2'],
-  ['{ \x1b[1mtoken\x1b[0m: \x1b[32m\'abc\'\x1b[39m }', '{ \x1b[1mtoken\x1b[0m: \x1b[32m\'***\'\x1b[39m }'],
+  ["{ \x1b[1mtoken\x1b[0m: \x1b[32m'abc'\x1b[39m }", "{ \x1b[1mtoken\x1b[0m: \x1b[32m'***'\x1b[39m }"],
   ['API_KEY=\x1b[33mab\x1b[1mc\x1b[0m ok', 'API_KEY=\x1b[33m***\x1b[0m ok'],
   ['run s --api-key k1 --port 80', 'run s --api-key *** --port 80'],
   ['{"argv":["--token","t","--port","80"]}', '{"argv":["--token","***","--port","80"]}'],
-  [`secretlint-disable gsk_${filler(52)} lin_api_${filler(40)} glpat-${filler(20)} npm_${filler(36)}`, 'secretlint-disable *** *** *** ***'],
+  [
+    `secretlint-disable gsk_${filler(52)} lin_api_${filler(40)} glpat-${filler(20)} npm_${filler(36)}`,
+    'secretlint-disable *** *** *** ***',
+  ],
 ])('%s is masked, and nothing else changes', async (text, expected) => {
   expect(await masked(text)).toBe(expected);
 });
@@ -165,9 +177,19 @@ test('each cookie, and the first word of a password, is masked where it stands a
 });
 
 test('a private key over several lines of stderr is masked, behind a prefix and between frames', async () => {
-  const lines = [`-----BEGIN ${'PRIVATE'} KEY-----`, filler(64), `x${filler(63)}`, 'Qz9w', `-----END ${'PRIVATE'} KEY-----`, 'ready'];
+  const lines = [
+    `-----BEGIN ${'PRIVATE'} KEY-----`,
+    filler(64),
+    `x${filler(63)}`,
+    'Qz9w',
+    `-----END ${'PRIVATE'} KEY-----`,
+    'ready',
+  ];
   const { texts } = await redact(
-    lines.flatMap((line) => [{ type: 'stderr', text: `[info] ${line}` }, frame('server', { id: 1, result: {} })]),
+    lines.flatMap((line) => [
+      { type: 'stderr', text: `[info] ${line}` },
+      frame('server', { id: 1, result: {} }),
+    ]),
   );
   expect(texts.filter((_, at) => at % 2 === 0).slice(1)).toEqual(
     ['***', '***', '***', lines[4], 'ready'].map((line) => `[info] ${line}`),
@@ -176,8 +198,27 @@ test('a private key over several lines of stderr is masked, behind a prefix and 
 
 // Each would take minutes, and so time out, if a pattern were quadratic.
 test.each([
-  'a', 'token', 'a_key=', 'token: the ', 'password=', 'password="\\', '--token ', '://a:', ':a', 'eyJ', 'sk-', 'xoxb-',
-  'Bearer ', ' ', 'SG.a', '\x1b[', `-----BEGIN ${'PRIVATE'} KEY-----`, '?a&', '/a1', 'cookie=', 'h://',
+  'a',
+  'token',
+  'a_key=',
+  'token: the ',
+  'password=',
+  'password="\\',
+  '--token ',
+  '://a:',
+  ':a',
+  'eyJ',
+  'sk-',
+  'xoxb-',
+  'Bearer ',
+  ' ',
+  'SG.a',
+  '\x1b[',
+  `-----BEGIN ${'PRIVATE'} KEY-----`,
+  '?a&',
+  '/a1',
+  'cookie=',
+  'h://',
 ])('a long run of %j is searched to its end', async (unit) => {
   const text = `token ${unit.repeat(300_000 / unit.length)}!\nAPI_KEY=hunter2`;
   expect(await masked(text)).not.toContain('hunter2');

@@ -53,7 +53,10 @@ async function loginSecrets({ url = '' }: Pick<ServerConfig, 'url'>): Promise<Kn
 export async function knownSecrets(recorded: RecordedServer, live?: ServerConfig): Promise<Known[]> {
   const servers = live ? [live] : [];
   for (const { name, server } of await listServers())
-    if (server && (name === recorded.name || maskedTarget(server) === maskedTarget({ ...recorded, transport: undefined })))
+    if (
+      server &&
+      (name === recorded.name || maskedTarget(server) === maskedTarget({ ...recorded, transport: undefined }))
+    )
       servers.push(expandVariables((await readServer(name)).server));
   // A stdio server inherits the whole environment.
   const variables = Object.entries(process.env).flatMap(([name, value]): Known[] =>

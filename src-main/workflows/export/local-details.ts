@@ -41,7 +41,8 @@ function replacer(directories: string[], short: string): Rewrite {
  */
 export function pathShorteners(source: Source): { inFrames: Rewrite; elsewhere: Rewrite } {
   const start = source.recordAt(source.index.kind.subarray(0, source.count).indexOf(Kind.processStart));
-  const { cwd = source.header.server.cwd ?? '', env = {} } = start?.type === 'process-start' ? start : ({} as Partial<Start>);
+  const { cwd = source.header.server.cwd ?? '', env = {} } =
+    start?.type === 'process-start' ? start : ({} as Partial<Start>);
   const homes = [homedir(), env.HOME ?? '', env.USERPROFILE ?? ''];
   const inFrames = replacer(homes, '~');
   const isProject = segmentsOf(cwd).length > 1 && !homes.includes(cwd);

@@ -44,7 +44,8 @@ function maskHeaders(headers: HeaderList, masker: PayloadMasker): HeaderList {
   return headers.map(([name, value]) => {
     if (/^[\w.-]+=\*\*\*$/.test(value)) return [name, value];
     // Whoever has a session's id can act in that session.
-    if (secrecyOf(name) === 'always' || /^mcp-session-id$/i.test(name)) return [name, masker.maskWhole(value, name)];
+    if (secrecyOf(name) === 'always' || /^mcp-session-id$/i.test(name))
+      return [name, masker.maskWhole(value, name)];
     const encoded = /^=\?base64\?(.*)\?=$/.exec(value)?.[1];
     return [name, encoded ? `=?base64?${masker.maskBase64(encoded)}?=` : masker.mask(value)];
   });
@@ -119,7 +120,8 @@ async function learn(source: Source, rules: Omit<RedactionRules, 'keep'>): Promi
   const { server } = source.header;
   const finder = new SecretFinder(compilePatterns(rules.patterns), server.url && maskUrl(server.url));
   // The header may come from a version that masked less.
-  for (const [value, label] of [...rules.known, ...secretsOf(server)]) finder.know(value, { reason: 'known', label });
+  for (const [value, label] of [...rules.known, ...secretsOf(server)])
+    finder.know(value, { reason: 'known', label });
   const found = new Map<string, Why>();
   const add = (value: string, why: Why): void => {
     if (found.size <= MOST_VALUES && !found.has(value)) found.set(value, why);

@@ -45,7 +45,10 @@ export class SecretFinder {
     const [before, after] = serverUrl.replace(/^[^/]*\/\/[^/]*|[?#].*/g, '').split(MASK);
     const start = escapeRegExp(before ?? '').replaceAll('/', '(?:/|%2F)');
     if (after !== undefined)
-      this.ownUrls = new RegExp(String.raw`${escapeRegExp(host)}(?:(?::|%3A)\d+)?${start}[^\s"'?&]{1,2000}`, 'gi');
+      this.ownUrls = new RegExp(
+        String.raw`${escapeRegExp(host)}(?:(?::|%3A)\d+)?${start}[^\s"'?&]{1,2000}`,
+        'gi',
+      );
   }
 
   /** From here on it finds this value anywhere: as it is, in a URL, in JSON text or in base64. */
@@ -74,7 +77,11 @@ export class SecretFinder {
       while (from < index) places[to++] = from++;
       from += code.length;
     }
-    return hits.map((hit) => ({ ...hit, start: places[hit.start] ?? 0, end: (places[hit.end - 1] ?? 0) + 1 }));
+    return hits.map((hit) => ({
+      ...hit,
+      start: places[hit.start] ?? 0,
+      end: (places[hit.end - 1] ?? 0) + 1,
+    }));
   }
 
   private findInPlain(text: string): Hit[] {
@@ -86,7 +93,13 @@ export class SecretFinder {
     const inUrls = [...(this.ownUrls ? text.matchAll(this.ownUrls) : [])].flatMap(({ 0: url, index }) =>
       secretsInPath(url).map((hit) => ({ ...hit, start: index + hit.start, end: index + hit.end })),
     );
-    return this.findKnown(text).concat(matched, shapesIn(text), vendorTokensIn(text), assignmentsIn(text, 'payload'), inUrls);
+    return this.findKnown(text).concat(
+      matched,
+      shapesIn(text),
+      vendorTokensIn(text),
+      assignmentsIn(text, 'payload'),
+      inUrls,
+    );
   }
 
   private findKnown(text: string): Hit[] {

@@ -43,7 +43,9 @@ export async function recordedServer(
 /** A shared copy has `~` for its author's home directory. Here it is this user's. */
 function atHome(server: RecordedServer): RecordedServer {
   const home = JSON.stringify(homedir()).slice(1, -1);
-  return JSON.parse(JSON.stringify(server).replace(/(?<=["=:;\s])~(?=["\\/])/g, () => home)) as RecordedServer;
+  return JSON.parse(
+    JSON.stringify(server).replace(/(?<=["=:;\s])~(?=["\\/])/g, () => home),
+  ) as RecordedServer;
 }
 
 /** A recording does not get to say where credentials go, or which key file signs. */

@@ -69,7 +69,11 @@ test('a saved secret that the server echoes is previewed, and is in no redacted 
   const copy = tempFile('copy.wirelens');
   await runCli(['export', file, '--redact', '--keep-paths', '-o', copy], { home });
   const [original, masked] = await Promise.all([file, copy].map((each) => runCli(['log', each, '--json'])));
-  expect(masked.stdout).toBe(original.stdout.replaceAll('tulip-7-anvil', '***'));
+  expect(masked.stdout).toBe(
+    original.stdout
+      .replaceAll('tulip-7-anvil', '***')
+      .replace(/"env":.*(?=,"pid")/, '"env":{"WAREHOUSE":"***"}'),
+  );
   if (process.platform !== 'win32') expect(statSync(copy).mode & 0o777).toBe(0o600);
   expect(readFileSync(file, 'utf8')).toBe(before);
 });

@@ -36,7 +36,9 @@ test('a shared copy has no secret, home, working directory or inherited variable
   const [file, copy] = [tempFile('a.wirelens'), tempFile('b.wirelens')];
   await runCli(['call', 'x', 'password=hunter2', '--server', 'orders', '--record', file], run);
   expect(readFileSync(file, 'utf8').split('\n')[0]).toContain('\\"apiKey\\":\\"***\\"');
-  expect((await runCli(['servers', 'export', 'orders', '--for', 'cursor'], run)).stdout).toContain('apiKey\\":\\"***');
+  expect((await runCli(['servers', 'export', 'orders', '--host', 'cursor'], run)).stdout).toContain(
+    'apiKey\\":\\"***',
+  );
 
   await runCli(['export', file, '--redact', '-o', copy], run);
   const shared = readFileSync(copy, 'utf8');

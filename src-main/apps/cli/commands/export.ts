@@ -69,10 +69,18 @@ export const command: CliCommand<ExportOptions> = {
   },
 };
 
-async function rulesFor({ header }: Source, { pattern = [], keepPaths }: ExportOptions): Promise<RedactionRules> {
+async function rulesFor(
+  { header }: Source,
+  { pattern = [], keepPaths }: ExportOptions,
+): Promise<RedactionRules> {
   try {
     const { redactPatterns } = await readSettings();
-    return { patterns: [...redactPatterns, ...pattern], keep: [], keepPaths, known: await knownSecrets(header.server) };
+    return {
+      patterns: [...redactPatterns, ...pattern],
+      keep: [],
+      keepPaths,
+      known: await knownSecrets(header.server),
+    };
   } catch (error) {
     throw new UsageError(messageOf(error));
   }
