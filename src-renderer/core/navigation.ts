@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import { keepAcrossReloads } from '../ui/remember';
+import { fillWithResult, foldLog } from './panes';
 
 /** Where the user is in one session. Any view can point another at something through this. */
 export interface Place {
@@ -31,6 +32,9 @@ export function placeOf(session: string): Place {
   return usePlaces.getState()[session] ?? {};
 }
 
+/** Unfolds the pane that it points into. */
 export function goTo(session: string, change: Place): void {
+  if (change.frame !== undefined) foldLog(false);
+  else if (change.tab) fillWithResult(false);
   usePlaces.setState({ [session]: { ...placeOf(session), ...change } });
 }

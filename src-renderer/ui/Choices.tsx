@@ -3,11 +3,13 @@ import type { KeyboardEvent, ReactNode } from 'react';
 interface ChoicesProps<Value extends string> {
   label: string;
   value: Value;
-  options: readonly { value: Value; label: ReactNode }[];
+  options: readonly { value: Value; label: ReactNode; title?: string; startsGroup?: boolean }[];
+  vertical?: boolean;
   onChange: (value: Value) => void;
 }
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
+const VERTICAL_STEPS: Record<string, number> = { ...STEPS, ArrowUp: -1, ArrowDown: 1 };
 
 /** A row of buttons that is one stop for Tab; the arrow keys move along it. */
 function Choices<Value extends string>({
@@ -16,10 +18,11 @@ function Choices<Value extends string>({
   options,
   onChange,
   tabs,
+  vertical,
 }: ChoicesProps<Value> & { tabs: boolean }): ReactNode {
   const current = options.findIndex((option) => option.value === value);
   const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
-    const step = STEPS[event.key];
+    const step = (vertical ? VERTICAL_STEPS : STEPS)[event.key];
     const position = (current + (step ?? 0) + options.length) % options.length;
     const next = options[position];
     if (!step || !next) return;
@@ -29,7 +32,8 @@ function Choices<Value extends string>({
   };
   return (
     <div
-      className={tabs ? 'tabs' : 'segmented'}
+      className={vertical ? undefined : tabs ? 'tabs' : 'segmented'}
+ aria-orientation={vertical ? 'vertical' : undefined}
       role={tabs ? 'tablist' : 'radiogroup'}
       aria-label={label}
       onKeyDown={onKeyDown}
@@ -38,6 +42,8 @@ function Choices<Value extends string>({
         <button
           key={option.value}
           type="button"
+ title={option.title}
+ className={option.startsGroup ? 'starts-group' : undefined}
           role={tabs ? 'tab' : 'radio'}
           {...{ [tabs ? 'aria-selected' : 'aria-checked']: position === current }}
           tabIndex={position === Math.max(current, 0) ? 0 : -1}
@@ -54,7 +60,7 @@ export function Segmented<Value extends string>(props: ChoicesProps<Value>): Rea
   return <Choices {...props} tabs={false} />;
 }
 
-/** Goes in a `.toolbar`. */
+/** Goes in a `.toolbar`, unless it is vertical. */
 export function Tabs<Value extends string>(props: ChoicesProps<Value>): ReactNode {
   return <Choices {...props} tabs />;
 }

@@ -1,14 +1,13 @@
-import type { KeyboardEvent, ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { LongName } from './LongName';
+import { useOneTabStop } from './use-one-tab-stop';
 
-const STEPS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
-
-function moveFocus(event: KeyboardEvent<HTMLElement>): void {
-  const step = STEPS[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const rows = [...event.currentTarget.querySelectorAll('li')];
-  const current = rows.findIndex((row) => row.contains(document.activeElement));
-  rows[current + step]?.querySelector('button')?.focus();
+export function SidebarList({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <ul aria-label={label} {...useOneTabStop()}>
+      {children}
+    </ul>
+  );
 }
 
 interface SectionProps {
@@ -26,9 +25,7 @@ export function SidebarSection({ title, action, note, children }: SectionProps):
         <h2 className="grow">{title}</h2>
         {action}
       </div>
-      <ul aria-label={title} onKeyDown={moveFocus}>
-        {children}
-      </ul>
+      <SidebarList label={title}>{children}</SidebarList>
       {note && <div className="sidebar-note">{note}</div>}
     </section>
   );
@@ -39,19 +36,30 @@ interface RowProps {
   name: string;
   detail?: ReactNode;
   hint?: string;
-  selected: boolean;
+  selected?: boolean;
   onOpen: () => void;
   /** Icon buttons, in view while the row has the pointer or the focus. */
   children?: ReactNode;
+  below?: ReactNode;
 }
 
-export function SidebarRow({ icon, name, detail, hint, selected, onOpen, children }: RowProps): ReactNode {
+export function SidebarRow({ icon, name, detail, hint, selected, onOpen, children, below }: RowProps): ReactNode {
   return (
-    <li className="sidebar-row">
-      <button type="button" className="row grow" title={hint} aria-current={selected} onClick={onOpen}>
-        <span className="grow truncate">{name}</span> <small className="muted">{detail}</small> {icon}
-      </button>
-      {children && <span className="sidebar-actions">{children}</span>}
+    <li>
+      <div className="sidebar-row">
+        <button
+          type="button"
+          className="row grow"
+          title={[name, hint].filter(Boolean).join('\n')}
+          aria-current={selected}
+          // An opened row moves to the top, so the second half of a double click would open its neighbour.
+          onClick={(event) => event.detail < 2 && onOpen()}
+        >
+          <LongName name={name} className="grow sidebar-label" /> <small className="muted">{detail}</small> {icon}
+        </button>
+        {children && <span className="sidebar-actions">{children}</span>}
+      </div>
+      {below}
     </li>
   );
 }

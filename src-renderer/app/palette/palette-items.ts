@@ -8,6 +8,8 @@ import { goTo } from '../../core/navigation';
 import { formatMoment } from '../../ui/dates';
 import { shortcutOf } from '../../core/keys';
 import { availableCommands, runCommand } from '../../core/use-command';
+import { viewsOf } from '../session/views';
+import { SYNONYMS } from './synonyms';
 
 export interface PaletteItem {
   /** What it is, in a word or two. Typing that finds it too. */
@@ -15,6 +17,8 @@ export interface PaletteItem {
   label: string;
   detail?: string;
   keys?: string;
+  /** Other words that find it. */
+  synonyms?: string;
   run: () => unknown;
 }
 
@@ -27,15 +31,26 @@ const commands: Source = () =>
       kind: 'Command',
       label: COMMANDS[id].label,
       keys: shortcutOf(id),
+      synonyms: SYNONYMS[id],
       run: () => runCommand(id),
     }));
+
+/** A view that has a command is among the commands. */
+const views: Source = ({ sessions, selected }) =>
+  sessions
+    .filter(({ id }) => id === selected)
+    .flatMap((session) =>
+      viewsOf(session)
+        .filter(({ command }) => !command)
+        .map(({ id, label }) => ({ kind: 'View', label, run: () => goTo(session.id, { tab: id }) })),
+    );
 
 const openSessions: Source = ({ sessions, selected }) =>
   sessions
     .filter(({ id }) => id !== selected)
-    .map(({ id, name, live, target }) => ({
+    .map(({ id, label, live, target }) => ({
       kind: live ? 'Server' : 'Recording',
-      label: name,
+      label,
       detail: `open · ${target}`,
       run: () => engine.select({ session: id }),
     }));
@@ -104,6 +119,7 @@ export const PALETTE_SOURCES: Source[] = [
   savedServers,
   savedCalls,
   commands,
+  views,
   offerings,
   recordings,
 ];

@@ -13,11 +13,11 @@ const plain = (text: string): string =>
     .toLowerCase()
     .trim();
 
-export function searchable<Item extends { label: string; kind: string; detail?: string }>(
+export function searchable<Item extends { label: string; kind: string; detail?: string; synonyms?: string }>(
   item: Item,
 ): Searchable<Item> {
   const label = plain(item.label);
-  return { item, label, all: `${label} ${plain(`${item.kind} ${item.detail ?? ''}`)}` };
+  return { item, label, all: `${label} ${plain(`${item.kind} ${item.detail ?? ''} ${item.synonyms ?? ''}`)}` };
 }
 
 /** The items that hold every word typed, those whose label fits best first. */

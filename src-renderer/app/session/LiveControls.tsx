@@ -31,7 +31,7 @@ function Ping(): ReactNode {
   );
 }
 
-/** What can be done to a connection without restarting it, as far as its revision has it. */
+/** What can be done to a connection without restarting it, as far as its protocol version has it. */
 export function LiveControls({ peer }: { peer: Peer }): ReactNode {
   const { id: session } = useSession();
   const { data } = useEngine('controls', { session }, { topic: `calls:${session}` });
@@ -58,7 +58,7 @@ export function LiveControls({ peer }: { peer: Peer }): ReactNode {
             attempt(engine.setLogLevel({ session, level: (target.value as LogLevel) || undefined }))
           }
         >
-          {/* The old era has no request that takes a level back. */}
+          {/* Legacy versions have no request that takes a level back. */}
           <option value="" disabled={!modern}>
             Log: not set
           </option>

@@ -1,6 +1,6 @@
 import { clip } from '@shared/format';
 import { asString } from '@shared/json/values';
-import { FileClock, Plug, Radio, RotateCw, Settings2, ShieldOff, Unplug, X } from 'lucide-react';
+import { FileClock, Radio, Settings2, ShieldOff, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { shortcutOf } from '../../core/keys';
 import { useCommand } from '../../core/use-command';
@@ -14,7 +14,10 @@ import { useWriter } from '../../core/use-running';
 import { Badge } from '../../ui/Badge';
 import { Button, IconButton } from '../../ui/Button';
 import { formatMoment } from '../../ui/dates';
-import { useSession } from '../../core/session-context';
+import { LongName } from '../../ui/LongName';
+import { canSend, useSession } from '../../core/session-context';
+import { LiveControls } from './LiveControls';
+import { shortenPaths } from './short-paths';
 import { StatusIcon } from '../../widgets/session/StatusIcon';
 
 function ConnectionButtons(): ReactNode {
@@ -28,10 +31,10 @@ function ConnectionButtons(): ReactNode {
   return (
     <>
       <WatchButton />
-      <Button icon={RotateCw} title={shortcutOf('restart')} onClick={restart}>
+      <Button title={shortcutOf('restart')} onClick={restart}>
         Restart
       </Button>
-      <Button icon={open ? Unplug : Plug} className="connection-toggle" onClick={open ? disconnect : restart}>
+      <Button className="connection-toggle" onClick={open ? disconnect : restart}>
         {open ? 'Disconnect' : 'Connect'}
       </Button>
       <IconButton icon={Settings2} label="Server settings" onClick={() => editServer(name)} />
@@ -40,11 +43,13 @@ function ConnectionButtons(): ReactNode {
 }
 
 export function SessionHeader(): ReactNode {
-  const { id, name, title, live, status, target, peer, skipsVerification, started, path } = useSession();
+  const session = useSession();
+  const { id, label, live, status, target, peer, skipsVerification, started, path } = session;
   const isFollowed = useWriter() !== undefined;
   const identity = [peer?.serverInfo?.name, peer?.serverInfo?.version].map(asString).join(' ').trim();
   return (
     <header className="toolbar session-header">
+<div className="row session-identity">
       <span role="status" className="row">
         {live ? (
           <StatusIcon status={status} />
@@ -52,18 +57,18 @@ export function SessionHeader(): ReactNode {
           <FileClock className="muted" role="img" aria-label="Recording" />
         )}
       </span>
-      <h1 className="truncate" title={name}>
-        {(!live && title) || name}
-      </h1>
+      <h1 className="row" title={label}>
+<LongName name={label} />
+</h1>
       <code className="muted truncate" title={target}>
-        {target}
+        {shortenPaths(target)}
       </code>
       {identity && (
         <span className="badge muted server-identity" title={identity}>
           <span className="truncate">{identity}</span>
         </span>
       )}
-      {peer && <Badge title="Protocol revision">{clip(peer.protocolVersion, 20)}</Badge>}
+      {peer && <Badge title="Protocol version">{clip(peer.protocolVersion, 20)}</Badge>}
       {skipsVerification && (
         <Badge tone="warning" title="The server's certificate is not checked">
           <ShieldOff /> TLS not verified
@@ -79,7 +84,9 @@ export function SessionHeader(): ReactNode {
           Recorded {formatMoment(started)}
         </Badge>
       )}
-      <span className="grow" />
+</div>
+<div className="row session-controls">
+{canSend(session) && peer && <LiveControls peer={peer} />}
       <RecordingMenu />
       {!live && <MockButton />}
       {live ? (
@@ -89,6 +96,7 @@ export function SessionHeader(): ReactNode {
           Close
         </Button>
       )}
+</div>
     </header>
   );
 }

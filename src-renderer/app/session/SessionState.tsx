@@ -17,7 +17,7 @@ function Connecting({ since, deadline }: { since: number; deadline?: number }): 
   const now = useNow();
   if (now - since < QUIET_MS) return undefined;
   const limit = deadline
-    ? `Gives up in ${Math.max(0, Math.ceil((deadline - now) / 1000))} s.`
+    ? `Times out in ${Math.max(0, Math.ceil((deadline - now) / 1000))} s.`
     : 'No time limit.';
   return (
     <section className="strip" aria-label="Connecting">

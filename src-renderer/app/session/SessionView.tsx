@@ -5,21 +5,24 @@ import { Questions } from '../../features/questions/Questions';
 import { PlaybackBar } from '../../features/recordings/PlaybackBar';
 import { ErrorBoundary } from '../../ui/ErrorBoundary';
 import { Split } from '../../ui/Split';
-import { usePlace } from '../../core/navigation';
+import { useLogFolded } from '../../core/panes';
 import { useSession } from '../../core/session-context';
 import { SessionHeader } from './SessionHeader';
 import { SessionState } from './SessionState';
-import { SessionTabs } from './SessionTabs';
-import { TABS } from './tabs';
+import { useCurrentView } from './views';
 
 export function SessionView(): ReactNode {
-  const { id, live } = useSession();
-  const chosen = usePlace(id, 'tab');
-  const tall = TABS.find((tab) => tab.id === chosen)?.tall;
+  const { live } = useSession();
+  const { id, label, tall, Pane } = useCurrentView();
+  const isLogFolded = useLogFolded();
   const upper = (
     <div className="pane session-upper">
-      <SessionTabs />
-      <ErrorBoundary name="The server's question">
+      <div className="pane" role="tabpanel" aria-label={label}>
+<ErrorBoundary key={id} name={label}>
+<Pane />
+</ErrorBoundary>
+</div>
+      <ErrorBoundary name="The input request">
         <Questions />
       </ErrorBoundary>
     </div>
@@ -39,7 +42,7 @@ export function SessionView(): ReactNode {
         orientation="vertical"
         panes={[
           { id: 'views', size: tall ? '76%' : '57%', min: 200, content: upper },
-          { id: 'log', min: 130, content: log },
+          { id: 'log', min: 130, fold: isLogFolded ? 'to-content' : undefined, content: log },
         ]}
       />
     </div>

@@ -1,5 +1,6 @@
 import './shell.css';
 import type { ReactNode } from 'react';
+import { useSidebarFolded } from '../../core/panes';
 import { useEngine } from '../../core/use-engine';
 import { RecordingDialogs } from '../../features/recordings/RecordingDialogs';
 import { ImportDialogs } from '../../features/imports/ImportDialogs';
@@ -17,6 +18,7 @@ import { WindowCommands } from './WindowCommands';
 export function App(): ReactNode {
   const { data: workspace, error } = useEngine('workspace', {}, { topic: 'workspace' });
   useDroppedRecordings();
+  const fold = useSidebarFolded() ? 'to-content' : undefined;
   if (!workspace) return error && <ProblemBar standing={error} />;
   const session = workspace.sessions.find(({ id }) => id === workspace.selected);
   const sidebar = (
@@ -40,11 +42,11 @@ export function App(): ReactNode {
   );
   return (
     <div className="pane">
-      <title>{session ? `${session.name} – Wirelens` : 'Wirelens'}</title>
+      <title>{session ? `${session.label} – Wirelens` : 'Wirelens'}</title>
       <Split
         id="window"
         panes={[
-          { id: 'sidebar', size: '15%', min: 184, content: sidebar },
+          { id: 'sidebar', size: '16%', min: 184, fold, content: sidebar },
           { id: 'main', min: 640, content: main },
         ]}
       />

@@ -25,7 +25,6 @@ export function SavedCallList(): ReactNode {
             name={call.name}
             detail={severalServers ? clip(call.server, 10) : undefined}
             hint={`${call.tool} on ${call.server}\n${clip(call.arguments, 300)}`}
-            selected={false}
             onOpen={() => attempt(openSavedCall(call))}
           >
             <IconButton icon={Trash2} label={`Remove ${call.name}`} onClick={() => setRemoving(call)} />

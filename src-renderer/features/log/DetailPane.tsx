@@ -1,10 +1,11 @@
 import type { LogDetail } from '@shared/api/log';
-import { MousePointerClick } from 'lucide-react';
+import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useEngine } from '../../core/use-engine';
-import { usePlace } from '../../core/navigation';
+import { goTo, usePlace } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { Slot } from '../../core/slots';
+import { IconButton } from '../../ui/Button';
 import { Tabs } from '../../ui/Choices';
 import { Empty } from '../../ui/Empty';
 import { BytesView } from './BytesView';
@@ -22,18 +23,12 @@ export function DetailPane(): ReactNode {
     <section className="pane log-detail" aria-label="Frame detail">
       {error ? (
         <Empty title="The record could not be read">{error}</Empty>
-      ) : data ? (
-        <Detail detail={data} />
-      ) : (
-        <Empty icon={MousePointerClick} title="Select a frame">
-          Its JSON, its exact bytes and how it travelled show here.
-        </Empty>
-      )}
+      ) : (data && <Detail detail={data} onClose={() => goTo(session, { frame: undefined })} />)}
     </section>
   );
 }
 
-function Detail({ detail }: { detail: LogDetail }): ReactNode {
+function Detail({ detail, onClose }: { detail: LogDetail; onClose: () => void }): ReactNode {
   const { seq, parts, sent, unanswered, transport } = detail;
   const [view, setView] = useState<'payload' | 'bytes' | 'transport'>('payload');
   const [choice, setChoice] = useState<{ seq: number; half: number }>();
@@ -71,6 +66,8 @@ function Detail({ detail }: { detail: LogDetail }): ReactNode {
           options={tabs}
           onChange={onTab}
         />
+<span className="grow" />
+<IconButton icon={X} label="Hide the detail" onClick={onClose} />
       </div>
       <div className="log-detail-body">
         <div className="pane">

@@ -1,11 +1,12 @@
 import { formatCount } from '@shared/format';
-import { ArrowDownToLine } from 'lucide-react';
+import { ArrowDownToLine, PanelBottomClose } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { useCommand } from '../../core/use-command';
+import { shortcutOf } from '../../core/keys';
+import { runCommand, useCommand } from '../../core/use-command';
 import { useEngine } from '../../core/use-engine';
 import { useSession } from '../../core/session-context';
 import { useWriter } from '../../core/use-running';
-import { Button } from '../../ui/Button';
+import { Button, IconButton } from '../../ui/Button';
 import { Segmented } from '../../ui/Choices';
 import { FilterBox } from './FilterBox';
 import { FrameGrid } from './FrameGrid';
@@ -64,6 +65,7 @@ export function FrameList(): ReactNode {
         >
           <span className="log-roomy">Follow</span>
         </Button>
+<IconButton icon={PanelBottomClose} label="Fold the log" title={`Fold the log (${shortcutOf('foldLog')})`} onClick={() => runCommand('foldLog')} />
       </div>
       <TimelineStrip />
       <FrameGrid ref={grid} query={query} page={page} error={error} follow={follow} onWant={setWanted} />

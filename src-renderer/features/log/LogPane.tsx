@@ -1,20 +1,38 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
+import { flushSync } from 'react-dom';
+import { usePlace } from '../../core/navigation';
+import { foldLog, useLogFolded } from '../../core/panes';
+import { useSession } from '../../core/session-context';
+import { useCommand } from '../../core/use-command';
 import { Split } from '../../ui/Split';
 import { DetailPane } from './DetailPane';
 import { FrameList } from './FrameList';
+import { LogLine } from './LogLine';
 import './log.css';
 import './detail.css';
 
 export function LogPane(): ReactNode {
+  const isFolded = useLogFolded();
+  const hasDetail = usePlace(useSession().id, 'frame') !== undefined;
+  const pane = useRef<HTMLDivElement>(null);
+  useCommand('foldLog', () => {
+    const hadFocus = pane.current?.contains(document.activeElement);
+    flushSync(() => foldLog(!isFolded));
+    if (hadFocus) pane.current?.querySelector<HTMLElement>('.log-line, [role="grid"]')?.focus();
+  });
   return (
-    <div className="pane">
-      <Split
-        id="log"
-        panes={[
-          { id: 'frames', size: '64%', min: 400, content: <FrameList /> },
-          { id: 'detail', size: '36%', min: 300, content: <DetailPane /> },
-        ]}
-      />
+    <div ref={pane} className="pane">
+      {isFolded ? (
+        <LogLine />
+      ) : (
+        <Split
+          id="log"
+          panes={[
+            { id: 'frames', size: '64%', min: 400, content: <FrameList /> },
+            { id: 'detail', size: '36%', min: 300, fold: hasDetail ? undefined : 'away', content: <DetailPane /> },
+          ]}
+        />
+      )}
     </div>
   );
 }

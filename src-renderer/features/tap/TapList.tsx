@@ -9,13 +9,13 @@ import { IconButton } from '../../ui/Button';
 import { TapDialog } from './TapDialog';
 import { useRunning } from '../../core/use-running';
 
-/** The taps and mocks that are running. One that has ended is among the recordings. */
+/** The taps and mocks that are running and not open. One that has ended is among the recordings. */
 export function TapList({ workspace }: { workspace: WorkspaceView }): ReactNode {
   const { data: running = [], error } = useRunning();
   const [isTapping, setTapping] = useState(false);
   const tap = (): void => setTapping(true);
   useCommand('tapHost', tap);
-  const shown = workspace.sessions.find(({ id }) => id === workspace.selected);
+  const unopened = running.filter(({ path }) => !workspace.sessions.some((open) => open.path === path));
   return (
     <>
       <SidebarSection
@@ -23,7 +23,7 @@ export function TapList({ workspace }: { workspace: WorkspaceView }): ReactNode 
         action={<IconButton icon={Plus} label="Tap a host" onClick={tap} />}
         note={error ?? (running.length === 0 && 'See what a real host sends.')}
       >
-        {running.map(({ path, source, title, url }) => {
+        {unopened.map(({ path, source, title, url }) => {
           const Icon = source === 'mock' ? Drama : Radio;
           return (
             <SidebarRow
@@ -31,7 +31,6 @@ export function TapList({ workspace }: { workspace: WorkspaceView }): ReactNode 
               icon={<Icon className="tone-ok" role="img" aria-label="Running" />}
               name={title}
               hint={url ?? title}
-              selected={shown?.path === path}
               onOpen={() => attempt(engine.openRecording({ path }))}
             />
           );

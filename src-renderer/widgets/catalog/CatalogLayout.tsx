@@ -1,19 +1,26 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
+import { fillWithResult, usePanes } from '../../core/panes';
+import { useCommand } from '../../core/use-command';
 import { Split } from '../../ui/Split';
+import { CanFill } from '../result/FillButton';
 
-/** The list, the form and the result, side by side. The three tabs share their sizes. */
+/** The list, the form and the result, side by side. The three views share their sizes. */
 export function CatalogLayout({
   list,
   form,
   result,
 }: Record<'list' | 'form' | 'result', ReactNode>): ReactNode {
+  const fills = usePanes(({ resultFills }) => resultFills);
+  useCommand('maximizeResult', () => fillWithResult(!fills));
+  useEffect(() => () => fillWithResult(false), []);
+  const fold = fills ? 'away' : undefined;
   return (
     <Split
       id="catalog"
       panes={[
-        { id: 'list', size: '22%', min: 195, content: list },
-        { id: 'form', size: '42%', min: 280, content: form },
-        { id: 'result', size: '36%', min: 240, content: result },
+        { id: 'list', size: '22%', min: 195, fold, content: list },
+        { id: 'form', size: '42%', min: 280, fold, content: form },
+        { id: 'result', size: '36%', min: 240, content: <CanFill value>{result}</CanFill> },
       ]}
     />
   );

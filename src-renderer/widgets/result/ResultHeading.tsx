@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { CallState } from './CallState';
+import { FillButton } from './FillButton';
 
 /** `children` is the switch between the answer's views. */
 export function ResultHeading({ call, children }: { call: CallView; children?: ReactNode }): ReactNode {
@@ -31,7 +32,10 @@ export function ResultHeading({ call, children }: { call: CallView; children?: R
           #{frame}
         </button>
       </div>
-      {children}
+      <div className="row">
+{children}
+<FillButton />
+</div>
     </div>
   );
 }
