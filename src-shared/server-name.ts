@@ -1,5 +1,8 @@
+import { clip } from './format';
+import { asString, dig } from './json/values';
 import { isLoopbackHost } from './links';
 import { maskArguments } from './masking';
+import { visible } from './visible';
 
 /** Programs, and their subcommands, that only start the real server. */
 const LAUNCHER =
@@ -48,6 +51,17 @@ export function suggestName({
   );
   const name = subject?.includes('://') ? nameInUrl(subject) : nameInPath(subject ?? command ?? '');
   return name?.replace(/^(mcp-)?server-(?=.)|^mcp[-_](server_)?(?=.)/, '').slice(0, 60) || 'server';
+}
+
+/** Whether its name is only what `suggestName` made of its command or URL, perhaps with a number. */
+export function hasSuggestedName(server: Parameters<typeof suggestName>[0] & { name: string }): boolean {
+  return [server.name, server.name.replace(/ \d+$/, '')].includes(suggestName(server));
+}
+
+/** What a server calls itself, fit to be shown and saved. */
+export function nameInServerInfo(serverInfo: unknown): string | undefined {
+  const name = asString(dig(serverInfo, 'name'))?.trim();
+  return name ? visible(clip(name, 60)) : undefined;
 }
 
 /** `name`, or `name 2`, `name 3` and so on if it is taken. */

@@ -19,6 +19,8 @@ export interface Place {
   raw?: string;
   /** The attempt to connect whose request for values was cancelled. */
   declinedValues?: number;
+  /** The `seq` of the new session whose notice was dismissed. */
+  dismissedNewSession?: number;
 }
 
 const usePlaces = create<Record<string, Place>>(() => ({}));

@@ -12,11 +12,11 @@ export interface Answer<Data> {
 interface Options {
   /** Asks again when this changes. */
   topic?: Topic;
-  /** Goes on showing the answer to the last input until the new one has come. */
+  /** Goes on showing the result for the last input until the new one has come. */
   keepPrevious?: boolean;
 }
 
-/** The engine's answer to a question, kept current. One request is under way at a time. With no input it asks nothing. */
+/** A procedure's result, kept current. One request is under way at a time. With no input it asks nothing. */
 export function useEngine<Name extends ProcedureName>(
   name: Name,
   input: Input<Name> | undefined,

@@ -21,6 +21,16 @@ export interface LibraryItem {
   problem?: string;
 }
 
+export interface RecordingOutline {
+  /** Its server, and what was called. */
+  title: string;
+  /** The connection or a call failed. */
+  failed: boolean;
+}
+
+/** Its `title` is the user's name for it where it has one. */
+export type ListedRecording = LibraryItem & RecordingOutline;
+
 export interface NoteView {
   seq: number;
   text: string;
@@ -42,9 +52,9 @@ const path = z.string();
 
 export const recordingProcedures = {
   /** Newest first. Topic `recordings`, as for the next two. */
-  recentRecordings: takes({}).gives<LibraryItem[]>(),
+  recentRecordings: takes({}).gives<ListedRecording[]>(),
   /** The same, and it starts counting the errors that are not known yet. */
-  library: takes({}).gives<{ folder: string; items: LibraryItem[] }>(),
+  library: takes({}).gives<{ folder: string; items: ListedRecording[] }>(),
   recordingLabels: takes({ session }).gives<{ name?: string; pinned: boolean; inLibrary: boolean }>(),
   /** An empty name removes it. */
   nameRecording: takes({ path, name: z.string().max(200) }).gives(),

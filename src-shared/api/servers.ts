@@ -45,7 +45,7 @@ export const serverProcedures = {
   understand: takes({
     text: z.string().max(1_000_000, 'The text is longer than 1 MB.'),
   }).gives<Understanding>(),
-  /** Saves a new server under a free name, unless just this one is saved already. */
+  /** Saves a new server under a free name, unless just this one is saved already. With `connect`, only once it has connected. */
   addServer: takes({ server: serverConfigSchema, connect: z.boolean() }).gives(),
   /** `previous` is the name that `serverSettings` was asked for. */
   saveServer: takes({ server: serverConfigSchema, previous: name.optional(), connect: z.boolean() }).gives(),

@@ -8,7 +8,7 @@ import { session, takes } from './procedure';
 
 export type SessionStatus = 'connecting' | 'ready' | 'failed' | 'closed';
 
-/** What the two sides settled on in the opening exchange. */
+/** What the two sides settled on in the handshake. */
 export interface Peer {
   protocolVersion: string;
   serverInfo?: JsonObject;
@@ -20,12 +20,20 @@ export interface Peer {
   seq: number;
 }
 
+/** What has become of an HTTP server since it connected. Each `seq` is the record that shows it. */
+export interface Reach {
+  /** The last request got no HTTP response. */
+  unreachable?: { seq: number; reason: string };
+  /** The `seq` at which a new session replaced one that the server had lost. */
+  newSession?: number;
+}
+
 /** A connection or an opened recording. A restart goes on in the same session and the same file. */
-export interface SessionSummary {
+export interface SessionSummary extends Reach {
   id: string;
   name: string;
-  /** The name that the user gave its recording. */
-  title?: string;
+  /** What it is called on screen. */
+  label: string;
   /** False for an opened recording, which is read-only. */
   live: boolean;
   /** Who wrote the recording: `client`, `tap`, and so on. */
@@ -42,7 +50,7 @@ export interface SessionSummary {
   peer?: Peer;
   /** While connecting, as `Date.now()` values. There is no deadline once the user chose to keep waiting. */
   connecting?: { since: number; deadline?: number };
-  /** Set while a login is under way. */
+  /** Set while authorization is under way. */
   login?: LoginWait;
   /** The share of the file read so far, while it is being indexed. */
   indexed?: number;

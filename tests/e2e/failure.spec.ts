@@ -62,7 +62,7 @@ test('a slow starter shows its stderr without the colour codes, and Keep waiting
   );
   const { page } = await launch({ args: serverArgs(nodeServer('slow', [script, go])) });
   const connecting = page.getByRole('region', { name: 'Connecting' });
-  await expect(connecting).toContainText(/Connecting for \d+ s.*Gives up in \d+ s/);
+  await expect(connecting).toContainText(/Connecting for \d+ s.*Times out in \d+ s/);
   await expect(frames(page)).toContainText('downloading packages');
   await button(page, 'Keep waiting').click();
   await expect(connecting).toContainText('No time limit');
@@ -74,7 +74,7 @@ test('the suggested fix reconnects and is saved', async ({ launch }) => {
   const { page, home } = await launch({ home: homeWith(sdkStdio('modern', { protocol: '2025-06-18' })) });
   await sidebarRow(page, 'sdk').click();
   await failure(page).getByRole('button').first().click();
-  await expect(page.getByTitle('Protocol revision')).toHaveText('2026-07-28');
+  await expect(page.getByTitle('Protocol version')).toHaveText('2026-07-28');
   await expect.poll(() => savedIn(home).sdk.protocol).not.toBe('2025-06-18');
 });
 

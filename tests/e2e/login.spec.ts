@@ -43,7 +43,7 @@ test('a login from the window outlives its token, and leaves secrets only in the
   await button('Cancel login').click();
   await expect(page.getByRole('alert')).toContainText('The login was cancelled.');
   await button('Server settings').click();
-  await page.getByRole('tab', { name: 'Login' }).click();
+  await page.getByRole('tab', { name: 'Authorization' }).click();
   await page.getByLabel('Client ID').fill('desk');
   await page.getByLabel('Client secret').fill(server.clientSecret);
   await page.getByLabel('Redirect URI').fill('http://127.0.0.1:0/callback');

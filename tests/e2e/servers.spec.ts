@@ -30,10 +30,10 @@ test('several servers stay connected at once, each on its own tab', async ({ lau
 
   await callTool(page, 'elicit');
   await sidebarRow(page, 'raw').click();
-  await expect(sidebarRow(page, 'sdk')).toContainText('asks you');
+  await expect(sidebarRow(page, 'sdk')).toContainText('needs input');
   await sidebarRow(page, 'sdk').click();
   await button(page, 'Decline').click();
-  await expect(sidebarRow(page, 'sdk')).not.toContainText('asks you');
+  await expect(sidebarRow(page, 'sdk')).not.toContainText('needs input');
 
   await button(page, 'Disconnect').click();
   await expect(sidebarRow(page, 'sdk')).toHaveAccessibleName(/Not connected/);
@@ -59,14 +59,14 @@ test('edited settings are saved, reach the server, and can be deleted', async ({
   await expect(editor).toContainText(join(home, 'secrets.json'));
   await editor.getByLabel('Minimal environment').check();
   await tab(page, 'Protocol').click();
-  await editor.getByLabel('Revision').selectOption('2025-03-26');
+  await editor.getByLabel('Protocol version', { exact: true }).selectOption('2025-03-26');
   await editor.getByLabel('Request timeout').fill('soon');
   await button(page, 'Save and connect').click();
   await expect(editor.getByRole('alert')).toContainText('Request timeout must be a number');
   await editor.getByLabel('Request timeout').fill('45');
   await button(page, 'Save and connect').click();
 
-  await expect(page.getByTitle('Protocol revision')).toHaveText('2025-03-26');
+  await expect(page.getByTitle('Protocol version')).toHaveText('2025-03-26');
   await expect(sidebarRow(page, 'everything')).toHaveCount(0);
   expect(savedIn(home)).toMatchObject({
     renamed: { protocol: '2025-03-26', timeoutSeconds: 45, env: { ORDERS_TOKEN: '***' } },
@@ -131,7 +131,7 @@ test("the client's name, capabilities, extensions and _meta go out as they were 
 
   await button(page, 'Server settings').click();
   await tab(page, 'Protocol').click();
-  await page.getByLabel('Revision', { exact: true }).selectOption('2025-11-25');
+  await page.getByLabel('Protocol version', { exact: true }).selectOption('2025-11-25');
   await button(page, 'Save and connect').click();
   await expect.poll(() => lastSent('tools/list')._meta).toEqual({ traceparent });
   expect(lastSent('initialize').capabilities).toEqual(capabilities);
@@ -148,7 +148,7 @@ for (const protocol of ['2025-11-25', '2026-07-28'] as const) {
     for (const { name } of servers) {
       await sidebarRow(page, name).click();
       await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
-      await expect(page.getByTitle('Protocol revision')).toHaveText(protocol);
+      await expect(page.getByTitle('Protocol version')).toHaveText(protocol);
       await page.getByRole('textbox', { name: /^message/ }).fill(name);
       await page.keyboard.press('ControlOrMeta+Enter');
       await expect(result(page)).toContainText(`Echo: ${name}`);

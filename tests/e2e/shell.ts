@@ -16,6 +16,7 @@ export const result = (page: Page) => page.getByRole('region', { name: 'Result' 
 export const frames = (page: Page) => page.getByRole('grid', { name: 'Frames' });
 export const steps = (page: Page) => page.getByRole('list', { name: 'Opening exchange' }).getByRole('button');
 
+/** A row of that list, or of its open ones at the top. */
 export function sidebarRow(page: Page, name: string, list = 'Servers') {
   return page.getByRole('list', { name: list }).getByRole('button', { name: new RegExp(`^${name} `) });
 }

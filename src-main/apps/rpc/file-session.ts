@@ -1,4 +1,6 @@
 import type { SessionSummary } from '@shared/api/workspace';
+import { outlineOf } from '../../recording/flows/outline';
+import { filesInUse } from '../../recording/store/holds';
 import type { OpenedRecording } from '../../recording/store/opened-recording';
 import { Session } from './session';
 
@@ -16,6 +18,7 @@ export class FileSession extends Session {
     await this.recording.load(FIRST_ROWS_MS);
     clearInterval(ticker);
     this.indexing = false;
+    if (filesInUse().get(this.recording.path) !== 'writing') this.outline = outlineOf(this.recording);
     this.changedAll();
     let notices = this.recording.notices.join();
     this.recording.follow(() => {

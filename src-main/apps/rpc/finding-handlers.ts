@@ -41,10 +41,10 @@ export function findingHandlers(workspace: Workspace): Handlers<typeof findingPr
       ),
     async muteRule({ session, rule, muted }) {
       if (!RULE_INFO.has(rule)) throw new Error(`There is no rule named ${rule}.`);
-      const { name } = workspace.session(session).recording.header.server;
+      const name = workspace.session(session).serverName;
       const rules = await setMuted(name, rule, muted);
-      for (const { recording, findings } of workspace.sessions.values())
-        if (recording.header.server.name === name) findings.mute(rules);
+      for (const { serverName, findings } of workspace.sessions.values())
+        if (serverName === name) findings.mute(rules);
     },
     diagnosis({ session }) {
       const found = workspace.session(session);

@@ -3,6 +3,8 @@ import type { Topic } from '@shared/api/topics';
 import type { SessionSummary } from '@shared/api/workspace';
 import { maskedTarget } from '@shared/describe-server';
 import type { ServerConfig } from '@shared/server-config';
+import { hasSuggestedName, nameInServerInfo } from '@shared/server-name';
+import { listServers } from '../../connect/config/saved-servers';
 import { SessionChecks } from '../../workflows/probe/session-checks';
 import { RecordedConnection } from '../../api/wiring';
 import type { Conversation } from '../../connect/client/conversation';
@@ -11,6 +13,7 @@ import { Watcher } from '../../connect/client/watcher';
 import { EditLoop } from '../../workflows/watch/edit-loop';
 import type { LiveRecording } from '../../recording/store/live-recording';
 import type { Host } from './host';
+import { Reachability } from './reachability';
 import { Session } from './session';
 import { WindowGuide } from './window-guide';
 
@@ -31,6 +34,11 @@ export class LiveSession extends Session {
     muted: () => this.findings.muted,
     changed: () => this.changed(`findings:${this.id}`),
   });
+  /** Called once, after the next handshake. */
+  onConnected?: () => void;
+  private readonly reachability = new Reachability();
+  /** It is not saved, and nobody has named it. */
+  private isUnnamed = false;
   private lastQuestion = 0;
 
   constructor(id: string, server: ServerConfig, changed: (topic: Topic) => void, host: Host, path?: string) {
@@ -47,6 +55,9 @@ export class LiveSession extends Session {
     super(id, connection, changed);
     this.loginGuide = loginGuide;
     this.connection = connection;
+    this.recording.observe(({ record }) => {
+ if (this.reachability.take(record)) changed('workspace');
+});
     this.editLoop = new EditLoop({
       connection: this.connection,
       restart: () => this.start(),
@@ -57,14 +68,28 @@ export class LiveSession extends Session {
 
   /** Connects or restarts. A failure shows in the summary. */
   start(options?: { bare: boolean }): void {
+    void this.checkName();
     void this.editLoop.accompany(this.connection.open(options).catch(() => undefined));
+  }
+
+  /** Its recording goes on, under the name that it began with. */
+  rename(name: string): void {
+    this.connection.server = { ...this.connection.server, name };
+    void this.checkName();
+  }
+
+  override get serverName(): string {
+    return this.connection.server.name;
   }
 
   override summary(): SessionSummary {
     const { server, status, failure, opening } = this.connection;
+    const recorded = super.summary();
     return {
-      ...super.summary(),
+      ...recorded,
+      ...this.reachability.reach,
       name: server.name,
+      label: (this.isUnnamed && nameInServerInfo(recorded.peer?.serverInfo)) || server.name,
       live: true,
       target: maskedTarget(server),
       skipsVerification: server.tls?.skipVerification === true,
@@ -88,6 +113,15 @@ export class LiveSession extends Session {
   private begin(conversation: Conversation): void {
     applyLogLevel(conversation, this.connection.server.logLevel).catch(() => {});
     this.watcher.begin(conversation);
+    this.onConnected?.();
+    this.onConnected = undefined;
+  }
+
+  private async checkName(): Promise<void> {
+    const saved = await listServers().catch(() => []);
+    const { server } = this.connection;
+    this.isUnnamed = hasSuggestedName(server) && !saved.some(({ name }) => name === server.name);
+    this.changed('workspace');
   }
 
   private ask(question: Omit<Question, 'id'>, signal: AbortSignal): Promise<string | undefined> {

@@ -1,7 +1,8 @@
 import { basename, resolve } from 'node:path';
 import type { Handlers } from '@shared/api/procedure';
-import type { LibraryItem, PlaybackView, recordingProcedures } from '@shared/api/recordings';
+import type { ListedRecording, PlaybackView, recordingProcedures } from '@shared/api/recordings';
 import { copyRecording } from '../../workflows/export/output-file';
+import { outlineOf } from '../../recording/flows/outline';
 import { annotate, annotateFile, type Annotation } from '../../recording/store/annotations';
 import { isInLibrary } from '../../recording/store/holds';
 import { deleteRecording, libraryFolder } from '../../recording/store/library';
@@ -13,6 +14,9 @@ import { applyRetention } from '../../recording/store/retention';
 import { LiveSession } from './live-session';
 import type { Session } from './session';
 import type { Workspace } from './workspace';
+
+/** The sidebar waits for the outlines of these. Older and larger files are read when the library is opened. */
+const OUTLINED_AT_ONCE = { newest: 20, bytes: 2 ** 21 };
 
 export function recordingHandlers(workspace: Workspace): Handlers<typeof recordingProcedures> {
   const facts = new LibraryFacts();
@@ -35,14 +39,18 @@ export function recordingHandlers(workspace: Workspace): Handlers<typeof recordi
   };
 
   /** The window asks for this whenever a recording starts or ends, which is when room has to be made. */
-  const list = async (): Promise<LibraryItem[]> => {
+  const list = async (): Promise<ListedRecording[]> => {
     // A settings file that cannot be read deletes nothing, and the settings view says why.
     await applyRetention(facts).catch(() => {});
-    return (await facts.list()).map((item) => {
+    const items = await facts.list();
+    const recent = items.filter(({ pinned }, position) => pinned || position < OUTLINED_AT_ONCE.newest);
+    await facts.countErrors(recent.filter(({ size }) => size <= OUTLINED_AT_ONCE.bytes), { outline: outlineOf });
+    return items.map((item) => {
       const recording = sessionOn(item.path)?.recording;
-      if (!recording) return item;
-      const errors = item.live ? countErrors(recording.index) : item.errors;
-      return { ...item, ...labelsOf(item.server, recording.annotations), errors };
+      const labels = recording ? labelsOf(item.server, recording.annotations) : item;
+      const errors = recording && item.live ? countErrors(recording.index) : item.errors;
+      const { title = item.server, failed = false } = facts.outlineOf(item.path) ?? {};
+      return { ...item, ...labels, errors, failed, title: labels.named || item.problem ? labels.name : title };
     });
   };
 
@@ -66,7 +74,7 @@ export function recordingHandlers(workspace: Workspace): Handlers<typeof recordi
     async library() {
       const items = await list();
       counting ??= facts
-        .countErrors(items, () => workspace.changed('recordings'))
+        .countErrors(items, { outline: outlineOf, onCounted: () => workspace.changed('recordings') })
         .finally(() => (counting = undefined));
       return { folder: libraryFolder(), items };
     },

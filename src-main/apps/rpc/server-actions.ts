@@ -4,7 +4,7 @@ import type { SessionSummary } from '@shared/api/workspace';
 import { maskedTarget } from '@shared/describe-server';
 import { messageOf } from '@shared/format';
 import type { ServerConfig } from '@shared/server-config';
-import { freeName } from '@shared/server-name';
+import { freeName, hasSuggestedName, nameInServerInfo, suggestName } from '@shared/server-name';
 import { transportKindOf } from '@shared/transport-kind';
 import { moveLoopSettings } from '../../workflows/watch/loop-settings';
 import { moveCalls } from '../../workflows/watch/saved-calls';
@@ -20,8 +20,14 @@ import type { Workspace } from './workspace';
 /** The settings as they would be stored, whatever their name. */
 const contentOf = (server: ServerConfig): unknown => JSON.parse(JSON.stringify({ ...server, name: '' }));
 
+const notSaved = (name: string, cause: unknown): Error =>
+  new Error(`"${name}" was not saved. ${messageOf(cause)}`, { cause });
+
 /** Keeps saved servers and live sessions, which are matched by name, in step. */
 export class ServerActions {
+  /** By session: the new servers that have not connected yet, as they were typed. */
+  private readonly untried = new Map<string, ServerConfig>();
+
   constructor(private readonly workspace: Workspace) {}
 
   async list(): Promise<SavedServerView[]> {
@@ -41,19 +47,26 @@ export class ServerActions {
     this.workspace.connect(await loadServer(name));
   }
 
-  /** A server that cannot be saved still connects. */
+  /** A server that is to connect is saved once it has, so that a typo is not. */
   async add(server: ServerConfig, connect: boolean): Promise<void> {
-    let name = freeName(server.name, this.liveNames());
-    try {
-      name = await this.saveOnce(server);
-    } catch (error) {
-      throw new Error(`"${name}" was not saved. ${messageOf(error)}`, { cause: error });
-    } finally {
-      if (connect) this.workspace.connect({ ...server, name });
+    const twin = await this.savedTwinOf(server);
+    if (twin !== undefined) {
+      if (connect) this.workspace.connect({ ...server, name: twin });
+      return;
     }
+    // A second try takes the place of the first.
+    const first = this.sessions().find(({ id, name }) => this.untried.has(id) && name === server.name);
+    const named = { ...server, name: await this.freeName(server.name, first?.status === 'failed' ? first.name : undefined) };
+    if (connect) return this.tryOut(named);
+    await saveServer(named).catch((error: unknown) => Promise.reject(notSaved(named.name, error)));
+    this.workspace.changed('servers');
   }
 
-  async save(server: ServerConfig, previous: string | undefined, connect: boolean): Promise<void> {
+  async save(written: ServerConfig, previous: string | undefined, connect: boolean): Promise<void> {
+    const old = this.liveNamed(previous);
+    const typo = old && this.untried.get(old.id);
+    const isUnnamed = typo !== undefined && hasSuggestedName(typo) && written.name === previous;
+    const server = isUnnamed ? { ...written, name: await this.freeName(suggestName(written), previous) } : written;
     const renamed = server.name !== previous;
     if (renamed && this.liveNamed(server.name))
       throw new Error(`A server named "${server.name}" is already open.`);
@@ -61,9 +74,13 @@ export class ServerActions {
     if (renamed && previous !== undefined)
       await Promise.allSettled([moveCalls, moveLoopSettings].map((move) => move(previous, server.name)));
     this.workspace.changed('servers');
-    const old = this.liveNamed(previous);
-    if (connect) this.workspace.connect(server);
-    if (old && renamed) await this.workspace.close(old.id);
+    if (old) {
+      this.untried.delete(old.id);
+      this.workspace.live(old.id).rename(server.name);
+    }
+    if (!connect) return;
+    if (isUnnamed || previous === undefined) this.tryOut(server);
+    else this.workspace.connect(server);
   }
 
   async remove(name: string): Promise<void> {
@@ -79,24 +96,52 @@ export class ServerActions {
     if (!session || !change) throw new Error('This connection has no suggested fix any more.');
     const { name } = session;
     const saved = await this.isSaved(name);
-    this.workspace.connect({ ...this.serverOf(session), ...change });
+    const untried = this.untried.get(id);
+    if (untried) this.tryOut({ ...untried, ...change });
+    else this.workspace.connect({ ...this.serverOf(session), ...change });
     if (!saved) return;
     await saveServer({ ...(await loadServer(name)), ...change }, name);
     this.workspace.changed('servers');
   }
 
-  /** Gives the name that it is saved under. */
-  private async saveOnce(server: ServerConfig): Promise<string> {
-    const saved = await listServers();
-    for (const { name, server: other } of saved) {
-      const alike = other && name.startsWith(server.name) && maskedTarget(other) === maskedTarget(server);
+  private tryOut(server: ServerConfig): void {
+    const id = this.workspace.connect(server);
+    this.untried.set(id, server);
+    this.workspace.live(id).onConnected = () =>
+      void this.keep(id).catch((error: unknown) => {
+        this.workspace.launchProblem = notSaved(server.name, error).message;
+        this.workspace.changed('workspace');
+      });
+  }
+
+  /** Saves a new server that has connected, under its own name unless the user gave it one. */
+  private async keep(id: string): Promise<void> {
+    const server = this.untried.get(id);
+    if (!server) return;
+    this.untried.delete(id);
+    const session = this.workspace.live(id);
+    const own = hasSuggestedName(server) ? nameInServerInfo(session.summary().peer?.serverInfo) : undefined;
+    const name = own === undefined ? server.name : await this.freeName(own, server.name);
+    await saveServer({ ...server, name }, (await this.isSaved(server.name)) ? server.name : undefined);
+    session.rename(name);
+    this.workspace.changed('servers');
+  }
+
+  /** The name under which just these settings are saved already. */
+  private async savedTwinOf(server: ServerConfig): Promise<string | undefined> {
+    for (const { name, server: other } of await listServers().catch(() => [])) {
+      const fitsName = hasSuggestedName(server) || name.startsWith(server.name);
+      const alike = other && fitsName && maskedTarget(other) === maskedTarget(server);
       if (alike && isDeepStrictEqual(contentOf((await readServer(name)).server), contentOf(server)))
         return name;
     }
-    const name = freeName(server.name, [...saved.map((other) => other.name), ...this.liveNames()]);
-    await saveServer({ ...server, name });
-    this.workspace.changed('servers');
-    return name;
+    return undefined;
+  }
+
+  /** `own` is the name of the server that asks, which is free to it. */
+  private async freeName(wanted: string, own?: string): Promise<string> {
+    const taken = [...(await listServers().catch(() => [])), ...this.sessions()].map(({ name }) => name);
+    return freeName(wanted, taken.filter((name) => name !== own));
   }
 
   /** A session from the command line may share its name with a saved server that is quite another. */
@@ -116,10 +161,6 @@ export class ServerActions {
 
   private sessions(): SessionSummary[] {
     return this.workspace.view().sessions.filter(({ live }) => live);
-  }
-
-  private liveNames(): string[] {
-    return this.sessions().map(({ name }) => name);
   }
 
   private liveNamed(name: string | undefined): SessionSummary | undefined {

@@ -1,6 +1,6 @@
 import type { Handlers } from '@shared/api/procedure';
 import type { HostSnippet, servingProcedures } from '@shared/api/serving';
-import { maskedTarget } from '@shared/describe-server';
+import { maskedTarget, targetOf } from '@shared/describe-server';
 import type { HostId } from '@shared/hosts';
 import { maskServer } from '@shared/masking';
 import type { ServerConfig } from '@shared/server-config';
@@ -67,7 +67,11 @@ export function servingHandlers(workspace: Workspace): Handlers<typeof servingPr
     async recordedTarget({ session }) {
       const secrets = maskedSecrets(await serverOf(session)).map(({ place }) => place);
       const { header } = workspace.session(session).recording;
-      const saved = (await listServers().catch(() => [])).find(({ name }) => name === header.server.name);
+      const servers = await listServers().catch(() => []);
+      // A server's first recording began before it had its name.
+      const saved =
+        servers.find(({ name }) => name === header.server.name) ??
+        servers.find(({ server }) => server && maskedTarget(server) === targetOf(header.server));
       return { saved: saved?.name, facts: launchFacts(header), secrets };
     },
     async connectRecorded({ session, saved, secrets }) {

@@ -1,3 +1,4 @@
+import type { RecordingOutline } from '@shared/api/recordings';
 import type { Topic } from '@shared/api/topics';
 import type { SessionSummary } from '@shared/api/workspace';
 import { targetOf } from '@shared/describe-server';
@@ -20,6 +21,8 @@ export abstract class Session {
   readonly dependents = new Set<{ close(): Promise<void> }>();
   readonly recording: Recording;
   readonly findings: Findings;
+  /** Set for a file that had ended when it was opened. */
+  protected outline?: RecordingOutline;
   private readonly topics: Record<'log' | 'calls' | 'lists' | 'findings', Topic>;
   private recordsInBeat = 0;
   private readonly held = new Set<Topic>();
@@ -54,13 +57,19 @@ export abstract class Session {
 
   abstract close(): Promise<void>;
 
+  /** The name under which its server's muted rules are kept. */
+  get serverName(): string {
+    return this.recording.header.server.name;
+  }
+
   summary(): SessionSummary {
-    const { header, path, notices } = this.recording;
+    const { header, path, notices, annotations } = this.recording;
     const state = connectionState(this.recording);
+    const name = titleOf(header, state.peer?.clientInfo);
     return {
       id: this.id,
-      title: this.recording.annotations.name,
-      name: titleOf(header, state.peer?.clientInfo),
+      name,
+      label: annotations.name ?? this.outline?.title ?? name,
       live: false,
       source: header.source,
       target: targetOf(header.server),

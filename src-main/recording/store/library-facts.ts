@@ -1,7 +1,7 @@
 // What the library knows about each of its files. A cache spares reading the ones that have not changed.
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import type { LibraryItem } from '@shared/api/recordings';
+import type { LibraryItem, RecordingOutline } from '@shared/api/recordings';
 import { messageOf } from '@shared/format';
 import { asObject, tryParse } from '@shared/json/values';
 import writeAtomically from 'write-file-atomic';
@@ -14,12 +14,13 @@ import { type LibraryFile, libraryFiles } from './library';
 import { OpenedRecording } from './opened-recording';
 import { RecordingReader } from './reader';
 import type { RecordIndex } from './record-index';
+import type { Recording } from './recording';
 import { readTitle, titleOf } from './title';
 
 const CACHE_VERSION = 1;
 const RECORD_START = Buffer.from('{"seq":');
 
-type Facts = Omit<LibraryItem, 'path' | 'size' | 'live'> & { stamp: string };
+type Facts = Omit<LibraryItem, 'path' | 'size' | 'live'> & { stamp: string; outline?: RecordingOutline };
 
 const stampOf = ({ size, modified }: LibraryFile): string => `${size} ${modified}`;
 
@@ -75,7 +76,7 @@ export class LibraryFacts {
         this.known.set(file.path, (facts = await skim(file)));
         changed ||= !facts.problem;
       }
-      const { stamp: _, ...shown } = facts;
+      const { stamp: _, outline, ...shown } = facts;
       items.push({ path: file.path, ...shown, size: file.size, live });
     }
     const present = new Set(files.map(({ path }) => path));
@@ -84,15 +85,29 @@ export class LibraryFacts {
     return items.toSorted((a, b) => Date.parse(b.started) - Date.parse(a.started));
   }
 
-  /** Reads the files whose errors are not known yet, and fills in their items. */
-  async countErrors(items: LibraryItem[], onCounted?: () => void): Promise<void> {
-    const wanted = items.filter(({ errors, problem, live }) => errors === undefined && !problem && !live);
+  outlineOf(path: string): RecordingOutline | undefined {
+    return this.known.get(path)?.outline;
+  }
+
+  /** Reads the files whose errors, or whose outline if it is asked for, are not known yet, and fills in their items. */
+  async countErrors(
+    items: LibraryItem[],
+    { outline, onCounted }: { outline?: (recording: Recording) => RecordingOutline; onCounted?: () => void } = {},
+  ): Promise<void> {
+    const wanted = items.filter(
+      ({ path, errors, problem, live }) =>
+        (errors === undefined || (outline && !this.outlineOf(path))) && !problem && !live,
+    );
     for (const item of wanted) {
       const facts = this.known.get(item.path);
       const recording = await OpenedRecording.read(item.path).catch(() => undefined);
-      await recording?.close();
-      if (!recording || !facts) continue;
-      item.errors = facts.errors = countErrors(recording.index);
+      try {
+        if (!recording || !facts) continue;
+        item.errors = facts.errors = countErrors(recording.index);
+        facts.outline = outline?.(recording);
+      } finally {
+        await recording?.close();
+      }
       onCounted?.();
     }
     if (wanted.length > 0) await this.save();

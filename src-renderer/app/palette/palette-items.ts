@@ -76,10 +76,10 @@ const savedCalls: Source = async () =>
 const recordings: Source = async ({ sessions }) =>
   (await engine.recentRecordings({}))
     .filter(({ path }) => !sessions.some((session) => session.path === path))
-    .map(({ name, path, started }) => ({
+    .map(({ title, failed, path, started }) => ({
       kind: 'Recording',
-      label: name,
-      detail: formatMoment(started),
+      label: title,
+      detail: formatMoment(started) + (failed ? ' · failed' : ''),
       run: () => engine.openRecording({ path }),
     }));
 

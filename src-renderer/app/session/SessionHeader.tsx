@@ -52,7 +52,7 @@ export function SessionHeader(): ReactNode {
 <div className="row session-identity">
       <span role="status" className="row">
         {live ? (
-          <StatusIcon status={status} />
+          <StatusIcon status={session.unreachable ? 'unreachable' : status} />
         ) : (
           <FileClock className="muted" role="img" aria-label="Recording" />
         )}

@@ -7,6 +7,7 @@ import { MockStrip } from '../../features/mock/MockStrip';
 import { Button } from '../../ui/Button';
 import { useNow } from '../../ui/use-now';
 import { FailurePanel } from './FailurePanel';
+import { ReachStrip } from './ReachStrip';
 import { useSession } from '../../core/session-context';
 
 /** A quick start shows no strip, so that a restart does not make the views jump. */
@@ -39,6 +40,7 @@ export function SessionState(): ReactNode {
       {login && <LoginStrip wait={login} />}
       {connecting && !login && <Connecting {...connecting} />}
       <MockStrip />
+      <ReachStrip />
       {failure && !login && <FailurePanel failure={failure} />}
       {indexed !== undefined && (
         <label className="strip">

@@ -18,10 +18,11 @@ const KINDS = ['servers', 'taps', 'recordings'] as const;
 type Kind = (typeof KINDS)[number];
 
 function looksOf(session: SessionSummary, kind: Kind): { icon: ReactNode; detail?: ReactNode } {
-  const { id, status, transport, started } = session;
+  const { id, status, transport, started, unreachable } = session;
   if (kind === 'taps') return { icon: <Radio className="tone-ok" role="img" aria-label="Running" /> };
   if (kind === 'recordings')
     return { icon: <FileClock className="tone-accent" />, detail: formatShortMoment(started) };
+  if (unreachable) return { icon: <StatusIcon status="unreachable" />, detail: 'unreachable' };
   return {
     icon: <StatusIcon status={status} />,
     detail: <AskingMark session={id}>{TRANSPORT_LABELS[transport]}</AskingMark>,

@@ -6,7 +6,7 @@ import { PathInput } from '../../widgets/paths/PathInput';
 
 interface PreviewProps {
   server: ServerConfig;
-  /** For a command that names no folder. */
+  /** For a command that names no working directory. */
   folder: string;
   onFolderChange: (folder: string) => void;
 }
@@ -23,7 +23,7 @@ export function ServerPreview({ server, folder, onFolderChange }: PreviewProps):
   const folderView = cwd ? (
     <code>{cwd}</code>
   ) : (
-    <PathInput label="Folder" kind="folder" value={folder} onChange={onFolderChange} />
+    <PathInput label="Working directory" kind="folder" value={folder} onChange={onFolderChange} />
   );
   return (
     <div className="start-preview">
@@ -41,7 +41,7 @@ export function ServerPreview({ server, folder, onFolderChange }: PreviewProps):
           ['Arguments', args.length > 0 && <Words words={args} />],
           ['Environment', pairs(env, '=')],
           ['Environment file', server.envFile && <code>{server.envFile}</code>],
-          ['Folder', command && folderView],
+          ['Working directory', command && folderView],
           ['URL', url && <code>{url}</code>],
           ['Headers', pairs(headers, ': ')],
           ['TLS', tls?.skipVerification && <span className="tone-warning">not verified</span>],

@@ -79,7 +79,7 @@ export function StartPage(): ReactNode {
           </Button>
           {servers.length > 0 && (
             <span className="muted">
-              {several ? 'Nothing starts until you choose one.' : 'Connecting also saves it.'}
+              {several ? 'Nothing starts until you choose one.' : 'It is saved once it has connected.'}
             </span>
           )}
         </div>

@@ -3,7 +3,7 @@ import type { Failure, FailureStage } from '@shared/records';
 import { Check, Minus, Settings2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useEngine } from '../../core/use-engine';
-import { editServer } from '../../core/server-editing';
+import { type EditorFocus, editServer } from '../../core/server-editing';
 import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { Button } from '../../ui/Button';
@@ -15,22 +15,22 @@ const STATES = {
 } as const;
 
 /** For a fix that takes a value only the user knows. */
-const SETTINGS: Partial<Record<FailureStage, string>> = {
-  config: 'Edit the settings',
-  folder: 'Choose the folder',
-  command: 'Edit the command',
-  dns: 'Edit the URL',
-  tcp: 'Edit the URL',
-  tls: 'Edit the TLS settings',
-  authorization: 'Add a header',
+const SETTINGS: Partial<Record<FailureStage, [label: string, focus?: EditorFocus]>> = {
+  config: ['Edit the settings'],
+  folder: ['Choose the working directory', 'cwd'],
+  command: ['Edit the command', 'command'],
+  dns: ['Edit the URL', 'url'],
+  tcp: ['Edit the URL', 'url'],
+  tls: ['Edit the TLS settings', 'tls'],
+  authorization: ['Add a header', 'headers'],
 };
 
 export function SettingsFix({ failure }: { failure: Failure }): ReactNode {
   const { name } = useSession();
-  const label = SETTINGS[failure.stage];
+  const [label, focus] = SETTINGS[failure.stage] ?? [];
   return (
     label && (
-      <Button icon={Settings2} onClick={() => editServer(name)}>
+      <Button icon={Settings2} onClick={() => editServer(name, focus)}>
         {label}
       </Button>
     )

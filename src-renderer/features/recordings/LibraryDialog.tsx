@@ -1,4 +1,4 @@
-import type { LibraryItem } from '@shared/api/recordings';
+import type { ListedRecording } from '@shared/api/recordings';
 import { formatBytes, formatCount, messageOf, plural } from '@shared/format';
 import { CircleAlert, Ellipsis, FileClock, Pin, StickyNote } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -14,25 +14,26 @@ import { actionsOn } from './actions';
 
 const FIRST_SHOWN = 100;
 
-export const pinnedFirst = (items: LibraryItem[]): LibraryItem[] =>
+export const pinnedFirst = (items: ListedRecording[]): ListedRecording[] =>
   items.toSorted((a, b) => Number(b.pinned) - Number(a.pinned));
 
 interface RowProps {
-  item: LibraryItem;
+  item: ListedRecording;
   onOpen: () => void;
   report: (action: Promise<unknown>) => void;
 }
 
 function Row({ item, onOpen, report }: RowProps): ReactNode {
-  const { name, server, source, started, size, errors, notes, pinned, live, problem, path } = item;
-  const actions = actionsOn({ ...item, deletable: !live, unreadable: problem !== undefined }, report);
+  const { title, failed, server, source, started, size, errors, notes, pinned, live, problem, path } = item;
+  const actions = actionsOn({ ...item, name: title, deletable: !live, unreadable: problem !== undefined }, report);
   return (
     <tr>
       <td>
         <div className="row">
           <button type="button" className="link truncate" title={problem ?? path} onClick={onOpen}>
-            {name}
+            {title}
           </button>
+{failed && <Badge tone="error">failed</Badge>}
           {pinned && <Pin className="muted" role="img" aria-label="pinned" />}
           {notes > 0 && <StickyNote className="muted" role="img" aria-label={plural(notes, 'note')} />}
           {live && <Badge tone="ok">live</Badge>}
@@ -46,7 +47,7 @@ function Row({ item, onOpen, report }: RowProps): ReactNode {
         {errors === undefined ? !problem && !live && '…' : formatCount(errors)}
       </td>
       <td>
-        <Menu label={`Actions for ${name}`} icon={Ellipsis} items={Object.values(actions)} />
+        <Menu label={`Actions for ${title}`} icon={Ellipsis} items={Object.values(actions)} />
       </td>
     </tr>
   );
@@ -65,8 +66,8 @@ export function LibraryDialog({ onClose }: { onClose: () => void }): ReactNode {
 
   const items = data?.items ?? [];
   const words = query.toLowerCase().split(/\s+/);
-  const found = pinnedFirst(items).filter(({ name, server, source }) =>
-    words.every((word) => `${name} ${server} ${source}`.toLowerCase().includes(word)),
+  const found = pinnedFirst(items).filter(({ title, server, source }) =>
+    words.every((word) => `${title} ${server} ${source}`.toLowerCase().includes(word)),
   );
   const footer = (
     <p className="muted grow">
@@ -82,7 +83,7 @@ export function LibraryDialog({ onClose }: { onClose: () => void }): ReactNode {
         type="search"
         className="input library-filter"
         aria-label="Filter recordings"
-        placeholder="Filter by name or server"
+        placeholder="Filter by name, server or tool"
         value={query}
         onChange={(event) => setQuery(event.target.value)}
       />

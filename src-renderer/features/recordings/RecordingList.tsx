@@ -1,5 +1,5 @@
 import type { WorkspaceView } from '@shared/api/workspace';
-import { FileClock, FolderOpen, ListChecks, Pin, Repeat2 } from 'lucide-react';
+import { CircleAlert, FileClock, FolderOpen, ListChecks, Pin, Repeat2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCommand } from '../../core/use-command';
 import { engine } from '../../core/engine';
@@ -45,10 +45,10 @@ export function RecordingList({
       action={<IconButton icon={FolderOpen} label="Open a recording file" onClick={chooseRecording} />}
       note={error ?? (more || 'Every connection is recorded. Earlier ones appear here.')}
     >
-      {rows.map(({ path, name, started, pinned, source }) => {
+      {rows.map(({ path, title, failed, started, pinned, source }) => {
         const Icon = pinned ? Pin : (ICONS.get(source) ?? FileClock);
         return (
-          <SidebarRow key={path} icon={<Icon className="muted" />} name={name} detail={formatShortMoment(started)} hint={path} onOpen={() => attempt(engine.openRecording({ path }))} />
+          <SidebarRow key={path} icon={failed ? <CircleAlert className="tone-error" role="img" aria-label="Failed" /> : <Icon className="muted" />} name={title} detail={formatShortMoment(started)} hint={path} onOpen={() => attempt(engine.openRecording({ path }))} />
         );
       })}
     </SidebarSection>

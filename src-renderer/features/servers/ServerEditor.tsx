@@ -1,42 +1,58 @@
 import './servers.css';
 import { messageOf } from '@shared/format';
 import { Trash2 } from 'lucide-react';
-import { type ReactNode, useId, useState } from 'react';
+import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import { engine } from '../../core/engine';
 import { LoginFields } from './LoginFields';
 import { Button } from '../../ui/Button';
 import { Tabs } from '../../ui/Choices';
 import { Dialog } from '../../ui/Dialog';
 import { Notice } from '../../ui/Notice';
-import { type Draft, draftOf, sensitivePartOf, serverOf } from './draft';
-import { type Editing, stopEditing, useEditing } from '../../core/server-editing';
+import { moveDrafts } from '../../widgets/catalog/drafts';
+import { type Draft, draftOf, LABELS, sensitivePartOf, serverOf } from './draft';
+import { type Editing, type EditorFocus, stopEditing, useEditing } from '../../core/server-editing';
 import { SecretsNote } from './SecretsNote';
 import { ClientFields, ConnectionFields, ProtocolFields, TlsFields } from './ServerFields';
 import { DraftContext } from './settings-controls';
 
 const PAGES = {
   Connection: ConnectionFields,
-  Login: LoginFields,
+  Authorization: LoginFields,
   TLS: TlsFields,
   Protocol: ProtocolFields,
   Client: ClientFields,
 };
 type Page = keyof typeof PAGES;
 
-function Editor({ editing: { server, saved, open, missing, previous } }: { editing: Editing }): ReactNode {
+const FOCUSED: Record<EditorFocus, string> = {
+  command: `[aria-label="${LABELS.command}"]`,
+  cwd: `[aria-label="${LABELS.cwd}"]`,
+  url: `input[aria-label="${LABELS.url}"]`,
+  headers: '.rows-editor > :last-child button',
+  tls: 'input',
+};
+
+function Editor({ editing: { server, saved, open, missing, previous, focus } }: { editing: Editing }): ReactNode {
   const [draft, setDraft] = useState(() => draftOf(server));
-  const [page, setPage] = useState<Page>('Connection');
+  const [page, setPage] = useState<Page>(focus === 'tls' && server.url ? 'TLS' : 'Connection');
   const [problem, setProblem] = useState<string>();
   const [deleting, setDeleting] = useState(false);
   const formId = useId();
+  const form = useRef<HTMLFormElement>(null);
+  useLayoutEffect(() => {
+    if (focus) form.current?.querySelector<HTMLElement>(FOCUSED[focus])?.focus();
+  }, [focus]);
 
   const change = (changed: Partial<Draft>): void => setDraft((current) => ({ ...current, ...changed }));
   const finishWith = (action: Promise<void>): void =>
     void action.then(stopEditing, (error: unknown) => setProblem(messageOf(error)));
-  const save = async (connect: boolean): Promise<void> =>
-    engine.saveServer({ server: serverOf(draft), previous, connect });
+  const save = async (connect: boolean): Promise<void> => {
+    const edited = serverOf(draft);
+    await engine.saveServer({ server: edited, previous, connect });
+    if (previous !== undefined) moveDrafts(previous, edited.name);
+  };
   const pages = (Object.keys(PAGES) as Page[]).filter(
-    (name) => (name !== 'TLS' && name !== 'Login') || draft.kind === 'url',
+    (name) => (name !== 'TLS' && name !== 'Authorization') || draft.kind === 'url',
   );
   const Fields = PAGES[page];
 
@@ -75,6 +91,7 @@ function Editor({ editing: { server, saved, open, missing, previous } }: { editi
           />
         </div>
         <form
+          ref={form}
           id={formId}
           className="stack scroll padded"
           onSubmit={(event) => {
@@ -90,7 +107,7 @@ function Editor({ editing: { server, saved, open, missing, previous } }: { editi
               The secret store has no value for {missing.join(', ')}. Enter it again.
             </Notice>
           )}
-          {(page === 'Connection' || page === 'Login') && <SecretsNote servers={[sensitivePartOf(draft)]} />}
+          {(page === 'Connection' || page === 'Authorization') && <SecretsNote servers={[sensitivePartOf(draft)]} />}
         </form>
         {problem && (
           <div role="alert" className="padded">

@@ -91,7 +91,7 @@ function UrlFields(): ReactNode {
       </Setting>
       <ChoiceSetting
         field="transport"
-        label="Transport"
+        label="HTTP transport"
         options={[
           ['auto', 'Detect'],
           ['http', 'Streamable HTTP'],
@@ -106,10 +106,10 @@ export function ConnectionFields(): ReactNode {
   const { draft, change } = useDraft();
   return (
     <>
-      <TextSetting field="name" placeholder="made from the command or URL" />
-      <Setting label="Reached by">
+      <TextSetting field="name" placeholder="the server's own" />
+      <Setting label="Transport">
         <Segmented
-          label="Reached by"
+          label="Transport"
           value={draft.kind}
           onChange={(kind) => change({ kind })}
           options={[
@@ -148,7 +148,7 @@ export function ProtocolFields(): ReactNode {
     <>
       <ChoiceSetting
         field="protocol"
-        label="Revision"
+        label="Protocol version"
         options={[
           ['auto', 'Detect'],
           ...REVISIONS.toReversed().map((revision) => [revision, revision] as const),
@@ -157,12 +157,12 @@ export function ProtocolFields(): ReactNode {
       <TextSetting
         field="timeoutSeconds"
         placeholder={String(DEFAULT_TIMEOUT_SECONDS)}
-        hint="Seconds that a request may go without a reply or progress."
+        hint="Seconds that a request may go without a response or progress."
       />
       <TextSetting
         field="connectTimeoutSeconds"
         placeholder={String(DEFAULT_CONNECT_SECONDS)}
-        hint="Seconds that the opening exchange may take."
+        hint="Seconds that initialization may take."
       />
       <ChoiceSetting
         field="logLevel"

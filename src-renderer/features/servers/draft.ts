@@ -39,7 +39,7 @@ export interface Draft
 export const LABELS: Record<TextField, string> = {
   name: 'Name',
   command: 'Command',
-  cwd: 'Folder',
+  cwd: 'Working directory',
   envFile: 'Environment file',
   url: 'URL',
   caFile: 'CA certificate',
@@ -47,7 +47,7 @@ export const LABELS: Record<TextField, string> = {
   keyFile: 'Client key',
   transportModule: 'Transport module',
   timeoutSeconds: 'Request timeout',
-  connectTimeoutSeconds: 'Opening timeout',
+  connectTimeoutSeconds: 'Connection timeout',
   clientName: 'Client name',
   capabilities: 'Capabilities',
   extensions: 'Extensions',

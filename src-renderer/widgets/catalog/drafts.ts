@@ -16,6 +16,15 @@ export function setDraft(key: string, text: string): void {
   useDrafts.setState({ [key]: text });
 }
 
+/** For a server that was renamed. */
+export function moveDrafts(from: string, to: string): void {
+  const moved = Object.entries(useDrafts.getState()).map(([stored, text]) => {
+    const [server, kind, key] = JSON.parse(stored) as Parameters<typeof draftKey>;
+    return [server === from ? draftKey(to, kind, key) : stored, text];
+  });
+  useDrafts.setState(Object.fromEntries(moved), true);
+}
+
 export function useDraft(key: string): string | undefined {
   return useDrafts((drafts) => drafts[key]);
 }
