@@ -33,7 +33,7 @@ function Choices<Value extends string>({
   return (
     <div
       className={vertical ? undefined : tabs ? 'tabs' : 'segmented'}
- aria-orientation={vertical ? 'vertical' : undefined}
+      aria-orientation={vertical ? 'vertical' : undefined}
       role={tabs ? 'tablist' : 'radiogroup'}
       aria-label={label}
       onKeyDown={onKeyDown}
@@ -42,8 +42,8 @@ function Choices<Value extends string>({
         <button
           key={option.value}
           type="button"
- title={option.title}
- className={option.startsGroup ? 'starts-group' : undefined}
+          title={option.title}
+          className={option.startsGroup ? 'starts-group' : undefined}
           role={tabs ? 'tab' : 'radio'}
           {...{ [tabs ? 'aria-selected' : 'aria-checked']: position === current }}
           tabIndex={position === Math.max(current, 0) ? 0 : -1}

@@ -43,7 +43,16 @@ interface RowProps {
   below?: ReactNode;
 }
 
-export function SidebarRow({ icon, name, detail, hint, selected, onOpen, children, below }: RowProps): ReactNode {
+export function SidebarRow({
+  icon,
+  name,
+  detail,
+  hint,
+  selected,
+  onOpen,
+  children,
+  below,
+}: RowProps): ReactNode {
   return (
     <li>
       <div className="sidebar-row">
@@ -55,7 +64,8 @@ export function SidebarRow({ icon, name, detail, hint, selected, onOpen, childre
           // An opened row moves to the top, so the second half of a double click would open its neighbour.
           onClick={(event) => event.detail < 2 && onOpen()}
         >
-          <LongName name={name} className="grow sidebar-label" /> <small className="muted">{detail}</small> {icon}
+          <LongName name={name} className="grow sidebar-label" /> <small className="muted">{detail}</small>{' '}
+          {icon}
         </button>
         {children && <span className="sidebar-actions">{children}</span>}
       </div>

@@ -46,12 +46,18 @@ export function Split({ id, orientation = 'horizontal', panes }: SplitProps): Re
       defaultLayout={layout.defaultLayout}
       onLayoutChanged={layout.onLayoutChanged}
       disabled={hasFold}
- className={hasFold ? 'grow split-folded' : 'grow'}
+      className={hasFold ? 'grow split-folded' : 'grow'}
     >
       {panes.map((pane, position) => (
         <Fragment key={pane.id}>
           {position > 0 && <Separator className="split-handle" aria-label={`Resize ${pane.id}`} />}
-          <Panel id={pane.id} defaultSize={pane.size} minSize={isSmall ? pane.min * SQUEEZE : pane.min} data-fold={pane.fold} style={{ overflow: 'hidden' }}>
+          <Panel
+            id={pane.id}
+            defaultSize={pane.size}
+            minSize={isSmall ? pane.min * SQUEEZE : pane.min}
+            data-fold={pane.fold}
+            style={{ overflow: 'hidden' }}
+          >
             {pane.content}
           </Panel>
         </Fragment>

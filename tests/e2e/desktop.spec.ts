@@ -92,8 +92,8 @@ test('a first run goes all the way to a replay with keys alone', async ({ launch
   await expect(result(page).locator('pre')).toHaveText('42');
 
   await keyboard.press('ControlOrMeta+w');
-  await expect(sidebarRow(page, 'sdk-server', 'Recordings')).toBeVisible();
-  await choose(page, 'recording sdk-server');
+  await expect(sidebarRow(page, 'sdk-fixture', 'Recordings')).toBeVisible();
+  await choose(page, 'recording sdk-fixture');
   await expect(result(page).locator('pre')).toHaveText('42');
   await choose(page, 'show the replay');
   await expect(page.getByRole('tabpanel', { name: 'Replay' })).toContainText('{"a":40,"b":2}');

@@ -56,8 +56,8 @@ export class LiveSession extends Session {
     this.loginGuide = loginGuide;
     this.connection = connection;
     this.recording.observe(({ record }) => {
- if (this.reachability.take(record)) changed('workspace');
-});
+      if (this.reachability.take(record)) changed('workspace');
+    });
     this.editLoop = new EditLoop({
       connection: this.connection,
       restart: () => this.start(),

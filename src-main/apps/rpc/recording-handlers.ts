@@ -44,13 +44,22 @@ export function recordingHandlers(workspace: Workspace): Handlers<typeof recordi
     await applyRetention(facts).catch(() => {});
     const items = await facts.list();
     const recent = items.filter(({ pinned }, position) => pinned || position < OUTLINED_AT_ONCE.newest);
-    await facts.countErrors(recent.filter(({ size }) => size <= OUTLINED_AT_ONCE.bytes), { outline: outlineOf });
+    await facts.countErrors(
+      recent.filter(({ size }) => size <= OUTLINED_AT_ONCE.bytes),
+      { outline: outlineOf },
+    );
     return items.map((item) => {
       const recording = sessionOn(item.path)?.recording;
       const labels = recording ? labelsOf(item.server, recording.annotations) : item;
       const errors = recording && item.live ? countErrors(recording.index) : item.errors;
       const { title = item.server, failed = false } = facts.outlineOf(item.path) ?? {};
-      return { ...item, ...labels, errors, failed, title: labels.named || item.problem ? labels.name : title };
+      return {
+        ...item,
+        ...labels,
+        errors,
+        failed,
+        title: labels.named || item.problem ? labels.name : title,
+      };
     });
   };
 

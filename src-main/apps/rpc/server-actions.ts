@@ -56,7 +56,10 @@ export class ServerActions {
     }
     // A second try takes the place of the first.
     const first = this.sessions().find(({ id, name }) => this.untried.has(id) && name === server.name);
-    const named = { ...server, name: await this.freeName(server.name, first?.status === 'failed' ? first.name : undefined) };
+    const named = {
+      ...server,
+      name: await this.freeName(server.name, first?.status === 'failed' ? first.name : undefined),
+    };
     if (connect) return this.tryOut(named);
     await saveServer(named).catch((error: unknown) => Promise.reject(notSaved(named.name, error)));
     this.workspace.changed('servers');
@@ -66,7 +69,9 @@ export class ServerActions {
     const old = this.liveNamed(previous);
     const typo = old && this.untried.get(old.id);
     const isUnnamed = typo !== undefined && hasSuggestedName(typo) && written.name === previous;
-    const server = isUnnamed ? { ...written, name: await this.freeName(suggestName(written), previous) } : written;
+    const server = isUnnamed
+      ? { ...written, name: await this.freeName(suggestName(written), previous) }
+      : written;
     const renamed = server.name !== previous;
     if (renamed && this.liveNamed(server.name))
       throw new Error(`A server named "${server.name}" is already open.`);
@@ -141,7 +146,10 @@ export class ServerActions {
   /** `own` is the name of the server that asks, which is free to it. */
   private async freeName(wanted: string, own?: string): Promise<string> {
     const taken = [...(await listServers().catch(() => [])), ...this.sessions()].map(({ name }) => name);
-    return freeName(wanted, taken.filter((name) => name !== own));
+    return freeName(
+      wanted,
+      taken.filter((name) => name !== own),
+    );
   }
 
   /** A session from the command line may share its name with a saved server that is quite another. */

@@ -27,7 +27,7 @@ export function outlineOf(recording: Recording): RecordingOutline {
       failed ||= isError(outcome) || outcome === 'timeout';
     }
   const [only] = names.size === 1 ? names : [];
-  const idle = status === 'failed' && !peer ? 'did not connect' : 'no calls';
+  const idle = status === 'failed' ? 'failed' : 'no calls';
   const calls = only ? visible(clip(only, 80)) : count > 0 ? plural(count, 'call') : idle;
   // A check's calls are its probes, which are meant to fail.
   const isCheck = header.source === 'check';

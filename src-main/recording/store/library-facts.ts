@@ -92,7 +92,10 @@ export class LibraryFacts {
   /** Reads the files whose errors, or whose outline if it is asked for, are not known yet, and fills in their items. */
   async countErrors(
     items: LibraryItem[],
-    { outline, onCounted }: { outline?: (recording: Recording) => RecordingOutline; onCounted?: () => void } = {},
+    {
+      outline,
+      onCounted,
+    }: { outline?: (recording: Recording) => RecordingOutline; onCounted?: () => void } = {},
   ): Promise<void> {
     const wanted = items.filter(
       ({ path, errors, problem, live }) =>

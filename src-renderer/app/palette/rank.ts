@@ -17,7 +17,11 @@ export function searchable<Item extends { label: string; kind: string; detail?: 
   item: Item,
 ): Searchable<Item> {
   const label = plain(item.label);
-  return { item, label, all: `${label} ${plain(`${item.kind} ${item.detail ?? ''} ${item.synonyms ?? ''}`)}` };
+  return {
+    item,
+    label,
+    all: `${label} ${plain(`${item.kind} ${item.detail ?? ''} ${item.synonyms ?? ''}`)}`,
+  };
 }
 
 /** The items that hold every word typed, those whose label fits best first. */

@@ -25,7 +25,8 @@ export function ReachStrip(): ReactNode {
     <section className="strip warning" aria-label="Connection">
       <RefreshCw className="tone-warning" />
       <p role="status" className="grow strip-text">
-        <strong>A new session began,</strong> because the server did not know the old one. No call was repeated.
+        <strong>A new session began,</strong> because the server did not know the old one. No call was
+        repeated.
       </p>
       <FrameLink seq={newSession} />
       <IconButton icon={X} label="Dismiss" onClick={() => goTo(id, { dismissedNewSession: newSession })} />

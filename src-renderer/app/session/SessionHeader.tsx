@@ -49,54 +49,54 @@ export function SessionHeader(): ReactNode {
   const identity = [peer?.serverInfo?.name, peer?.serverInfo?.version].map(asString).join(' ').trim();
   return (
     <header className="toolbar session-header">
-<div className="row session-identity">
-      <span role="status" className="row">
-        {live ? (
-          <StatusIcon status={session.unreachable ? 'unreachable' : status} />
-        ) : (
-          <FileClock className="muted" role="img" aria-label="Recording" />
-        )}
-      </span>
-      <h1 className="row" title={label}>
-<LongName name={label} />
-</h1>
-      <code className="muted truncate" title={target}>
-        {shortenPaths(target)}
-      </code>
-      {identity && (
-        <span className="badge muted server-identity" title={identity}>
-          <span className="truncate">{identity}</span>
+      <div className="row session-identity">
+        <span role="status" className="row">
+          {live ? (
+            <StatusIcon status={session.unreachable ? 'unreachable' : status} />
+          ) : (
+            <FileClock className="muted" role="img" aria-label="Recording" />
+          )}
         </span>
-      )}
-      {peer && <Badge title="Protocol version">{clip(peer.protocolVersion, 20)}</Badge>}
-      {skipsVerification && (
-        <Badge tone="warning" title="The server's certificate is not checked">
-          <ShieldOff /> TLS not verified
-        </Badge>
-      )}
-      {isFollowed && (
-        <Badge tone="ok" title={`Still recording to ${path}`}>
-          <Radio /> Live
-        </Badge>
-      )}
-      {!live && !isFollowed && (
-        <Badge tone="accent" title={path}>
-          Recorded {formatMoment(started)}
-        </Badge>
-      )}
-</div>
-<div className="row session-controls">
-{canSend(session) && peer && <LiveControls peer={peer} />}
-      <RecordingMenu />
-      {!live && <MockButton />}
-      {live ? (
-        <ConnectionButtons />
-      ) : (
-        <Button icon={X} onClick={() => attempt(engine.closeSession({ session: id }))}>
-          Close
-        </Button>
-      )}
-</div>
+        <h1 className="row" title={label}>
+          <LongName name={label} />
+        </h1>
+        <code className="muted truncate" title={target}>
+          {shortenPaths(target)}
+        </code>
+        {identity && (
+          <span className="badge muted server-identity" title={identity}>
+            <span className="truncate">{identity}</span>
+          </span>
+        )}
+        {peer && <Badge title="Protocol version">{clip(peer.protocolVersion, 20)}</Badge>}
+        {skipsVerification && (
+          <Badge tone="warning" title="The server's certificate is not checked">
+            <ShieldOff /> TLS not verified
+          </Badge>
+        )}
+        {isFollowed && (
+          <Badge tone="ok" title={`Still recording to ${path}`}>
+            <Radio /> Live
+          </Badge>
+        )}
+        {!live && !isFollowed && (
+          <Badge tone="accent" title={path}>
+            Recorded {formatMoment(started)}
+          </Badge>
+        )}
+      </div>
+      <div className="row session-controls">
+        {canSend(session) && peer && <LiveControls peer={peer} />}
+        <RecordingMenu />
+        {!live && <MockButton />}
+        {live ? (
+          <ConnectionButtons />
+        ) : (
+          <Button icon={X} onClick={() => attempt(engine.closeSession({ session: id }))}>
+            Close
+          </Button>
+        )}
+      </div>
     </header>
   );
 }

@@ -18,10 +18,10 @@ export function SessionView(): ReactNode {
   const upper = (
     <div className="pane session-upper">
       <div className="pane" role="tabpanel" aria-label={label}>
-<ErrorBoundary key={id} name={label}>
-<Pane />
-</ErrorBoundary>
-</div>
+        <ErrorBoundary key={id} name={label}>
+          <Pane />
+        </ErrorBoundary>
+      </div>
       <ErrorBoundary name="The input request">
         <Questions />
       </ErrorBoundary>

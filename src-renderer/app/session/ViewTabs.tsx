@@ -24,22 +24,24 @@ export function ViewTabs(): ReactNode {
   }, [id, isFirstChoice, current.id]);
 
   const views = viewsOf(session, current.id);
-  const options = views.map(({ id: value, label, group, icon: Icon, command, counts = [], Mark }, position) => {
-    const known = counts.flatMap((kind) => listCounts[kind] ?? []);
-    const keys = command && shortcutOf(command);
-    return {
-      value,
-      title: keys ? `${label} (${keys})` : label,
-      startsGroup: position > 0 && group !== views[position - 1]?.group,
-      label: (
-        <>
-          <Icon /> <span className="grow truncate sidebar-label">{label}</span>{' '}
-          {known.length > 0 && <Badge>{formatCount(known.reduce((sum, each) => sum + each))}</Badge>}
-          {Mark && <Mark />}
-        </>
-      ),
-    };
-  });
+  const options = views.map(
+    ({ id: value, label, group, icon: Icon, command, counts = [], Mark }, position) => {
+      const known = counts.flatMap((kind) => listCounts[kind] ?? []);
+      const keys = command && shortcutOf(command);
+      return {
+        value,
+        title: keys ? `${label} (${keys})` : label,
+        startsGroup: position > 0 && group !== views[position - 1]?.group,
+        label: (
+          <>
+            <Icon /> <span className="grow truncate sidebar-label">{label}</span>{' '}
+            {known.length > 0 && <Badge>{formatCount(known.reduce((sum, each) => sum + each))}</Badge>}
+            {Mark && <Mark />}
+          </>
+        ),
+      };
+    },
+  );
   const list = useRef<HTMLDivElement>(null);
   const focusTab = (): void => list.current?.querySelector<HTMLElement>('[aria-selected="true"]')?.focus();
   const show = (tab: string): void => {
@@ -53,8 +55,16 @@ export function ViewTabs(): ReactNode {
   });
   return (
     <div ref={list} className="sidebar-views">
-      {views.map(({ id: tab, command }) => command && <Offer key={tab} command={command} run={() => show(tab)} />)}
-      <Tabs vertical label="Views" value={current.id} options={options} onChange={(tab) => goTo(id, { tab })} />
+      {views.map(
+        ({ id: tab, command }) => command && <Offer key={tab} command={command} run={() => show(tab)} />,
+      )}
+      <Tabs
+        vertical
+        label="Views"
+        value={current.id}
+        options={options}
+        onChange={(tab) => goTo(id, { tab })}
+      />
     </div>
   );
 }

@@ -53,7 +53,11 @@ export function OpenSessions({ workspace: { sessions, selected } }: { workspace:
         }
       >
         {live && <ServerActions name={name} />}
-        <IconButton icon={X} label={`Close ${label}`} onClick={() => attempt(engine.closeSession({ session: id }))} />
+        <IconButton
+          icon={X}
+          label={`Close ${label}`}
+          onClick={() => attempt(engine.closeSession({ session: id }))}
+        />
       </SidebarRow>
     );
   };

@@ -19,7 +19,12 @@ export function Sidebar({ workspace }: { workspace: WorkspaceView }): ReactNode 
   const foldLabel = isFolded ? 'Unfold the sidebar' : 'Fold the sidebar';
   return (
     <nav className={isFolded ? 'sidebar folded' : 'sidebar'} aria-label="Servers and recordings">
-      <Button icon={Search} className="sidebar-palette" title="Go to anything" onClick={() => runCommand('palette')}>
+      <Button
+        icon={Search}
+        className="sidebar-palette"
+        title="Go to anything"
+        onClick={() => runCommand('palette')}
+      >
         <span className="grow truncate sidebar-label">Go to anything</span>{' '}
         <kbd aria-hidden>{shortcutOf('palette')}</kbd>
       </Button>

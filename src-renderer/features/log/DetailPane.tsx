@@ -23,7 +23,9 @@ export function DetailPane(): ReactNode {
     <section className="pane log-detail" aria-label="Frame detail">
       {error ? (
         <Empty title="The record could not be read">{error}</Empty>
-      ) : (data && <Detail detail={data} onClose={() => goTo(session, { frame: undefined })} />)}
+      ) : (
+        data && <Detail detail={data} onClose={() => goTo(session, { frame: undefined })} />
+      )}
     </section>
   );
 }
@@ -66,8 +68,8 @@ function Detail({ detail, onClose }: { detail: LogDetail; onClose: () => void })
           options={tabs}
           onChange={onTab}
         />
-<span className="grow" />
-<IconButton icon={X} label="Hide the detail" onClick={onClose} />
+        <span className="grow" />
+        <IconButton icon={X} label="Hide the detail" onClick={onClose} />
       </div>
       <div className="log-detail-body">
         <div className="pane">

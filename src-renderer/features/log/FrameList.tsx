@@ -65,7 +65,12 @@ export function FrameList(): ReactNode {
         >
           <span className="log-roomy">Follow</span>
         </Button>
-<IconButton icon={PanelBottomClose} label="Fold the log" title={`Fold the log (${shortcutOf('foldLog')})`} onClick={() => runCommand('foldLog')} />
+        <IconButton
+          icon={PanelBottomClose}
+          label="Fold the log"
+          title={`Fold the log (${shortcutOf('foldLog')})`}
+          onClick={() => runCommand('foldLog')}
+        />
       </div>
       <TimelineStrip />
       <FrameGrid ref={grid} query={query} page={page} error={error} follow={follow} onWant={setWanted} />

@@ -22,7 +22,12 @@ export function LogLine(): ReactNode {
   const row = page?.rows.at(-1);
   return (
     <section aria-label="Log">
-      <button type="button" className="row log-line" aria-expanded={false} onClick={() => runCommand('foldLog')}>
+      <button
+        type="button"
+        className="row log-line"
+        aria-expanded={false}
+        onClick={() => runCommand('foldLog')}
+      >
         <strong>Frames</strong> <span className="muted log-count">{page && formatCount(page.records)}</span>{' '}
         <span className="mono muted truncate">{row && `#${row.seq} ${row.title} ${row.summary}`}</span>{' '}
         <span className={row?.statusTone && `tone-${row.statusTone}`}>{row?.status}</span>{' '}

@@ -29,7 +29,13 @@ export function LogPane(): ReactNode {
           id="log"
           panes={[
             { id: 'frames', size: '64%', min: 400, content: <FrameList /> },
-            { id: 'detail', size: '36%', min: 300, fold: hasDetail ? undefined : 'away', content: <DetailPane /> },
+            {
+              id: 'detail',
+              size: '36%',
+              min: 300,
+              fold: hasDetail ? undefined : 'away',
+              content: <DetailPane />,
+            },
           ]}
         />
       )}

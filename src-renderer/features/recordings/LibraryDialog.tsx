@@ -25,7 +25,10 @@ interface RowProps {
 
 function Row({ item, onOpen, report }: RowProps): ReactNode {
   const { title, failed, server, source, started, size, errors, notes, pinned, live, problem, path } = item;
-  const actions = actionsOn({ ...item, name: title, deletable: !live, unreadable: problem !== undefined }, report);
+  const actions = actionsOn(
+    { ...item, name: title, deletable: !live, unreadable: problem !== undefined },
+    report,
+  );
   return (
     <tr>
       <td>
@@ -33,7 +36,7 @@ function Row({ item, onOpen, report }: RowProps): ReactNode {
           <button type="button" className="link truncate" title={problem ?? path} onClick={onOpen}>
             {title}
           </button>
-{failed && <Badge tone="error">failed</Badge>}
+          {failed && <Badge tone="error">failed</Badge>}
           {pinned && <Pin className="muted" role="img" aria-label="pinned" />}
           {notes > 0 && <StickyNote className="muted" role="img" aria-label={plural(notes, 'note')} />}
           {live && <Badge tone="ok">live</Badge>}

@@ -23,17 +23,16 @@ export function chooseRecording(): void {
   attempt(engine.openRecording({}));
 }
 
-export function RecordingList({
-  workspace: { sessions },
-}: {
-  workspace: WorkspaceView;
-}): ReactNode {
+export function RecordingList({ workspace: { sessions } }: { workspace: WorkspaceView }): ReactNode {
   const { data = [], error } = useEngine('recentRecordings', {}, { topic: 'recordings' });
   const { data: running = [] } = useRunning();
   useCommand('openRecording', chooseRecording);
 
   const elsewhere = new Set([...sessions, ...running].map(({ path }) => path));
-  const rows = pinnedFirst(data.filter(({ path, problem }) => !problem && !elsewhere.has(path))).slice(0, MOST_SHOWN);
+  const rows = pinnedFirst(data.filter(({ path, problem }) => !problem && !elsewhere.has(path))).slice(
+    0,
+    MOST_SHOWN,
+  );
   const more = data.length > 0 && (
     <button type="button" className="link" onClick={() => showDialog({ library: true })}>
       All recordings…
@@ -48,7 +47,20 @@ export function RecordingList({
       {rows.map(({ path, title, failed, started, pinned, source }) => {
         const Icon = pinned ? Pin : (ICONS.get(source) ?? FileClock);
         return (
-          <SidebarRow key={path} icon={failed ? <CircleAlert className="tone-error" role="img" aria-label="Failed" /> : <Icon className="muted" />} name={title} detail={formatShortMoment(started)} hint={path} onOpen={() => attempt(engine.openRecording({ path }))} />
+          <SidebarRow
+            key={path}
+            icon={
+              failed ? (
+                <CircleAlert className="tone-error" role="img" aria-label="Failed" />
+              ) : (
+                <Icon className="muted" />
+              )
+            }
+            name={title}
+            detail={formatShortMoment(started)}
+            hint={path}
+            onOpen={() => attempt(engine.openRecording({ path }))}
+          />
         );
       })}
     </SidebarSection>

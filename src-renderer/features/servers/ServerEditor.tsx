@@ -32,7 +32,11 @@ const FOCUSED: Record<EditorFocus, string> = {
   tls: 'input',
 };
 
-function Editor({ editing: { server, saved, open, missing, previous, focus } }: { editing: Editing }): ReactNode {
+function Editor({
+  editing: { server, saved, open, missing, previous, focus },
+}: {
+  editing: Editing;
+}): ReactNode {
   const [draft, setDraft] = useState(() => draftOf(server));
   const [page, setPage] = useState<Page>(focus === 'tls' && server.url ? 'TLS' : 'Connection');
   const [problem, setProblem] = useState<string>();
@@ -107,7 +111,9 @@ function Editor({ editing: { server, saved, open, missing, previous, focus } }: 
               The secret store has no value for {missing.join(', ')}. Enter it again.
             </Notice>
           )}
-          {(page === 'Connection' || page === 'Authorization') && <SecretsNote servers={[sensitivePartOf(draft)]} />}
+          {(page === 'Connection' || page === 'Authorization') && (
+            <SecretsNote servers={[sensitivePartOf(draft)]} />
+          )}
         </form>
         {problem && (
           <div role="alert" className="padded">

@@ -40,10 +40,17 @@ export function ServerList({ workspace: { sessions } }: { workspace: WorkspaceVi
       note={problem ?? (saved.length === 0 && 'None saved yet.')}
     >
       {rows.map(({ name, transport, target, problem: fault }) => (
-<SidebarRow key={name} icon={<StatusIcon status={fault ? 'failed' : 'closed'} />} name={name} detail={transport && TRANSPORT_LABELS[transport]} hint={target ?? fault} onOpen={() => attempt(engine.connectSaved({ name }))}>
-<ServerActions name={name} />
-</SidebarRow>
-))}
+        <SidebarRow
+          key={name}
+          icon={<StatusIcon status={fault ? 'failed' : 'closed'} />}
+          name={name}
+          detail={transport && TRANSPORT_LABELS[transport]}
+          hint={target ?? fault}
+          onOpen={() => attempt(engine.connectSaved({ name }))}
+        >
+          <ServerActions name={name} />
+        </SidebarRow>
+      ))}
     </SidebarSection>
   );
 }

@@ -33,9 +33,9 @@ export function ResultHeading({ call, children }: { call: CallView; children?: R
         </button>
       </div>
       <div className="row">
-{children}
-<FillButton />
-</div>
+        {children}
+        <FillButton />
+      </div>
     </div>
   );
 }
