@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { JsonPath } from '../json/text';
+import type { Outcome } from '../outcome';
 import { LOG_LEVELS, type LogLevel } from '../revisions';
 import { type Root, rootSchema } from '../server-config';
 import { seq, session, takes } from './procedure';
@@ -16,18 +17,26 @@ export interface Progress {
   message?: string;
 }
 
-/** One request with all that followed from it: progress, input rounds, its task. Read from the recording. */
+/** Where a flow's result or error is. */
+export interface ResponsePlace {
+  seq: number;
+  /** The path in that frame's JSON of the object with `result` or `error`. A task's lies inside a result. */
+  path: JsonPath;
+  /** The frame's bytes. */
+  size: number;
+}
+
+/** What the window shows of a `Flow`, as plain data. */
 export interface CallView {
   /** The `seq` of the first request. */
   seq: number;
   t: number;
   method: string;
   name?: string;
-  /** `error` is a JSON-RPC error or `isError`; `abandoned` means that no answer came, and `message` says why. */
-  state: 'pending' | 'ok' | 'error' | 'abandoned';
+  outcome: Outcome;
+  /** Why it ended without a response. */
   message?: string;
-  /** The frame that holds the answer, and the path in it of the object with `result` or `error`. */
-  answer?: { seq: number; path: JsonPath; size: number };
+  answer?: ResponsePlace;
   duration?: number;
   progress?: Progress;
   /** How often it was sent again with input. */
@@ -37,10 +46,10 @@ export interface CallView {
   deadline?: number;
 }
 
-/** Something that the server asked, as a request of its own or in an `input_required` result. */
+/** An input request that waits for the user. It came as a request of its own or in an `input_required` result. */
 export interface Question {
   id: number;
-  /** `elicitation/create` or `sampling/createMessage`; roots and pings are answered without asking. */
+  /** `elicitation/create` or `sampling/createMessage`; roots and pings get their response without the user. */
   method: string;
   /** Exact JSON text. */
   params: string;
@@ -71,7 +80,7 @@ export const callProcedures = {
   tasks: takes({ session }).gives<CallView[]>(),
 
   questions: takes({ session }).gives<Question[]>(),
-  /** `result` is JSON text. Without it the question is refused. */
+  /** `result` is JSON text. Without it the request is declined with an error. */
   answer: takes({ session, id: z.number(), result: z.string().optional() }).gives(),
 
   /** What can be changed without a restart. Topic `calls`. */
@@ -81,7 +90,7 @@ export const callProcedures = {
   /** Gives the round trip in milliseconds. */
   ping: takes({ session }).gives<number>(),
 
-  /** The methods of the revision in force; with `method`, also a frame for it with a fresh id. */
+  /** The methods of the protocol version in force; with `method`, also a frame for it with a fresh id. */
   rawTemplate: takes({ session, method: z.string().optional() }).gives<{
     methods: string[];
     text?: string;
@@ -94,6 +103,6 @@ export const callProcedures = {
   }).gives<number>(),
   /** A client frame's text, with a fresh id if it is a request, for sending again. */
   resendText: takes({ session, seq }).gives<string>(),
-  /** Restarts a live session with no opening exchange, so that Raw sends the first frame. */
+  /** Restarts a live session with no initialization, so that Raw sends the first frame. */
   restartBare: takes({ session }).gives(),
 };

@@ -212,6 +212,6 @@ test('a reload and a crash of the page leave the connection, the call and the fo
     );
   await expect.poll(shown).toMatch(/step \d+ of 20000.*\|20000$/s);
   await clickInMenu(app, 'cancelCall');
-  await expect.poll(shown).toMatch(/No answer.*cancel/is);
+  await expect.poll(shown).toMatch(/Cancelled.*The call was cancelled/s);
   expect(readFileSync(recordingIn(home), 'utf8').match(/"pid":/g)).toHaveLength(1);
 });

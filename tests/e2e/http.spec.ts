@@ -37,7 +37,7 @@ for (const era of ERAS) {
       await callTool(page, 'slow', { steps: '2000' });
       await expect(result(page)).toContainText(/step \d+ of 2000/);
       await page.keyboard.press('ControlOrMeta+.');
-      await expect(result(page)).toContainText(/No answer.*cancel/i);
+      await expect(result(page)).toContainText(/Cancelled.*The call was cancelled/s);
       await expect(async () => {
         await callTool(page, 'cancellations');
         await expect(result(page).locator('pre')).toHaveText('1', { timeout: 2000 });
@@ -59,14 +59,14 @@ for (const era of ERAS) {
       await button(page, 'Save and connect').click();
       await expectStatus(page, 'Connected');
       await callTool(page, 'slow', { steps: '1', stepMs: '100000' });
-      await expect(result(page)).toContainText(/No answer.* 2 s/);
+      await expect(result(page)).toContainText(/Timed out.* 2 s/);
     });
 
     await test.step('progress outlasts the timeout, and then the stream drops', async () => {
       await callTool(page, 'slow', { steps: '2000', stepMs: '100' });
       await expect(result(page)).toContainText(/step (2[2-9]|[3-9]\d|\d{3}) of 2000/);
       await server.stop();
-      await expect(result(page).getByRole('status')).toHaveText('No answer');
+      await expect(result(page).getByRole('status')).toHaveText('No response');
       await expect(result(page)).toContainText('The response broke off before its end.');
       await filterLog(page, 'method:tools/call name:header');
       await expect(row(page, /Zürich.*ok/)).toBeVisible();

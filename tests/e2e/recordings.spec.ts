@@ -97,7 +97,7 @@ test('a damaged file opens and plays with its lists and results as they stood; a
   await expect(playback).toContainText('10 of 14');
   await expect(page.getByRole('note')).toHaveText('The id is past 2^53.');
   await expect(result(page)).not.toContainText('total');
-  await expect(result(page)).toContainText('No answer up to this point');
+  await expect(result(page)).toContainText('No response up to this point');
   await expectAccessible(page, 'playback');
   await playback.getByRole('radio', { name: '10×' }).click();
   await button(playback, 'Play').click();

@@ -63,7 +63,7 @@ for (const era of ERAS) {
       await expect(result(page).getByRole('progressbar')).toHaveAttribute('max', '2000');
       await expect(result(page)).toContainText(/times out in \d+ s/);
       await button(result(page), 'Cancel').click();
-      await expect(result(page)).toContainText(/No answer.*cancel/i);
+      await expect(result(page)).toContainText(/Cancelled.*The call was cancelled/s);
       await expect(result(page)).toBeFocused();
       await callTool(page, 'cancellations');
       await expect(result(page).locator('pre')).toHaveText('1');
@@ -93,7 +93,7 @@ test('exact numbers outlast a crash, a restart and the reopening of the recordin
   await expect(result(page)).toContainText('{"id":9007199254740993,"ratio":1.0}');
 
   await callTool(page, 'crash');
-  await expect(result(page)).toContainText('No answer');
+  await expect(result(page)).toContainText('No response');
   await expect(button(page, 'Call')).toBeFocused();
   await button(page, 'Restart').first().click();
   await pick(page, 'exact');

@@ -12,7 +12,7 @@ for (const era of ERAS) {
     const question = page.getByRole('dialog', { name: /asks/ });
 
     await callTool(page, 'silent');
-    await expect(result(page)).toContainText(/No answer.* 3 s/);
+    await expect(result(page)).toContainText(/Timed out.* 3 s/);
 
     await callTool(page, 'nag');
     for (let round = 0; round < 25; round++) {
@@ -24,7 +24,7 @@ for (const era of ERAS) {
     await expect(question).toBeHidden();
 
     await callTool(page, 'drop');
-    await expect(result(page).getByRole('status')).toHaveText('No answer');
+    await expect(result(page).getByRole('status')).toHaveText('No response');
     await expect(failure(page)).toContainText(/code 3/);
     await filterLog(page, '"cut here"');
     await expect(row(page, 'cut here')).toBeVisible();

@@ -9,11 +9,13 @@ import type { Conversation } from '../../connect/client/conversation';
 import { applyLogLevel } from '../../connect/client/log-level';
 import { rawTemplates } from '../../connect/client/raw-templates';
 import { textOf } from '../../recording/store/payload';
-import { Kind, NONE } from '../../recording/store/record-index';
 import { partOf } from '../../recording/store/recording';
-import { callView, recentCalls, taskCalls } from '../../recording/flows/calls';
+import type { Flow } from '../../recording/flows/flow';
+import { flowAt, latestFlows, taskFlows } from '../../recording/flows/flows';
 import { LiveSession } from './live-session';
 import type { Workspace } from './workspace';
+
+const CALLS_SHOWN = 50;
 
 export function callHandlers(workspace: Workspace): Handlers<typeof callProcedures> {
   const ready = (session: string): Promise<Conversation> => workspace.live(session).connection.ready();
@@ -21,10 +23,26 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
     const found = workspace.session(session);
     return found instanceof LiveSession ? found : undefined;
   };
-  const withDeadline = (session: string, view: CallView): CallView => ({
-    ...view,
-    deadline: ifLive(session)?.connection.conversation?.calls.get(view.seq)?.deadline.at,
+  const viewOf = (session: string, flow: Flow): CallView => ({
+    seq: flow.seq,
+    t: flow.t,
+    method: flow.method,
+    name: flow.name || undefined,
+    outcome: flow.outcome,
+    message: flow.interruption?.message,
+    answer: flow.responsePlace,
+    duration: flow.durationMs,
+    progress: flow.progress,
+    rounds: flow.rounds.length - 1,
+    task: flow.task,
+    deadline: ifLive(session)?.connection.conversation?.calls.get(flow.seq)?.deadline.at,
   });
+  const newest = (session: string, flows: Iterable<Flow>, name?: string): CallView[] => {
+    const views: CallView[] = [];
+    for (const flow of flows)
+      if ((name === undefined || flow.name === name) && views.push(viewOf(session, flow)) === CALLS_SHOWN) break;
+    return views;
+  };
   const adjust = (session: string, change: Partial<ServerConfig>): void => {
     const { connection } = workspace.live(session);
     connection.server = { ...connection.server, ...change };
@@ -39,23 +57,17 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
       return seq;
     },
     calls: ({ session, method, name }) =>
-      recentCalls(workspace.session(session).recording, method, name).map((view) =>
-        withDeadline(session, view),
-      ),
+      newest(session, latestFlows(workspace.session(session).recording, method), name),
     callView({ session, seq }) {
-      const { recording } = workspace.session(session);
-      const slot = recording.index.slotOf(seq);
-      return slot === NONE || recording.index.kind[slot] !== Kind.request
-        ? undefined
-        : withDeadline(session, callView(recording, slot));
+      const flow = flowAt(workspace.session(session).recording, seq);
+      return flow && viewOf(session, flow);
     },
     callArguments({ session, seq }) {
-      const { recording } = workspace.session(session);
-      const request = recording.messageAt(recording.index.slotOf(seq));
+      const request = workspace.session(session).recording.message(seq);
       return request && partOf(request, 'params', 'arguments');
     },
     cancel: ({ session, seq }) => workspace.live(session).connection.conversation?.calls.get(seq)?.cancel(),
-    tasks: ({ session }) => taskCalls(workspace.session(session).recording),
+    tasks: ({ session }) => newest(session, taskFlows(workspace.session(session).recording)),
 
     questions: ({ session }) =>
       [...(ifLive(session)?.questions.values() ?? [])].map(({ id, method, params, seq }) => ({
@@ -107,7 +119,7 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
     sendRaw: async ({ session, text, headers }) => (await ready(session)).sendRaw(text, headers).sent.seq,
     resendText({ session, seq }) {
       const { recording, connection } = workspace.live(session);
-      const { record, parsed } = recording.arrivalAt(recording.index.slotOf(seq)) ?? {};
+      const { record, parsed } = recording.arrival(seq) ?? {};
       if (record?.type !== 'frame') throw new Error('Only a frame can be sent again.');
       let json = parsed?.json;
       if (json === undefined) return textOf(record);

@@ -16,8 +16,7 @@ export function resultHandlers(workspace: Workspace): Handlers<typeof resultProc
   let decoded: { key: string; bytes: Buffer } | undefined;
 
   const frameOf = (session: string, seq: number): string => {
-    const { recording } = workspace.session(session);
-    const found = recording.messageAt(recording.index.slotOf(seq));
+    const found = workspace.session(session).recording.message(seq);
     if (!found) throw new Error(`Frame ${seq} holds no message.`);
     return found.json;
   };

@@ -1,5 +1,5 @@
-import type { Progress, TaskView } from '@shared/api/calls';
-import { type JsonPath, textAt } from '@shared/json/text';
+import type { Progress, ResponsePlace, TaskView } from '@shared/api/calls';
+import { textAt } from '@shared/json/text';
 import { asNumber, asString, dig } from '@shared/json/values';
 import { type Message, subjectOf, taskIn } from '@shared/messages';
 import { isInterrupted, type Outcome, outcomeIn } from '@shared/outcome';
@@ -7,15 +7,6 @@ import type { AbandonCause, Side, WireRecord } from '@shared/records';
 import { Flag, Kind, NONE, type RecordIndex } from '../store/record-index';
 import type { RecordedMessage, Recording } from '../store/recording';
 import { asInputRequest, type InputRequest, inputRequestsOfResults } from './input-requests';
-
-/** Where a flow's result or error is. */
-export interface ResponsePlace {
-  seq: number;
-  /** The path in that frame's JSON of the object with `result` or `error`. A task's lies inside a result. */
-  path: JsonPath;
-  /** The frame's bytes. */
-  size: number;
-}
 
 export interface FinalResponse extends RecordedMessage, ResponsePlace {
   field: 'result' | 'error';

@@ -42,7 +42,10 @@ export function* latestFlows(recording: Recording, method: string): Generator<Fl
 
 /** The calls that became tasks, newest first. */
 export function* taskFlows(recording: Recording): Generator<Flow> {
-  for (const slot of recording.inView(recording.index.tasks).toReversed()) yield new Flow(recording, slot);
+  for (const slot of recording.inView(recording.index.tasks).toReversed()) {
+    const flow = new Flow(recording, slot);
+    if (flow.task) yield flow;
+  }
 }
 
 /** The flows that start at a record: one for a request, more for a batch, and none for anything else. */

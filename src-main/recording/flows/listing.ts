@@ -5,9 +5,9 @@ import { asNumber, asString, dig } from '@shared/json/values';
 import { LIMITS } from '@shared/limits';
 import { type ListKind, LISTS } from '@shared/lists';
 import { describeError, errorOf } from '@shared/messages';
-import { Flag } from '../store/record-index';
 import type { RecordedMessage, Recording } from '../store/recording';
-import { whyAbandoned } from './calls';
+import type { Flow } from './flow';
+import { latestFlows } from './flows';
 
 export interface ListedItem {
   value: unknown;
@@ -76,23 +76,22 @@ export class Listing {
 
 /** The recorded passes through a list, newest first. Each is read from disk only when it is reached. */
 export function* listings(recording: Recording, kind: ListKind): Generator<Listing> {
-  let pages: number[] = [];
-  for (const request of recording.requests(LISTS[kind].method).toReversed()) {
-    pages.push(request);
-    const cursor = dig(recording.messageAt(request)?.message.value, 'params', 'cursor');
+  let pages: Flow[] = [];
+  for (const flow of latestFlows(recording, LISTS[kind].method)) {
+    pages.push(flow);
+    const cursor = dig(flow.request.message.value, 'params', 'cursor');
     if (cursor !== undefined && cursor !== null) continue;
-    yield readListing(recording, kind, pages.toReversed());
+    yield readListing(kind, pages.toReversed());
     pages = [];
   }
 }
 
-function readListing(recording: Recording, kind: ListKind, requests: number[]): Listing {
+function readListing(kind: ListKind, pages: Flow[]): Listing {
   const listing = new Listing(kind);
-  for (const request of requests) {
+  for (const { firstResponse, interruption } of pages) {
     if (listing.finished) break;
-    const page = recording.responseTo(request);
-    if (page) listing.add(page);
-    else if (recording.index.has(request, Flag.abandoned)) listing.problem = whyAbandoned(recording, request);
+    if (firstResponse) listing.add(firstResponse);
+    else listing.problem = interruption?.message;
   }
   return listing;
 }

@@ -85,7 +85,6 @@ export function AnswerView({ call, answer: { seq, path }, outputSchema }: Answer
       </ResultHeading>
       <div className="scroll stack result-body" tabIndex={0}>
         {error && <Notice tone="error">{error}</Notice>}
-        {call.state === 'abandoned' && <Notice tone="warning">{call.message}</Notice>}
         {result?.isError && <Notice tone="error" title="The tool reported an error (isError)" />}
         {result?.problem && <Notice tone="warning">{result.problem}</Notice>}
         {result && outputSchema !== undefined && !result.isError && !result.error && (

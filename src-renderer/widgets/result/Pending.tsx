@@ -65,7 +65,7 @@ export function Pending({ call, onCancel }: { call: CallView; onCancel: () => vo
           </Button>
         </div>
       ) : (
-        <p className="muted">No answer up to this point.</p>
+        <p className="muted">No response up to this point.</p>
       )}
     </>
   );

@@ -16,7 +16,7 @@ interface ResultPaneProps {
   hint?: string;
 }
 
-/** One call: its progress while it waits, then its answer or why none came. */
+/** One call: its progress while it waits, then its response or why none came. */
 export function ResultPane({ call, outputSchema, hint }: ResultPaneProps): ReactNode {
   const { live } = useSession();
   const region = useRef<HTMLElement>(null);
@@ -24,18 +24,16 @@ export function ResultPane({ call, outputSchema, hint }: ResultPaneProps): React
     <section ref={region} aria-label="Result" tabIndex={-1} className="pane result">
       {!call ? (
         <Empty title={live ? 'No result yet' : 'No result'}>{live && hint}</Empty>
-      ) : call.answer && call.state !== 'pending' ? (
+      ) : call.answer ? (
         <AnswerView key={call.answer.seq} call={call} answer={call.answer} outputSchema={outputSchema} />
       ) : (
         <>
           <ResultHeading call={call} />
           <div className="scroll stack result-body">
-            {call.state === 'pending' ? (
+            {call.outcome === 'pending' ? (
               <Pending call={call} onCancel={() => region.current?.focus()} />
             ) : (
-              <Notice tone={call.state === 'error' ? 'error' : 'warning'}>
-                {call.message ?? 'No answer came.'}
-              </Notice>
+              <Notice tone="warning">{call.message}</Notice>
             )}
           </div>
         </>

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { applyLogLevel } from '../../../src-main/connect/client/log-level';
 import { outcomeText } from '../../../src-main/connect/client/outcome';
 import { Findings } from '../../../src-main/analysis/rules/findings';
-import { callView } from '../../../src-main/recording/flows/calls';
+import { flowAt } from '../../../src-main/recording/flows/flows';
 import { RawJson } from '../../../src-shared/json/exact';
 import { EVENT_STREAM, serveHttp } from '../../servers/transports/http-fixture';
 import { client, connected, firstText, scripted } from '../../support/connection';
@@ -211,7 +211,7 @@ test('a reply that comes after its call was cancelled is in the log, and is no f
   const call = (await connection.open()).call('tools/call', { name: 't' });
   call.cancel();
   await expect.poll(() => texts('server').at(-1)).toContain('late');
-  expect(callView(recording, recording.index.slotOf(call.seq)).state).toBe('abandoned');
+  expect(flowAt(recording, call.seq)?.outcome).toBe('cancelled');
   expect(findings.list()).toEqual([]);
 });
 
