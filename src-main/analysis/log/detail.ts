@@ -6,7 +6,9 @@ import { FRAME_LIMIT_TEXT, LIMITS } from '@shared/limits';
 import type { FrameProblem } from '@shared/messages';
 import type { Payload, WireRecord } from '@shared/records';
 import { visible } from '@shared/visible';
-import { flagsOf, frameSentIn, isFrame, isHttp, partnerInView } from '../../recording/store/facts';
+import type { Flow } from '../../recording/flows/flow';
+import { flowInSlot } from '../../recording/flows/flows';
+import { frameSentIn, isFrame, isHttp, partnerInView } from '../../recording/store/facts';
 import { bytesOf, textOf } from '../../recording/store/payload';
 import { Flag, Kind, NONE, type RecordIndex } from '../../recording/store/record-index';
 import type { Recording } from '../../recording/store/recording';
@@ -53,7 +55,7 @@ export function logDetail(recording: Recording, seq: number): LogDetail | undefi
     seq,
     parts: slots.map(partAt),
     sent: index.seqAt(sentFrame(index, slots)) || undefined,
-    unanswered: slots.length === 1 ? whyUnanswered(recording, slot) : undefined,
+    unanswered: slots.length === 1 ? whyUnanswered(flowInSlot(recording, slot)) : undefined,
     transport: transportSections(recording, slots),
   };
 }
@@ -61,21 +63,13 @@ export function logDetail(recording: Recording, seq: number): LogDetail | undefi
 function sentFrame(index: RecordIndex, slots: number[]): number {
   const [first = NONE] = slots;
   const origin = isHttp(index, first) ? frameSentIn(index, first) : index.parentOf(first);
-  // A server's question is asked again by repeating its call. The answer alone would go nowhere.
+  // An input request is repeated by repeating its call. The response alone would go nowhere.
   const candidates = index.has(first, Flag.fromServer) ? [origin, ...slots] : [...slots, origin];
   return candidates.find((slot) => isFrame(index, slot) && !index.has(slot, Flag.fromServer)) ?? NONE;
 }
 
-function whyUnanswered(recording: Recording, slot: number): string | undefined {
-  const { index } = recording;
-  if (index.kind[slot] !== Kind.request) return undefined;
-  if (flagsOf(recording, slot) & Flag.pending) return 'None has come so far.';
-  const call = index.parentOf(slot) === NONE ? slot : index.parentOf(slot);
-  const note = index.children.get(call)?.findLast((child) => index.kind[child] === Kind.connection);
-  const record = recording.recordAt(note ?? NONE);
-  return record?.type === 'connection'
-    ? visible(record.message)
-    : 'The request was cancelled, or its connection ended.';
+function whyUnanswered(flow?: Flow): string | undefined {
+  return flow && visible(flow.interruption?.message ?? 'None has come so far.');
 }
 
 export function recordText(recording: Recording, seq: number): RecordText {

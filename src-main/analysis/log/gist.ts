@@ -38,7 +38,7 @@ export function gistOfParams(text: string): string {
 }
 
 /** What a response says, where that fits in a few words. */
-export function gistOfAnswer(text: string): string {
+export function gistOfResponse(text: string): string {
   const message = tryParse(text);
   const result = asObject(dig(message, 'result'));
   const list = Object.entries(LISTS).find(([key]) => Array.isArray(result[key]));

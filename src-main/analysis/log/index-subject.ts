@@ -1,6 +1,8 @@
-// Answers a filter's questions from the index, without reading a record.
+// Evaluates a filter's terms from the index, without reading a record.
 import type { NumberField, SlotTest, Subject, Trait } from '@shared/filter/subject';
-import { durationOf, flagsOf, isHttp } from '../../recording/store/facts';
+import { isInterrupted } from '@shared/outcome';
+import { flowInSlot } from '../../recording/flows/flows';
+import { durationOf, isHttp } from '../../recording/store/facts';
 import { Flag, Kind } from '../../recording/store/record-index';
 import type { Recording } from '../../recording/store/recording';
 
@@ -13,13 +15,19 @@ export function indexSubject(recording: Recording, contains: Subject['contains']
   const flagged =
     (flags: number): SlotTest =>
     (slot) =>
-      (flagsOf(recording, slot) & flags) !== 0;
+      index.has(slot, flags);
+  const failed: SlotTest = (slot) => {
+    const flow = flowInSlot(recording, slot);
+    // A subscription lasts until it is cancelled, so that is no fault.
+    if (isInterrupted(flow?.outcome) && flow?.method !== 'subscriptions/listen') return true;
+    return index.has(slot, Flag.error) && index.partnerOf(slot) < recording.visible;
+  };
   const traits: Record<Trait, SlotTest> = {
     request: ofKind(Kind.request),
     response: ofKind(Kind.response),
     notification: ofKind(Kind.notification),
-    error: flagged(Flag.error | Flag.invalid | Flag.abandoned),
-    pending: flagged(Flag.pending),
+    error: (slot) => index.has(slot, Flag.invalid) || failed(slot),
+    pending: (slot) => flowInSlot(recording, slot)?.outcome === 'pending',
     invalid: flagged(Flag.invalid),
     stderr: ofKind(Kind.stderr),
     http: (slot) => isHttp(index, slot),
@@ -42,7 +50,7 @@ export function indexSubject(recording: Recording, contains: Subject['contains']
         ? (slot) => index.has(slot, Flag.fromServer)
         : (slot) => !index.has(slot, Flag.fromServer) && (index.kind[slot] ?? 0) < Kind.connection,
     text(field, accepts) {
-      // Labels repeat, so each is judged once.
+      // Labels repeat, so each is tested once.
       const verdicts = [false];
       const labelAt = {
         method: (slot: number) => index.method[slot],

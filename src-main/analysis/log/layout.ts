@@ -1,7 +1,7 @@
 // Which records get a row in each mode, and in what order.
 import type { LogMode } from '@shared/api/log';
 import type { Term } from '@shared/filter/parse';
-import { asks, isHttp } from '../../recording/store/facts';
+import { isHttp, isRequest } from '../../recording/store/facts';
 import { Flag, Kind, NONE, type RecordIndex } from '../../recording/store/record-index';
 import type { Recording } from '../../recording/store/recording';
 
@@ -23,21 +23,21 @@ export function layoutFor(recording: Recording, mode: LogMode, terms: Term[]): L
   if (mode === 'wire') return WIRE;
   const { index } = recording;
   const unfolds = terms.some(({ negated, key }) => !negated && UNFOLDING_KEYS.has(key));
-  const answers = (slot: number): boolean => !asks(index, slot) && index.partnerOf(slot) !== NONE;
+  const isResponse = (slot: number): boolean => !isRequest(index, slot) && index.partnerOf(slot) !== NONE;
   return {
     hasRow(slot) {
       // A response with stray text in front of it keeps a row, to show that text.
-      if (answers(slot)) return index.has(slot, Flag.invalid);
+      if (isResponse(slot)) return index.has(slot, Flag.invalid);
       return unfolds || !isHttp(index, slot) || standsOut(index, slot);
     },
     second: (slot) =>
-      index.partner[slot] !== NONE && asks(index, slot) ? recording.responseSlot(slot) : NONE,
+      index.partner[slot] !== NONE && isRequest(index, slot) ? recording.responseSlot(slot) : NONE,
     group(slot) {
       const parent = index.parentOf(slot);
       return parent === NONE || isHttp(index, slot) || index.kind[slot] === Kind.other ? slot : parent;
     },
     holder(slot) {
-      if (answers(slot)) return index.partnerOf(slot);
+      if (isResponse(slot)) return index.partnerOf(slot);
       // In a damaged file, a record may name itself as its request.
       return isHttp(index, slot) && index.parentOf(slot) < slot ? index.parentOf(slot) : NONE;
     },

@@ -2,7 +2,7 @@ import type { FoundRow, LogMode, LogPage } from '@shared/api/log';
 import { compileFilter } from '@shared/filter/compile';
 import { parseFilter } from '@shared/filter/parse';
 import type { SlotTest } from '@shared/filter/subject';
-import { Flag, Kind, NONE } from '../../recording/store/record-index';
+import { Kind, NONE } from '../../recording/store/record-index';
 import type { Recording } from '../../recording/store/recording';
 import { indexSubject } from './index-subject';
 import { type Layout, layoutFor } from './layout';
@@ -17,9 +17,9 @@ export class LogView {
   private readonly matches: SlotTest;
   private readonly readsFlags: boolean;
   private readonly rows: RowList;
-  /** The slots below this have been judged. */
-  private judged = 0;
-  /** Requests that were pending when they were judged. */
+  /** The slots below this have been tested. */
+  private tested = 0;
+  /** Requests that were pending when they were tested. */
   private readonly waiting = new Set<number>();
   private revision: number;
   private horizon?: number;
@@ -61,7 +61,7 @@ export class LogView {
         return { ...rowAt(recording, slot, layout.second(slot)), nested };
       }),
       end: recording.index.t[recording.visible - 1] ?? 0,
-      searching: this.judged < recording.visible,
+      searching: this.tested < recording.visible,
     };
   }
 
@@ -93,21 +93,24 @@ export class LogView {
     const { index } = recording;
     if (recording.horizon !== this.horizon || (this.readsFlags && recording.revision !== this.revision))
       this.startOver();
-    const { judged } = this;
+    const { tested } = this;
     const until = Math.min(recording.visible, ...this.searches.map(({ searched }) => searched));
     const touched = new Set<number>();
     const added: number[] = [];
-    for (const slot of waiting) if (!index.has(slot, Flag.pending) && waiting.delete(slot)) touched.add(slot);
+    for (const slot of waiting) if (index.outcomeAt(slot) !== 'pending' && waiting.delete(slot)) touched.add(slot);
 
-    for (let slot = this.takeLone(judged, until); slot < until; slot = this.takeLone(slot + 1, until)) {
+    for (let slot = this.takeLone(tested, until); slot < until; slot = this.takeLone(slot + 1, until)) {
       if (matches(slot) && layout.hasRow(slot) && !rows.append(slot)) added.push(slot);
-      if (index.has(slot, Flag.pending)) waiting.add(slot);
+      // A poll may take up a task that was lost.
+      const call = index.kind[slot] === Kind.request ? index.parentOf(slot) : NONE;
+      if (call !== NONE && call < tested) touched.add(call);
+      for (const each of [slot, call]) if (index.outcomeAt(each) === 'pending') waiting.add(each);
       const partner = index.partnerOf(slot);
       if (partner === NONE) continue;
-      if (partner < judged) touched.add(partner);
+      if (partner < tested) touched.add(partner);
       // An HTTP status also counts for the frame that was sent.
       const frame = index.kind[slot] === Kind.httpResponse ? index.parentOf(partner) : NONE;
-      if (frame !== NONE && frame < judged) touched.add(frame);
+      if (frame !== NONE && frame < tested) touched.add(frame);
     }
 
     const removed: number[] = [];
@@ -117,10 +120,10 @@ export class LogView {
     }
     rows.remove(removed);
     rows.insert(added);
-    this.judged = until;
+    this.tested = until;
   }
 
-  /** Judges records up to the first that has to do with another, and gives its slot. A flood is mostly these. */
+  /** Tests records up to the first that has to do with another, and gives its slot. A flood is mostly these. */
   private takeLone(from: number, until: number): number {
     const { rows, matches } = this;
     const { kind, partner, parent } = this.recording.index;
@@ -138,7 +141,7 @@ export class LogView {
     this.horizon = this.recording.horizon;
     this.revision = this.recording.revision;
     this.rows.length = 0;
-    this.judged = 0;
+    this.tested = 0;
     this.waiting.clear();
   }
 }

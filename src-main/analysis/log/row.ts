@@ -5,15 +5,17 @@ import { textAt } from '@shared/json/text';
 import { dig, tryParse } from '@shared/json/values';
 import { LIMITS } from '@shared/limits';
 import { type FrameProblem, needsInput, type ParsedFrame } from '@shared/messages';
+import type { Outcome } from '@shared/outcome';
 import type { FrameEntry, WireRecord } from '@shared/records';
 import { visible } from '@shared/visible';
-import { durationOf, flagsOf, isOvertaken, isProbe, partnerInView } from '../../recording/store/facts';
+import { flowInSlot } from '../../recording/flows/flows';
+import { durationOf, isDiscovery, isOvertaken, partnerInView } from '../../recording/store/facts';
 import { parseRecordedFrame } from '../../recording/store/indexer';
 import { textOf } from '../../recording/store/payload';
 import { Flag, Kind, NONE } from '../../recording/store/record-index';
 import type { Recording } from '../../recording/store/recording';
 import { type Description, describeRecord } from './describe';
-import { gistOfAnswer, gistOfParams } from './gist';
+import { gistOfResponse, gistOfParams } from './gist';
 
 const MOST_BYTES_READ = 128 * 1024;
 const LONGEST_SUMMARY = 300;
@@ -30,6 +32,13 @@ const PROBLEM_TITLES: Record<FrameProblem, string> = {
 };
 
 type Status = Pick<LogRow, 'status' | 'statusTone'>;
+
+const WITHOUT_RESPONSE: Partial<Record<Outcome, Status>> = {
+  pending: { status: 'pending' },
+  cancelled: { status: 'cancelled' },
+  timeout: { status: 'timeout', statusTone: 'warning' },
+  lost: { status: 'no reply', statusTone: 'warning' },
+};
 
 /** `second` is the response that shares the row. */
 export function rowAt(recording: Recording, slot: number, second = NONE): LogRow {
@@ -61,10 +70,10 @@ export function rowAt(recording: Recording, slot: number, second = NONE): LogRow
   };
 }
 
-/** A probe that `initialize` followed, or an `initialize` that the probe's late result made needless. */
+/** A `server/discover` that `initialize` followed, or an `initialize` that its late result made needless. */
 function lostToOtherEra(recording: Recording, slot: number): boolean {
   const { index } = recording;
-  return isProbe(index, slot)
+  return isDiscovery(index, slot)
     ? (recording.requests('initialize').at(-1) ?? NONE) > slot
     : isOvertaken(index, slot);
 }
@@ -105,10 +114,10 @@ function describeFrame(recording: Recording, slot: number, frame: FrameEntry, se
     return { source, title, summary: textOf(frame), problem: problem === 'blank' ? 'warning' : 'error' };
   }
 
-  const answer = kind === Kind.response ? slot : second;
+  const response = kind === Kind.response ? slot : second;
   const orphan = kind === Kind.response && index.partnerOf(slot) === NONE;
   const gist = kind === Kind.response ? '' : gistOfParams(firstMessage(parsed)) || index.nameAt(slot);
-  const said = answer === NONE ? '' : gistOfAnswer(answerText(recording, answer));
+  const said = response === NONE ? '' : gistOfResponse(responseText(recording, response));
   const words = [
     parsed?.problem && `${PROBLEM_TITLES[parsed.problem]}${parsed.prefix ? `: ${parsed.prefix}` : ''} ·`,
     index.has(slot, Flag.batch) &&
@@ -131,34 +140,26 @@ function firstMessage(parsed?: ParsedFrame): string {
   return (path.length === 0 ? parsed?.json : textAt(parsed?.json ?? '', path)) ?? '';
 }
 
-function answerText(recording: Recording, slot: number): string {
+function responseText(recording: Recording, slot: number): string {
   return isWhole(recording, slot) ? firstMessage(recording.arrivalAt(slot)?.parsed) : '';
 }
 
 function statusOf(recording: Recording, slot: number): Status {
   const { index } = recording;
-  const answer = index.kind[slot] === Kind.response ? slot : partnerInView(recording, slot);
-  if (answer !== NONE) return statusOfAnswer(recording, answer);
-  const flags = flagsOf(recording, slot);
+  const response = index.kind[slot] === Kind.response ? slot : partnerInView(recording, slot);
+  if (response !== NONE) return statusOfResponse(recording, response);
   const httpStatus = index.status[slot] ?? 0;
   if (httpStatus >= 400) return { status: String(httpStatus), statusTone: 'error' };
-  if (flags & Flag.pending) return { status: 'pending' };
-  return flags & Flag.abandoned ? statusOfAbandoned(recording, slot) : {};
+  const flow = flowInSlot(recording, slot);
+  if (flow?.method === 'subscriptions/listen' && flow.outcome !== 'pending') return {};
+  return (flow && WITHOUT_RESPONSE[flow.outcome]) ?? {};
 }
 
-function statusOfAbandoned(recording: Recording, slot: number): Status {
-  const by = glanceAt(recording, recording.index.givenUpBy.get(slot) ?? NONE);
-  const cause = by?.type === 'connection' && by.event === 'abandoned' ? by.cause : undefined;
-  // The only frame that gives a request up is its cancellation.
-  if (cause === 'cancelled' || by?.type === 'frame') return { status: 'cancelled' };
-  return { status: cause === 'timeout' ? 'timeout' : 'no reply', statusTone: 'warning' };
-}
-
-function statusOfAnswer(recording: Recording, slot: number): Status {
+function statusOfResponse(recording: Recording, slot: number): Status {
   const { index } = recording;
   if (index.has(slot, Flag.error))
     return { status: String(index.status[slot] || 'error'), statusTone: 'error' };
   if (!index.has(slot, Flag.interim)) return { status: 'ok', statusTone: 'ok' };
-  const asksForInput = needsInput(dig(tryParse(answerText(recording, slot)), 'result'));
+  const asksForInput = needsInput(dig(tryParse(responseText(recording, slot)), 'result'));
   return { status: asksForInput ? 'input' : 'task' };
 }

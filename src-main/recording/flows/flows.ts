@@ -67,6 +67,11 @@ export function flowOf(recording: Recording, seq: number, until?: number): Flow 
   return flowAt(recording, index.seqAt(index.outcomeAt(parent) ? parent : request), until);
 }
 
+/** For the log, which has one row for a frame: a batch counts as one flow. */
+export function flowInSlot(recording: Recording, slot: number): Flow | undefined {
+  return recording.index.outcomeAt(slot) && new Flow(recording, slot);
+}
+
 function inFrame(recording: Recording, slot: number, until?: number): Flow[] {
   if (!recording.index.has(slot, Flag.batch)) return [new Flow(recording, slot, until)];
   const requests = recording.arrivalAt(slot)?.parsed?.messages.filter(({ kind }) => kind === 'request') ?? [];

@@ -12,36 +12,36 @@ export function isHttp(index: RecordIndex, slot: number): boolean {
 }
 
 /** A JSON-RPC or HTTP request. */
-export function asks(index: RecordIndex, slot: number): boolean {
+export function isRequest(index: RecordIndex, slot: number): boolean {
   return index.kind[slot] === Kind.request || index.kind[slot] === Kind.httpRequest;
 }
 
-/** The frame that a record belongs to: itself, the one that its HTTP exchange sent, or the one that it gives up. */
+/** The frame that a record belongs to: itself, the one that its HTTP exchange sent, or the one that it reports as abandoned. */
 function frameAbout(index: RecordIndex, slot: number): number {
   if (isHttp(index, slot)) return frameSentIn(index, slot);
   return isFrame(index, slot) ? slot : index.parentOf(slot);
 }
 
-/** The era probe, or a record of its exchange. Every older server refuses it, which is no fault. */
-export function isProbe(index: RecordIndex, slot: number): boolean {
+/** `server/discover`, or a record of its exchange. Legacy servers reject it, which is no fault. */
+export function isDiscovery(index: RecordIndex, slot: number): boolean {
   return index.methodAt(frameAbout(index, slot)) === 'server/discover';
 }
 
-/** Likewise for an `initialize` that went out while a slow server still owed the probe its result. */
+/** Likewise for an `initialize` that went out while a slow server had not yet responded to `server/discover`. */
 export function isOvertaken(index: RecordIndex, slot: number): boolean {
   const frame = frameAbout(index, slot);
   if (index.methodAt(frame) !== 'initialize') return false;
-  const request = asks(index, frame) ? frame : index.partnerOf(frame);
-  const probe = index.requests.get('server/discover')?.findLast((sent) => sent < request) ?? NONE;
-  return probe !== NONE && index.partnerOf(probe) > request && !index.has(probe, Flag.error);
+  const request = isRequest(index, frame) ? frame : index.partnerOf(frame);
+  const discovery = index.requests.get('server/discover')?.findLast((sent) => sent < request) ?? NONE;
+  return discovery !== NONE && index.partnerOf(discovery) > request && !index.has(discovery, Flag.error);
 }
 
-/** A request shares its response's error, which counts once. Telling the era costs a refusal, which does not count. */
+/** A request shares its response's error, which counts once. A rejected `server/discover` does not count. */
 export function countsAsError(index: RecordIndex, slot: number): boolean {
   return (
     index.has(slot, Flag.error | Flag.invalid) &&
-    !asks(index, slot) &&
-    !isProbe(index, slot) &&
+    !isRequest(index, slot) &&
+    !isDiscovery(index, slot) &&
     !isOvertaken(index, slot)
   );
 }
@@ -55,20 +55,6 @@ export function frameSentIn(index: RecordIndex, slot: number): number {
 export function partnerInView(recording: Recording, slot: number): number {
   const partner = recording.index.partnerOf(slot);
   return partner < slot ? partner : recording.responseSlot(slot);
-}
-
-/** A request whose end lies past the horizon is still pending, and has not failed yet. */
-export function flagsOf(recording: Recording, slot: number): number {
-  const { index } = recording;
-  let flags = index.flags[slot] ?? 0;
-  if (flags & Flag.abandoned) {
-    if ((index.givenUpBy.get(slot) ?? NONE) >= recording.visible)
-      return (flags & ~(Flag.error | Flag.abandoned)) | Flag.pending;
-    // A subscription lasts until it is given up, so that is no fault.
-    if (index.methodAt(slot) === 'subscriptions/listen') flags &= ~Flag.abandoned;
-  }
-  if (recording.horizon === undefined || index.partnerOf(slot) < recording.visible) return flags;
-  return (flags & ~(Flag.error | Flag.abandoned)) | (isFrame(index, slot) ? Flag.pending : 0);
 }
 
 export function durationOf(recording: Recording, slot: number): number | undefined {

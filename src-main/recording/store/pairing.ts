@@ -1,16 +1,17 @@
 import { asNumber, asString, dig } from '@shared/json/values';
 import { errorOf, type Message, needsInput, subjectOf, taskIn } from '@shared/messages';
 import { isError, isInterrupted, type Outcome, outcomeIn } from '@shared/outcome';
+import { pushTo } from '@shared/push-to';
 import { otherSide, type FrameEntry, type Side } from '@shared/records';
 import { META } from '@shared/revisions';
-import { Flag, NONE, pushTo, type RecordIndex } from './record-index';
+import { Flag, NONE, type RecordIndex } from './record-index';
 
 export const MAY_ASK = new Set(['tools/call', 'resources/read', 'prompts/get', 'tasks/result']);
 const keyOf = (value: unknown): string => (typeof value === 'object' ? '' : JSON.stringify(value));
 
 /** Links each response to its request, and progress, input requests, retries and polls to their call. It decides each outcome. */
 export class Pairing {
-  /** Requests with no response, by sender and id. One that was given up stays, for a late reply. */
+  /** Requests with no response, by sender and id. One that was cancelled or timed out stays, for a late response. */
   private readonly open: Record<Side, Map<string, number>> = { client: new Map(), server: new Map() };
   private readonly byProgressToken = new Map<string, number>();
   private readonly byTask = new Map<string, number>();
@@ -44,17 +45,11 @@ export class Pairing {
 
   /** The sender has stopped waiting for a request, and so for the call that it is part of. */
   interrupt(request: number, by: number, outcome: Outcome): void {
-    this.giveUp(request, by);
+    this.index.mark(request, 0, Flag.pending);
     if (this.end(request, by, outcome)) this.end(this.callAround(request), by, outcome);
   }
 
-  private giveUp(request: number, by: number): void {
-    if (!this.index.has(request, Flag.pending)) return;
-    this.index.mark(request, Flag.abandoned, Flag.pending);
-    this.index.givenUpBy.set(request, by);
-  }
-
-  /** The channel is gone, and with it every answer still owed. */
+  /** The channel is gone, and with it every response still owed. */
   reset(by: number): void {
     for (const requests of Object.values(this.open)) {
       for (const slot of requests.values()) this.interrupt(slot, by, 'lost');
@@ -89,7 +84,7 @@ export class Pairing {
     const outcome = timedOut ? 'timeout' : 'cancelled';
     if (!this.index.methodAt(request).startsWith('tasks/')) return this.interrupt(request, slot, outcome);
     // The task goes on: only `tasks/cancel` ends it.
-    this.giveUp(request, slot);
+    this.index.mark(request, 0, Flag.pending);
     this.end(request, slot, outcome);
   }
 
@@ -168,7 +163,7 @@ export class Pairing {
       requests.get(message.id) !== own
     )
       return own;
-    // An HTTP refusal often has no id, or a made-up one, but its exchange says what it answers.
+    // An HTTP refusal often has no id, or a made-up one, but its exchange says which request it is for.
     const carrier = errorOf(message) === undefined ? NONE : own;
     const id =
       requests.has(message.id ?? '') || !this.index.has(carrier, Flag.pending)

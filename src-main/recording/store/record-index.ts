@@ -26,10 +26,8 @@ export const Flag = {
   error: 2,
   /** A frame with a `FrameProblem`, bytes that are not UTF-8, or a response that answers nothing. */
   invalid: 4,
-  /** A request that has no response and has not been given up. */
+  /** A request whose sender still waits for a first response. Only the pairing needs it: others read `outcome`. */
   pending: 8,
-  /** A request that was cancelled, timed out or lost with its connection. */
-  abandoned: 16,
   batch: 32,
   /** A response that asks for input or starts a task, so its call goes on. */
   interim: 64,
@@ -93,8 +91,6 @@ export class RecordIndex {
   readonly labels: string[] = [''];
   /** By parent: its frames and `abandoned` notes, in order. Responses are found through `partner`. */
   readonly children = new Map<number, number[]>();
-  /** By abandoned request: the record that ended the wait for it. */
-  readonly givenUpBy = new Map<number, number>();
   /** The client's requests, by method. */
   readonly requests = new Map<string, number[]>();
   /** The `connection` records. */
@@ -216,8 +212,4 @@ export class RecordIndex {
   }
 }
 
-export function pushTo<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
-}
+export { pushTo } from '@shared/push-to';

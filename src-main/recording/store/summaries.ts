@@ -36,13 +36,19 @@ export function summaryAt(recording: Recording, seq: number): RecordSummary | un
 
 export function* summaries(recording: Recording, query: RecordQuery = {}): Generator<RecordSummary> {
   const { index } = recording;
-  const codes: number[] | undefined = query.kinds?.map((kind) => Kind[kind]);
+  const wanted = query.kinds?.reduce((bits, kind) => bits | (1 << Kind[kind]), 0) ?? ~0;
   const first = index.countUpTo(query.after ?? 0);
   const last = (query.before === undefined ? recording.visible : index.countUpTo(query.before - 1)) - 1;
-  for (let step = 0; step <= last - first; step++) {
-    const slot = query.newestFirst ? last - step : first + step;
-    if (!codes || codes.includes(index.kind[slot] ?? 0)) yield summaryOf(recording, slot);
-  }
+  const step = query.newestFirst ? -1 : 1;
+  const inRange = (slot: number): boolean => slot >= first && slot <= last;
+  // A loop over a million records is faster outside the generator.
+  const seek = (from: number): number => {
+    const { kind } = index;
+    let slot = from;
+    while (inRange(slot) && !((wanted >> (kind[slot] ?? 0)) & 1)) slot += step;
+    return slot;
+  };
+  for (let slot = seek(step > 0 ? first : last); inRange(slot); slot = seek(slot + step)) yield summaryOf(recording, slot);
 }
 
 function summaryOf({ index }: Recording, slot: number): RecordSummary {
