@@ -14,7 +14,7 @@ import {
 import { isOpeningMethod, META } from '@shared/revisions';
 import { parseRecordedFrame } from '../../recording/store/indexer';
 import { textOf } from '../../recording/store/payload';
-import { Kind } from '../../recording/store/record-index';
+import { lastEvent, summaries } from '../../recording/store/summaries';
 import type { Recording } from '../../recording/store/recording';
 
 const MAX_STEPS = 200;
@@ -188,13 +188,16 @@ export class HandshakeBuilder {
 }
 
 export function handshakeOf(recording: Recording): HandshakeView {
-  const { index, visible } = recording;
-  const start = recording.inView(index.events).findLast((slot) => index.nameAt(slot) === 'opening') ?? 0;
+  const start = lastEvent(recording, 'opening')?.seq ?? 1;
   const builder = new HandshakeBuilder();
-  for (let slot = start, reads = 0; slot < visible && !builder.done; slot++) {
-    if (index.kind[slot] === Kind.stderr && index.kind[slot - 1] === Kind.stderr) continue;
+  let reads = 0;
+  let previous: string | undefined;
+  for (const { seq, kind } of summaries(recording, { after: start - 1 })) {
+    if (builder.done) break;
+    if (kind === 'stderr' && previous === 'stderr') continue;
+    previous = kind;
     if (++reads > MAX_READS) return { ...builder.view, cut: true };
-    const record = recording.recordAt(slot);
+    const record = recording.read(seq);
     if (record) builder.add(record);
   }
   return builder.view;

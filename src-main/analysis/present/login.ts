@@ -4,7 +4,7 @@ import { indent } from '@shared/json/text';
 import { tryParse } from '@shared/json/values';
 import type { OAuthEntry, WireRecord } from '@shared/records';
 import { textOf } from '../../recording/store/payload';
-import { Kind } from '../../recording/store/record-index';
+import { summaries, summaryAt } from '../../recording/store/summaries';
 import type { Recording } from '../../recording/store/recording';
 
 const MOST_STEPS = 60;
@@ -13,9 +13,8 @@ const LONGEST_BODY = 4000;
 
 /** Newest first. */
 function* stepsIn(recording: Recording): Generator<WireRecord<OAuthEntry>> {
-  for (let slot = recording.visible; slot > 0;) {
-    slot = recording.index.kind.lastIndexOf(Kind.oauth, slot - 1);
-    const record = recording.recordAt(slot);
+  for (const { seq } of summaries(recording, { kinds: ['oauth'], newestFirst: true })) {
+    const record = recording.read(seq);
     if (record?.type === 'oauth') yield record;
   }
 }
@@ -36,32 +35,29 @@ export function loginOf(recording: Recording): LoginView {
 
 function describe(recording: Recording, record: WireRecord<OAuthEntry>): RecordedStep {
   const { seq, step, outcome, message, expected, details, requests = [] } = record;
-  const end = recording.index.slotOf(seq);
   const exchanges = requests
     .slice(0, MOST_EXCHANGES)
-    .flatMap((request) => exchangeOf(recording, request, end));
+    .flatMap((request) => exchangeOf(recording, request, seq));
   return { seq, step, outcome, message, expected, details, exchanges };
 }
 
 /** Its body is recorded before the step's own record, which is at `end`. */
 function exchangeOf(recording: Recording, seq: number, end: number): LoginExchange[] {
-  const { index } = recording;
-  const slot = index.slotOf(seq);
-  const request = recording.recordAt(slot);
+  const request = recording.read(seq);
   if (request?.type !== 'http-request') return [];
-  let body = slot;
-  while (body < end && !(index.kind[body] === Kind.httpBody && index.parentOf(body) === slot)) body++;
-  const answer = recording.recordAt(body);
+  const body = [...summaries(recording, { kinds: ['httpBody'], after: seq, before: end })]
+    .map((summary) => recording.read(summary.seq))
+    .find((record) => record?.type === 'http-body' && record.http === seq);
   return [
     {
       seq,
       method: request.method,
       url: request.url,
-      status: index.status[slot] || undefined,
+      status: summaryAt(recording, seq)?.status || undefined,
       sent: request.body && (laidOut(request.body) ?? formLines(request.body)),
       received:
-        answer?.type === 'http-body'
-          ? (laidOut(textOf(answer)) ?? clip(textOf(answer), LONGEST_BODY))
+        body?.type === 'http-body'
+          ? (laidOut(textOf(body)) ?? clip(textOf(body), LONGEST_BODY))
           : undefined,
     },
   ];

@@ -3,7 +3,7 @@ import type { Handlers } from '@shared/api/procedure';
 import { dig } from '@shared/json/values';
 import { headerValue } from '@shared/records';
 import { listCalls, removeCall, saveCall } from '../../workflows/watch/saved-calls';
-import { Kind } from '../../recording/store/record-index';
+import { summaries } from '../../recording/store/summaries';
 import type { Recording } from '../../recording/store/recording';
 import { snippetOf } from '../../workflows/snippets/snippet';
 import { catalogOf, keyOf } from '../../recording/flows/list-view';
@@ -12,7 +12,8 @@ import { LiveSession } from './live-session';
 import type { Workspace } from './workspace';
 
 function sendsToken(recording: Recording): boolean {
-  const last = recording.recordAt(recording.index.kind.lastIndexOf(Kind.httpRequest, recording.visible - 1));
+  const [request] = summaries(recording, { kinds: ['httpRequest'], newestFirst: true });
+  const last = request && recording.read(request.seq);
   return (
     last?.type === 'http-request' && /^(bearer|dpop) /i.test(headerValue(last.headers, 'authorization') ?? '')
   );

@@ -40,7 +40,7 @@ export function importHandlers(workspace: Workspace): Handlers<typeof importProc
     },
     missingValues({ session }) {
       const { connection, recording } = workspace.live(session);
-      return { variables: missingVariables(connection.server), attempt: recording.index.count };
+      return { variables: missingVariables(connection.server), attempt: recording.count };
     },
     async giveValues({ session, values, remember }) {
       const { server } = workspace.live(session).connection;

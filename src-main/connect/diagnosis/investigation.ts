@@ -7,7 +7,7 @@ import type { ServerConfig } from '@shared/server-config';
 import { transportKindOf } from '@shared/transport-kind';
 import type { LiveRecording } from '../../recording/store/live-recording';
 import { textOf } from '../../recording/store/payload';
-import { Kind } from '../../recording/store/record-index';
+import type { RecordKind } from '../../recording/store/summaries';
 import { listeningUrl } from './listening';
 import { missingFile } from './missing-file';
 import { failedOpening, recordsSince } from './steps';
@@ -96,12 +96,12 @@ export class Investigation {
     };
   }
 
-  private since(kinds: number[], most?: number): ReturnType<typeof recordsSince> {
-    return recordsSince(this.recording, failedOpening(this.recording) ?? -1, kinds, most);
+  private since(kinds: RecordKind[], most?: number): ReturnType<typeof recordsSince> {
+    return recordsSince(this.recording, failedOpening(this.recording) ?? 0, kinds, most);
   }
 
   private whatCame(): string[] {
-    const lines = this.since([Kind.invalid, Kind.stderr], LINES_SHOWN).flatMap((record) =>
+    const lines = this.since(['invalid', 'stderr'], LINES_SHOWN).flatMap((record) =>
       record.type === 'frame' || record.type === 'stderr'
         ? `${record.type === 'frame' ? 'stdout' : 'stderr'}: ${clip(textOf(record), 300)}`
         : [],
@@ -110,7 +110,7 @@ export class Investigation {
   }
 
   private withMissingFile(failure: Failure, stderr: string[]): Failure {
-    const [start] = this.since([Kind.processStart], 1);
+    const [start] = this.since(['processStart'], 1);
     if (start?.type !== 'process-start') return failure;
     const file = missingFile(start, stderr);
     const advice = `There is no ${file} in ${start.cwd}, the folder that the server starts in. Set its working folder, or give the full path.`;
@@ -129,13 +129,13 @@ export class Investigation {
   private async withOtherPath(failure: Failure): Promise<Failure> {
     const { url = '', transport = 'auto' } = this.server;
     if (failure.stage !== 'http' && failure.stage !== 'answer') return failure;
-    const exchanges = this.since([Kind.httpResponse, Kind.sse]);
+    const exchanges = this.since(['httpResponse', 'sse']);
     // A stream that named its POST address was at the right path.
     if (exchanges.some((record) => record.type === 'sse' && record.event === 'endpoint')) return failure;
     const statuses = exchanges.flatMap((record) => (record.type === 'http-response' ? record.status : []));
     // Streamable HTTP refuses a GET without a session, and HTTP+SSE refuses a POST to its stream.
     const mayBeMispinned = transport === 'sse' || (transport === 'http' && /\/sse\/?$/.test(url));
-    const refusedInMcp = failure.stage === 'answer' && this.since([Kind.response], 1).length > 0;
+    const refusedInMcp = failure.stage === 'answer' && this.since(['response'], 1).length > 0;
     if (refusedInMcp || !statuses.some((status) => WRONG_PATH.has(status) || mayBeMispinned)) return failure;
     const found = await this.find(this.server, url.trim(), mayBeMispinned);
     if (!found) return failure;

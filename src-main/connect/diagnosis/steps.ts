@@ -2,7 +2,7 @@
 import type { DiagnosisStep } from '@shared/api/findings';
 import type { Failure, FailureStage, WireRecord } from '@shared/records';
 import type { TransportKind } from '@shared/transport-kind';
-import { Kind } from '../../recording/store/record-index';
+import { lastEvent, type RecordKind, summaries } from '../../recording/store/summaries';
 import type { Recording } from '../../recording/store/recording';
 
 type Step = [name: string, ...stages: FailureStage[]];
@@ -35,26 +35,22 @@ const STEPS: Record<TransportKind, Step[]> = {
 };
 const RECORDS_READ = 200;
 
-/** The slot of the newest opening in view, unless that one got as far as a working connection. */
+/** The `seq` of the newest opening in view, unless that one got as far as a working connection. */
 export function failedOpening(recording: Recording): number | undefined {
-  const { index } = recording;
-  const slot = recording
-    .inView(index.events)
-    .findLast((event) => ['opening', 'ready'].includes(index.nameAt(event)));
-  return slot !== undefined && index.nameAt(slot) === 'opening' ? slot : undefined;
+  const event = lastEvent(recording, 'opening', 'ready');
+  return event?.name === 'opening' ? event.seq : undefined;
 }
 
 /** The last records of some kinds since `start`, oldest first. */
 export function recordsSince(
   recording: Recording,
   start: number,
-  kinds: number[],
+  kinds: RecordKind[],
   most = RECORDS_READ,
 ): WireRecord[] {
-  const slots: number[] = [];
-  for (let slot = recording.visible - 1; slot > start && slots.length < most; slot--)
-    if (kinds.includes(recording.index.kind[slot] ?? 0)) slots.unshift(slot);
-  return slots.flatMap((slot) => recording.recordAt(slot) ?? []);
+  const seqs: number[] = [];
+  for (const { seq } of summaries(recording, { kinds, after: start, newestFirst: true })) if (seqs.unshift(seq) === most) break;
+  return seqs.flatMap((seq) => recording.read(seq) ?? []);
 }
 
 /** Empty for a failure that is no step of an opening, such as a crash during a call. */
@@ -64,7 +60,7 @@ export function diagnosisSteps(recording: Recording, failure: Failure): Diagnosi
   const { transport, url = '' } = recording.header.server;
   const steps = STEPS[transport].filter(([name]) => name !== 'TLS' || /^(https|wss):/i.test(url));
   const failed = steps.findIndex(([, ...stages]) => stages.includes(failure.stage));
-  const details = detailsOf(recordsSince(recording, opening, [Kind.processStart, Kind.httpRequest]));
+  const details = detailsOf(recordsSince(recording, opening, ['processStart', 'httpRequest']));
   return steps.slice(0, failed === -1 ? 0 : undefined).map(([name], position) => ({
     name,
     state: position < failed ? 'passed' : position === failed ? 'failed' : 'not-reached',

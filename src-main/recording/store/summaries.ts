@@ -1,5 +1,5 @@
 // Finds records without reading them, for what is no flow: notifications, HTTP, stderr and connection events.
-import type { Side } from '@shared/records';
+import type { ConnectionEntry, Side } from '@shared/records';
 import { Flag, Kind, NONE } from './record-index';
 import type { Recording } from './recording';
 
@@ -49,6 +49,13 @@ export function* summaries(recording: Recording, query: RecordQuery = {}): Gener
     return slot;
   };
   for (let slot = seek(step > 0 ? first : last); inRange(slot); slot = seek(slot + step)) yield summaryOf(recording, slot);
+}
+
+/** The newest connection record in view that is one of these events. */
+export function lastEvent(recording: Recording, ...events: ConnectionEntry['event'][]): RecordSummary | undefined {
+  const { index } = recording;
+  const slot = recording.inView(index.events).findLast((each) => events.some((event) => event === index.nameAt(each)));
+  return slot === undefined ? undefined : summaryOf(recording, slot);
 }
 
 function summaryOf({ index }: Recording, slot: number): RecordSummary {

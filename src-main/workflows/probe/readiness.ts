@@ -4,7 +4,7 @@ import { dig } from '@shared/json/values';
 import { headerValue, type WireRecord } from '@shared/records';
 import { isModern } from '@shared/revisions';
 import { REPLACEMENTS } from '../../analysis/rules/checks/modern';
-import { Flag, Kind } from '../../recording/store/record-index';
+import { type RecordSummary, summaries, summaryAt } from '../../recording/store/summaries';
 import type { Recording } from '../../recording/store/recording';
 import { connectionState } from '../../recording/flows/peer';
 
@@ -15,20 +15,15 @@ const RECORDS_READ = 100;
 export function readinessOf(recording: Recording): ReadinessItem[] {
   const { peer, transport } = connectionState(recording);
   if (!peer || isModern(peer.protocolVersion)) return [];
-  const { index, visible } = recording;
-  const early = Array.from(
-    { length: Math.min(RECORDS_READ, visible) },
-    (_, step) => index.slotOf(peer.seq) - 10 + step,
-  )
-    .filter((slot) => slot >= 0 && slot < visible && transport !== 'stdio' && (index.length[slot] ?? 0) < 1e6)
-    .flatMap((slot) => recording.recordAt(slot) ?? []);
+  const early = [...summaries(recording, { after: peer.seq - 11, before: peer.seq - 10 + RECORDS_READ })]
+    .filter(({ seq, size }) => transport !== 'stdio' && size < 1e6 && seq <= (recording.horizon ?? Infinity))
+    .flatMap(({ seq }) => recording.read(seq) ?? []);
   const seqOf = (test: (record: WireRecord) => unknown): number | undefined => early.find(test)?.seq;
-  let ping: number | undefined;
-  let asked: number | undefined;
-  for (let slot = 0; slot < visible && (ping === undefined || asked === undefined); slot++) {
-    if (index.kind[slot] !== Kind.request) continue;
-    if (index.methodAt(slot) === 'ping') ping ??= slot;
-    else if (index.has(slot, Flag.fromServer)) asked ??= slot;
+  let ping: RecordSummary | undefined;
+  let asked: RecordSummary | undefined;
+  for (const request of summaries(recording, { kinds: ['request'] })) {
+    if (request.method === 'ping') ping ??= request;
+    else if (request.from === 'server') asked ??= request;
   }
   const declares = (...path: string[]): number | undefined =>
     dig(peer.capabilities, ...path) ? peer.seq : undefined;
@@ -60,7 +55,7 @@ export function readinessOf(recording: Recording): ReadinessItem[] {
           record.method === 'GET' &&
           !record.oauth &&
           // A server may hold back the headers of a stream until it has something to say.
-          (index.status[index.slotOf(record.seq)] ?? 0) <= 200,
+          (summaryAt(recording, record.seq)?.status ?? 0) <= 200,
       ),
       'It keeps a GET request open as a stream.',
       'It served no stream on GET.',
@@ -106,8 +101,8 @@ export function readinessOf(recording: Recording): ReadinessItem[] {
       : item(
           'ping',
           REPLACEMENTS.ping,
-          index.seqAt(ping),
-          `The ${index.has(ping, Flag.fromServer) ? 'server' : 'client'} sent one.`,
+          ping.seq,
+          `The ${ping.from} sent one.`,
           '',
         ),
     asked === undefined
@@ -120,8 +115,8 @@ export function readinessOf(recording: Recording): ReadinessItem[] {
       : item(
           'Requests from the server',
           REPLACEMENTS.asking,
-          index.seqAt(asked),
-          `It sent ${index.methodAt(asked)}.`,
+          asked.seq,
+          `It sent ${asked.method}.`,
           '',
         ),
   ];

@@ -13,7 +13,7 @@ export const command: CliCommand<ConnectOptions> = {
   define: addConnectOptions,
   run: (invocation) =>
     withServer(invocation, async ({ peer, speaker }, { recording }) => {
-      const answer = peer && recording.messageAt(recording.index.slotOf(peer.seq));
+      const answer = peer && recording.message(peer.seq);
       const exact = (...path: JsonPath): RawJson | undefined => {
         const text = answer && partOf(answer, 'result', ...path);
         return text === undefined ? undefined : new RawJson(text);

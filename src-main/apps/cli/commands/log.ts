@@ -1,14 +1,11 @@
 import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import type { LogRow } from '@shared/api/log';
-import { compileFilter } from '@shared/filter/compile';
 import { filterHelp } from '@shared/filter/keys';
-import { filterProblem, parseFilter } from '@shared/filter/parse';
+import { filterProblem } from '@shared/filter/parse';
 import { formatBytes, formatDuration } from '@shared/format';
 import { Findings } from '../../../analysis/rules/findings';
-import { indexSubject } from '../../../analysis/log/index-subject';
-import { rowAt } from '../../../analysis/log/row';
-import { TextSearch } from '../../../analysis/log/search/text-search';
+import { Matches } from '../../../analysis/log/matches';
 import { OpenedRecording } from '../../../recording/store/opened-recording';
 import type { CliCommand } from '../command';
 import { EXIT, UsageError } from '../errors';
@@ -72,28 +69,14 @@ function printer(
   { filter = '', follow, json }: LogOptions,
   stop: AbortSignal,
 ): () => Promise<void> {
-  const searches: TextSearch[] = [];
-  const subject = indexSubject(recording, (text) => {
-    const search = new TextSearch(recording, text);
-    searches.push(search);
-    return (slot) => search.has(slot);
-  });
-  const matches = compileFilter(parseFilter(filter), subject);
+  const matches = new Matches(recording, filter);
   const told = new Set<string>();
-  let slot = 0;
 
   return async () => {
-    for (const search of searches) search.finish();
-    for (const until = recording.index.count; slot < until && !stop.aborted;) {
-      const batch: number[] = [];
-      for (let bytes = 0; slot < until && bytes < BATCH_BYTES; slot++) {
-        if (!matches(slot)) continue;
-        batch.push(slot);
-        bytes += recording.index.length[slot] ?? 0;
-      }
-      if (batch.length === 0) break;
-      if (json) printJson(batch.map((each) => recording.lineAt(each).toString('utf8').trimEnd()).join('\n'));
-      else print(...batch.flatMap((each) => ['\n', ...lineOf(rowAt(recording, each))]).slice(1));
+    for (const batch of matches.batches(BATCH_BYTES)) {
+      if (stop.aborted) break;
+      if (json) printJson(batch.map(({ line }) => line()).join('\n'));
+      else print(...batch.flatMap(({ row }) => ['\n', ...lineOf(row())]).slice(1));
       await (process.stdout.writableNeedDrain
         ? once(process.stdout, 'drain').catch(() => {})
         : setImmediate());

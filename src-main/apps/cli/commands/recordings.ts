@@ -6,7 +6,7 @@ import { annotate, type Annotation } from '../../../recording/store/annotations'
 import { deleteRecording, libraryFolder } from '../../../recording/store/library';
 import { LibraryFacts } from '../../../recording/store/library-facts';
 import { OpenedRecording } from '../../../recording/store/opened-recording';
-import { NONE } from '../../../recording/store/record-index';
+import { summaryAt } from '../../../recording/store/summaries';
 import type { CliCommand } from '../command';
 import { EXIT, UsageError } from '../errors';
 import { printTable, tableText } from '../table';
@@ -81,7 +81,7 @@ async function add(file: string, annotation: Annotation): Promise<void> {
   try {
     if (annotation.type === 'note') {
       await recording.load();
-      if (recording.index.slotOf(annotation.on) === NONE)
+      if (!summaryAt(recording, annotation.on))
         throw new UsageError(`${file} has no record ${annotation.on}.`);
     }
     annotate(recording, annotation);
