@@ -89,7 +89,7 @@ test('exact numbers, a stray line and a crash are on screen, and again in the re
   await expect(page.getByRole('region', { name: 'Failure' })).toContainText(/code 7.*warehouse is on fire/s);
   await filterLog(page, '-"    at " -is:notification -method:tools/list');
   await expect(row(page, /tools\/call exact.*ok/)).toBeVisible();
-  await expect(row(page, /tools\/call crash.*no reply/)).toBeVisible();
+  await expect(row(page, /tools\/call crash.*no response/)).toBeVisible();
   await expect(row(page, 'stderr Error: the warehouse is on fire')).toBeVisible();
   await app.close();
 

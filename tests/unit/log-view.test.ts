@@ -146,7 +146,7 @@ test('a request that was given up says whether it was cancelled, timed out or lo
         'cancelled',
         'timeout',
         'cancelled',
-        'no reply',
+        'no response',
       ]),
   );
 });

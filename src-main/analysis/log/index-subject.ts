@@ -1,6 +1,6 @@
 // Evaluates a filter's terms from the index, without reading a record.
 import type { NumberField, SlotTest, Subject, Trait } from '@shared/filter/subject';
-import { isInterrupted } from '@shared/outcome';
+import { isError, isInterrupted } from '@shared/outcome';
 import { flowInSlot } from '../../recording/flows/flows';
 import { durationOf, isHttp } from '../../recording/store/facts';
 import { Flag, Kind } from '../../recording/store/record-index';
@@ -18,9 +18,9 @@ export function indexSubject(recording: Recording, contains: Subject['contains']
       index.has(slot, flags);
   const failed: SlotTest = (slot) => {
     const flow = flowInSlot(recording, slot);
+    if (!flow) return index.has(slot, Flag.error) && index.partnerOf(slot) < recording.visible;
     // A subscription lasts until it is cancelled, so that is no fault.
-    if (isInterrupted(flow?.outcome) && flow?.method !== 'subscriptions/listen') return true;
-    return index.has(slot, Flag.error) && index.partnerOf(slot) < recording.visible;
+    return isError(flow.outcome) || (isInterrupted(flow.outcome) && flow.method !== 'subscriptions/listen');
   };
   const traits: Record<Trait, SlotTest> = {
     request: ofKind(Kind.request),

@@ -97,7 +97,8 @@ export class LogView {
     const until = Math.min(recording.visible, ...this.searches.map(({ searched }) => searched));
     const touched = new Set<number>();
     const added: number[] = [];
-    for (const slot of waiting) if (index.outcomeAt(slot) !== 'pending' && waiting.delete(slot)) touched.add(slot);
+    for (const slot of waiting)
+      if (index.outcomeAt(slot) !== 'pending' && waiting.delete(slot)) touched.add(slot);
 
     for (let slot = this.takeLone(tested, until); slot < until; slot = this.takeLone(slot + 1, until)) {
       if (matches(slot) && layout.hasRow(slot) && !rows.append(slot)) added.push(slot);

@@ -36,12 +36,15 @@ export class Matches {
   *batches(batchBytes: number): Generator<Match[]> {
     const { recording } = this;
     for (const search of this.searches) search.finish();
-    for (const until = recording.count; this.slot < until; ) {
+    for (const until = recording.count; this.slot < until;) {
       const batch: Match[] = [];
       for (let bytes = 0; this.slot < until && bytes < batchBytes; this.slot++) {
         const { slot } = this;
         if (!this.passes(slot)) continue;
-        batch.push({ row: () => rowAt(recording, slot), line: () => recording.lineAt(slot).toString('utf8').trimEnd() });
+        batch.push({
+          row: () => rowAt(recording, slot),
+          line: () => recording.lineAt(slot).toString('utf8').trimEnd(),
+        });
         bytes += recording.index.length[slot] ?? 0;
       }
       if (batch.length > 0) yield batch;

@@ -5,7 +5,7 @@ import { textAt } from '@shared/json/text';
 import { dig, tryParse } from '@shared/json/values';
 import { LIMITS } from '@shared/limits';
 import { type FrameProblem, needsInput, type ParsedFrame } from '@shared/messages';
-import type { Outcome } from '@shared/outcome';
+import { isInterrupted, type Outcome } from '@shared/outcome';
 import type { FrameEntry, WireRecord } from '@shared/records';
 import { visible } from '@shared/visible';
 import { flowInSlot } from '../../recording/flows/flows';
@@ -33,11 +33,13 @@ const PROBLEM_TITLES: Record<FrameProblem, string> = {
 
 type Status = Pick<LogRow, 'status' | 'statusTone'>;
 
-const WITHOUT_RESPONSE: Partial<Record<Outcome, Status>> = {
+const STATUSES: Record<Exclude<Outcome, 'rpc-error'>, Status> = {
   pending: { status: 'pending' },
+  ok: { status: 'ok', statusTone: 'ok' },
+  'tool-error': { status: 'error', statusTone: 'error' },
   cancelled: { status: 'cancelled' },
   timeout: { status: 'timeout', statusTone: 'warning' },
-  lost: { status: 'no reply', statusTone: 'warning' },
+  lost: { status: 'no response', statusTone: 'warning' },
 };
 
 /** `second` is the response that shares the row. */
@@ -114,15 +116,14 @@ function describeFrame(recording: Recording, slot: number, frame: FrameEntry, se
     return { source, title, summary: textOf(frame), problem: problem === 'blank' ? 'warning' : 'error' };
   }
 
-  const response = kind === Kind.response ? slot : second;
   const orphan = kind === Kind.response && index.partnerOf(slot) === NONE;
   const gist = kind === Kind.response ? '' : gistOfParams(firstMessage(parsed)) || index.nameAt(slot);
-  const said = response === NONE ? '' : gistOfResponse(responseText(recording, response));
+  const said = gistOfOutcome(recording, slot, second);
   const words = [
     parsed?.problem && `${PROBLEM_TITLES[parsed.problem]}${parsed.prefix ? `: ${parsed.prefix}` : ''} ·`,
     index.has(slot, Flag.batch) &&
       `(batch${parsed ? ` of ${plural(parsed.messages.length, 'message')}` : ''})`,
-    orphan && `with id ${index.idAt(slot) || 'missing'} answers no request`,
+    orphan && `with id ${index.idAt(slot) || 'missing'} matches no request`,
     kind === Kind.response ? index.nameAt(slot) : gist,
     said !== gist && said && `→ ${said}`,
   ];
@@ -144,22 +145,50 @@ function responseText(recording: Recording, slot: number): string {
   return isWhole(recording, slot) ? firstMessage(recording.arrivalAt(slot)?.parsed) : '';
 }
 
+/** What the row's response says. A call's first response does not speak for a task, nor a late one for a timeout. */
+function gistOfOutcome(recording: Recording, slot: number, second: number): string {
+  const { index } = recording;
+  if (second === NONE)
+    return index.kind[slot] === Kind.response ? gistOfResponse(responseText(recording, slot)) : '';
+  if (isLate(recording, second)) return 'late response';
+  const end = index.endOf(slot);
+  const afterTask = end < recording.visible && index.methodAt(end).startsWith('tasks/');
+  return gistOfResponse(responseText(recording, afterTask ? end : second));
+}
+
+function isLate({ index }: Recording, response: number): boolean {
+  const request = index.partnerOf(response);
+  return isInterrupted(index.outcomeAt(request)) && index.endOf(request) < response;
+}
+
+/** A request's row has the outcome of its whole flow, and a response's row what that frame says. */
 function statusOf(recording: Recording, slot: number): Status {
   const { index } = recording;
-  const response = index.kind[slot] === Kind.response ? slot : partnerInView(recording, slot);
-  if (response !== NONE) return statusOfResponse(recording, response);
-  const httpStatus = index.status[slot] ?? 0;
-  if (httpStatus >= 400) return { status: String(httpStatus), statusTone: 'error' };
+  if (index.kind[slot] === Kind.response)
+    return isLate(recording, slot)
+      ? { status: 'late', statusTone: 'warning' }
+      : statusOfResponse(recording, slot);
   const flow = flowInSlot(recording, slot);
-  if (flow?.method === 'subscriptions/listen' && flow.outcome !== 'pending') return {};
-  return (flow && WITHOUT_RESPONSE[flow.outcome]) ?? {};
+  const response = partnerInView(recording, slot);
+  const httpStatus = index.status[slot] ?? 0;
+  if (response === NONE && httpStatus >= 400) return { status: String(httpStatus), statusTone: 'error' };
+  if (!flow) return {};
+  const { outcome } = flow;
+  if (isInterrupted(outcome) && flow.method === 'subscriptions/listen') return {};
+  if (outcome === 'rpc-error') return statusOfError(index.status[index.endOf(slot)]);
+  // While a call goes on, and for a round in the middle of one, the row says what it led to.
+  const leadsOn = index.has(response, Flag.interim) && (outcome === 'pending' || flow.parent);
+  return leadsOn && !isInterrupted(outcome) ? statusOfResponse(recording, response) : STATUSES[outcome];
+}
+
+function statusOfError(code?: number): Status {
+  return { status: String(code || 'error'), statusTone: 'error' };
 }
 
 function statusOfResponse(recording: Recording, slot: number): Status {
   const { index } = recording;
-  if (index.has(slot, Flag.error))
-    return { status: String(index.status[slot] || 'error'), statusTone: 'error' };
-  if (!index.has(slot, Flag.interim)) return { status: 'ok', statusTone: 'ok' };
+  if (index.has(slot, Flag.error)) return statusOfError(index.status[slot]);
+  if (!index.has(slot, Flag.interim)) return STATUSES.ok;
   const asksForInput = needsInput(dig(tryParse(responseText(recording, slot)), 'result'));
   return { status: asksForInput ? 'input' : 'task' };
 }

@@ -56,9 +56,7 @@ function exchangeOf(recording: Recording, seq: number, end: number): LoginExchan
       status: summaryAt(recording, seq)?.status || undefined,
       sent: request.body && (laidOut(request.body) ?? formLines(request.body)),
       received:
-        body?.type === 'http-body'
-          ? (laidOut(textOf(body)) ?? clip(textOf(body), LONGEST_BODY))
-          : undefined,
+        body?.type === 'http-body' ? (laidOut(textOf(body)) ?? clip(textOf(body), LONGEST_BODY)) : undefined,
     },
   ];
 }

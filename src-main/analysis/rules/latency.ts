@@ -1,13 +1,19 @@
 import type { MethodLatency } from '@shared/api/findings';
+import { isInterrupted } from '@shared/outcome';
 import { pushTo } from '@shared/push-to';
 import { flows } from '../../recording/flows/flows';
 import type { Recording } from '../../recording/store/recording';
 
-/** From each request of the client to its response, by nearest rank. A listener's wait is no latency. */
+/**
+ * From each of the client's requests to its result or error, by nearest rank. A call counts once, with its rounds and
+ * its task. A listener's wait is no latency.
+ */
 export function latencyOf(recording: Recording): MethodLatency[] {
   const byMethod = new Map<string, number[]>();
-  for (const { method, firstResponseMs } of flows(recording, { nested: true }))
-    if (firstResponseMs !== undefined && method !== 'subscriptions/listen') pushTo(byMethod, method, firstResponseMs);
+  for (const { method, outcome, durationMs, parent } of flows(recording, { nested: true })) {
+    const counts = !isInterrupted(outcome) && parent?.method !== method && method !== 'subscriptions/listen';
+    if (counts && durationMs !== undefined) pushTo(byMethod, method, durationMs);
+  }
   return [...byMethod]
     .map(([method, durations]) => {
       const times = Float64Array.from(durations).toSorted();

@@ -40,7 +40,8 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
   const newest = (session: string, flows: Iterable<Flow>, name?: string): CallView[] => {
     const views: CallView[] = [];
     for (const flow of flows)
-      if ((name === undefined || flow.name === name) && views.push(viewOf(session, flow)) === CALLS_SHOWN) break;
+      if ((name === undefined || flow.name === name) && views.push(viewOf(session, flow)) === CALLS_SHOWN)
+        break;
     return views;
   };
   const adjust = (session: string, change: Partial<ServerConfig>): void => {

@@ -49,7 +49,8 @@ export function recordsSince(
   most = RECORDS_READ,
 ): WireRecord[] {
   const seqs: number[] = [];
-  for (const { seq } of summaries(recording, { kinds, after: start, newestFirst: true })) if (seqs.unshift(seq) === most) break;
+  for (const { seq } of summaries(recording, { kinds, after: start, newestFirst: true }))
+    if (seqs.unshift(seq) === most) break;
   return seqs.flatMap((seq) => recording.read(seq) ?? []);
 }
 

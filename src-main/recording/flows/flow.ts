@@ -138,8 +138,8 @@ export class Flow {
     const place = this.responsePlace;
     const found = place && this.responseIn(this.end);
     if (!found) return undefined;
-    const field = this.outcome === 'rpc-error' ? 'error' : 'result';
     const holder = place.path.at(-1) === 'result' ? found.message.value.result : found.message.value;
+    const field = (dig(holder, 'error') ?? undefined) === undefined ? 'result' : 'error';
     const text = textAt(found.json, [...place.path, field]) ?? 'null';
     return { ...found, ...place, field, text, value: dig(holder, field) };
   }

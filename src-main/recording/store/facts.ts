@@ -57,8 +57,10 @@ export function partnerInView(recording: Recording, slot: number): number {
   return partner < slot ? partner : recording.responseSlot(slot);
 }
 
+/** For a request, until its flow ends. For a response or an HTTP record, between the two halves. */
 export function durationOf(recording: Recording, slot: number): number | undefined {
-  const partner = partnerInView(recording, slot);
-  const { t } = recording.index;
-  return partner === NONE ? undefined : Math.abs((t[partner] ?? 0) - (t[slot] ?? 0));
+  const { index } = recording;
+  const other = index.outcomeAt(slot) ? index.endOf(slot) : index.partnerOf(slot);
+  if (other === NONE || other >= recording.visible) return undefined;
+  return Math.abs((index.t[other] ?? 0) - (index.t[slot] ?? 0));
 }

@@ -48,13 +48,19 @@ export function* summaries(recording: Recording, query: RecordQuery = {}): Gener
     while (inRange(slot) && !((wanted >> (kind[slot] ?? 0)) & 1)) slot += step;
     return slot;
   };
-  for (let slot = seek(step > 0 ? first : last); inRange(slot); slot = seek(slot + step)) yield summaryOf(recording, slot);
+  for (let slot = seek(step > 0 ? first : last); inRange(slot); slot = seek(slot + step))
+    yield summaryOf(recording, slot);
 }
 
 /** The newest connection record in view that is one of these events. */
-export function lastEvent(recording: Recording, ...events: ConnectionEntry['event'][]): RecordSummary | undefined {
+export function lastEvent(
+  recording: Recording,
+  ...events: ConnectionEntry['event'][]
+): RecordSummary | undefined {
   const { index } = recording;
-  const slot = recording.inView(index.events).findLast((each) => events.some((event) => event === index.nameAt(each)));
+  const slot = recording
+    .inView(index.events)
+    .findLast((each) => events.some((event) => event === index.nameAt(each)));
   return slot === undefined ? undefined : summaryOf(recording, slot);
 }
 

@@ -98,13 +98,7 @@ export function readinessOf(recording: Recording): ReadinessItem[] {
           evidence: 'Neither side sent one.',
           replacement: REPLACEMENTS.ping,
         }
-      : item(
-          'ping',
-          REPLACEMENTS.ping,
-          ping.seq,
-          `The ${ping.from} sent one.`,
-          '',
-        ),
+      : item('ping', REPLACEMENTS.ping, ping.seq, `The ${ping.from} sent one.`, ''),
     asked === undefined
       ? {
           feature: 'Requests from the server',
@@ -112,13 +106,7 @@ export function readinessOf(recording: Recording): ReadinessItem[] {
           evidence: 'None came. Most come only while a tool runs.',
           replacement: REPLACEMENTS.asking,
         }
-      : item(
-          'Requests from the server',
-          REPLACEMENTS.asking,
-          asked.seq,
-          `It sent ${asked.method}.`,
-          '',
-        ),
+      : item('Requests from the server', REPLACEMENTS.asking, asked.seq, `It sent ${asked.method}.`, ''),
   ];
 }
 
