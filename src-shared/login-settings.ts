@@ -23,6 +23,8 @@ export const loginSettingsSchema = z.object({
   /** `none` leaves the parameter out. */
   resource: text,
   issuer: text,
+  /** Where the authorization server's metadata is, in place of its well-known addresses. */
+  issuerMetadataUrl: text,
   authorizationEndpoint: text,
   tokenEndpoint: text,
   registrationEndpoint: text,

@@ -1,6 +1,6 @@
 // The configuration files in ../shared/cases/configs, as the hosts' users save them.
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readConfig, readConfigFile } from '../../src-main/workflows/host-config/read-config';
 import { withoutTap, withTap } from '../../src-main/workflows/host-config/tap-edit';
@@ -42,6 +42,19 @@ const CASES: Record<string, Record<string, object>> = {
     docs: { server: { cwd: 'C:\\src\\docs', connectTimeoutSeconds: 45, env: { LANG: 'C.UTF-8' } } },
     'team wiki': { server: { headers: { Authorization: 'Bearer ${env:WIKI_TOKEN}' } } },
   },
+  'more/codex-oauth-resource.toml': {
+    docs: { server: { login: { resource: 'http://127.0.0.1:9/' } } },
+    other: { server: { command: 'node' } },
+  },
+  'more/gemini-settings.json': {
+    far: { server: { url: 'http://127.0.0.1:8080/mcp', transport: 'http', timeoutSeconds: 30 } },
+    notes: { server: { env: { NOTES_DIR: '$HOME/notes' }, source: { host: 'gemini-cli' } } },
+  },
+  'more/opencode.json': {
+    notes: { server: { command: 'node', args: ['notes.js'], env: { LEVEL: '2' } } },
+    far: { server: { url: 'http://127.0.0.1:8080/mcp' } },
+  },
+  'more/goose-config.yaml': { notes: { server: { command: 'node', args: ['notes.js'] } } },
   'zed-settings.json': {
     older: { server: { command: 'node', args: ['a.js'] } },
     newer: { server: { command: 'node', args: ['b.js'] } },
@@ -56,7 +69,7 @@ const CASES: Record<string, Record<string, object>> = {
 describe.each(Object.entries(CASES))('%s', (name, expected) => {
   const text = readFileSync(resolve(FOLDER, name), 'utf8');
   const expectServers = async (content: string, wanted: object) => {
-    const { servers } = await readConfigFile(tempFile(name, content));
+    const { servers } = await readConfigFile(tempFile(basename(name), content));
     expect(servers.map((found) => found.name).toSorted()).toEqual(Object.keys(wanted).toSorted());
     expect(Object.fromEntries(servers.map((found) => [found.name, found]))).toMatchObject(wanted);
   };
@@ -65,7 +78,10 @@ describe.each(Object.entries(CASES))('%s', (name, expected) => {
 
   test('gives its servers under names that are not ASCII', async () => {
     const [[first, found], ...rest] = Object.entries(expected);
-    const renamed = text.replaceAll(`"${first}":`, '"météo 天気":').replaceAll(`.${first}`, '."météo 天気"');
+    const renamed = text
+      .replaceAll(`"${first}":`, '"météo 天気":')
+      .replaceAll(`.${first}`, '."météo 天気"')
+      .replace(` ${first}:`, ' météo 天気:');
     await expectServers(renamed, Object.fromEntries([['météo 天気', found], ...rest]));
   });
 

@@ -1,3 +1,4 @@
+import { parse, stringify } from 'yaml';
 import { parseCommented } from '../../src-shared/json/commented';
 
 function reversed(value: unknown): unknown {
@@ -10,9 +11,11 @@ function reversed(value: unknown): unknown {
 }
 
 const isToml = (text: string) => text.includes('[mcp_servers');
+const isYaml = (text: string) => text.startsWith('extensions:');
 const clean = (text: string) => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 
 function reordered(text: string): string {
+  if (isYaml(text)) return stringify(reversed(parse(text)));
   if (isToml(text))
     return text.replace(/(^\w+ = .*\n)+/gm, (lines) =>
       lines
@@ -29,7 +32,7 @@ export const FORMS: Record<string, (text: string) => string> = {
   'with a BOM': (text) => `\uFEFF${clean(text)}`,
   'with CRLF': (text) => clean(text).replaceAll('\n', '\r\n'),
   'with comments': (text) =>
-    isToml(text)
+    isToml(text) || isYaml(text)
       ? `# mine\n${clean(text).replaceAll('\n', ' # "a" = [b]\n')}`
       : `// mine\n${clean(text)
           .replace(/(^|\s)\{/g, '$1{ /* "a": [ */')

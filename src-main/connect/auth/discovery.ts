@@ -147,7 +147,10 @@ export async function findIssuer(
   const named = settings.issuer ?? resource.issuers[0];
   const id = named ?? server.origin;
   if (!URL.canParse(id) || !/^https?:/i.test(id)) secureAddress(id, 'authorization server');
-  const addresses = buildDiscoveryUrls(id).map(({ url }) => url.href);
+  const { issuerMetadataUrl } = settings;
+  const addresses = issuerMetadataUrl
+    ? [issuerMetadataUrl]
+    : buildDiscoveryUrls(id).map(({ url }) => url.href);
   const allGiven =
     settings.tokenEndpoint !== undefined &&
     (settings.authorizationEndpoint !== undefined || methodOf(settings) !== 'browser');
@@ -155,8 +158,16 @@ export async function findIssuer(
     allGiven ? undefined : Promise.reject(error),
   );
   const claimed = asString(found?.json.issuer);
+  if (issuerMetadataUrl && !found && !allGiven) {
+    throw new LoginError(`There is no authorization server metadata at ${maskUrl(issuerMetadataUrl)}.`, {
+      expected: 'A JSON document with "issuer".',
+      advice: 'Correct the metadata URL in the authorization settings, or leave it empty.',
+    });
+  }
+  // The user who names the metadata names its issuer too.
+  const expected = issuerMetadataUrl && !settings.issuer ? (claimed ?? id) : id;
   // URL libraries add and drop the last slash, so providers disagree with themselves about it.
-  const metadata = claimed?.replace(/\/$/, '') === id.replace(/\/$/, '') ? found?.json : undefined;
+  const metadata = claimed?.replace(/\/$/, '') === expected.replace(/\/$/, '') ? found?.json : undefined;
   if (found && !metadata && !allGiven) {
     throw new LoginError(`The metadata is for another issuer: ${JSON.stringify(found.json.issuer)}.`, {
       expected: `"issuer" is exactly ${id} (RFC 8414, section 3.3).`,
@@ -186,7 +197,7 @@ export async function findIssuer(
     tokenEndpoint,
     registrationEndpoint: settings.registrationEndpoint ?? endpoint('registration', '/register'),
   };
-  const slashDiffers = metadata !== undefined && named !== undefined && claimed !== named;
+  const slashDiffers = metadata !== undefined && named !== undefined && claimed !== expected;
   const without = `It publishes no metadata of its own, so ${guessed ? 'the default endpoints of 2025-03-26' : 'the endpoints in the settings'} are used.`;
   return {
     value,

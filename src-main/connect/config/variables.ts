@@ -27,13 +27,23 @@ export const SYNTAXES: Record<Dialect, Syntax[]> = {
   windsurf: ['env'],
   cline: ['env'],
   codex: [],
+  'gemini-cli': ['shell'],
+  opencode: ['env'],
+  goose: [],
   zed: [],
   inspector: [],
   registry: ['input'],
   generic: ['env', 'input', 'editor', 'shell'],
 };
 
-const PLACEHOLDER = /\$\{([^{}]+)\}/g;
+const PLACEHOLDER = /\$\{[^{}]+\}/g;
+/** Gemini CLI also takes a bare `$NAME`, and opencode writes `{env:NAME}`. */
+const OWN_PLACEHOLDERS: Partial<Record<Dialect, RegExp>> = {
+  'gemini-cli': /\$(?:\{[^{}]+\}|[A-Za-z_]\w*)/g,
+  opencode: /\{env:[^{}]+\}/g,
+};
+/** These hosts expand nothing, but name variables in fields of their own, which are read as `${env:NAME}`. */
+const NAMED_IN: Partial<Record<Dialect, string[]>> = { codex: ['headers'], goose: ['env', 'headers', 'url'] };
 const EDITOR_VARIABLE =
   /^(workspace(Folder(Basename)?|Root)|userHome|pathSeparator|\/|(workspaceFolder|config|command):.+)$/;
 
@@ -70,10 +80,9 @@ export function replaceReferences(
   const { source, env = {} } = server;
   if (!source || source.expanded) return server;
   return mapTexts(server, (text, field) => {
-    // Codex expands nothing, but names variables for headers in fields of their own.
-    const syntaxes: Syntax[] =
-      source.host === 'codex' && field === 'headers' ? ['env'] : SYNTAXES[source.host];
-    return text.replace(PLACEHOLDER, (written: string, body: string) => {
+    const syntaxes: Syntax[] = NAMED_IN[source.host]?.includes(field) ? ['env'] : SYNTAXES[source.host];
+    return text.replace(OWN_PLACEHOLDERS[source.host] ?? PLACEHOLDER, (written: string) => {
+      const body = written.replace(/^\$?\{?|\}$/g, '');
       // `--header X:${KEY}` beside a KEY in `env` is for the program to expand.
       if (source.host === 'generic' && field === 'args' && Object.hasOwn(env, body)) return written;
       const reference = referenceOf(body, syntaxes);

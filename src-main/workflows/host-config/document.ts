@@ -5,6 +5,7 @@ import { parseCommented, parseMembers } from '@shared/json/commented';
 import { isObject, type JsonObject } from '@shared/json/values';
 import { stripComments } from 'jsonc-parser';
 import { parse, TomlError } from 'smol-toml';
+import { parseDocument as parseYamlDocument } from 'yaml';
 
 /** Claude Code keeps its history in the same file as its servers, so that one can be large. */
 export const CONFIG_LIMIT_BYTES = 50_000_000;
@@ -26,8 +27,12 @@ export async function readConfigText(file: string): Promise<string> {
   }
 }
 
-export function isToml(text: string, file = ''): boolean {
-  return /\.toml$/i.test(file) || /^[\uFEFF \t]*(\[ ?mcp_servers\b|mcp_servers ?[.=])/m.test(text);
+export type Format = 'json' | 'toml' | 'yaml';
+
+export function formatOf(text: string, file = ''): Format {
+  if (/\.toml$/i.test(file) || /^[\uFEFF \t]*(\[ ?mcp_servers\b|mcp_servers ?[.=])/m.test(text))
+    return 'toml';
+  return /\.ya?ml$/i.test(file) || /^\uFEFF?extensions:/m.test(text) ? 'yaml' : 'json';
 }
 
 function parseToml(text: string): JsonObject {
@@ -38,6 +43,18 @@ function parseToml(text: string): JsonObject {
     const problem = error.message.replace(/^Invalid TOML document: |\n.*/gs, '');
     throw new Error(`line ${error.line}, column ${error.column}: ${problem}`, { cause: error });
   }
+}
+
+function parseYaml(text: string): JsonObject {
+  const document = parseYamlDocument(text);
+  const [error] = document.errors;
+  if (error) {
+    const { line = 1, col = 1 } = error.linePos?.[0] ?? {};
+    throw new Error(`line ${line}, column ${col}: ${error.message.replace(/ at line \d+.*/s, '')}`);
+  }
+  const root: unknown = document.toJS() ?? {};
+  if (!isObject(root)) throw new Error('line 1: a YAML mapping is expected');
+  return root;
 }
 
 /** Also takes what people copy out of a README: members without their braces, or a trailing comma. */
@@ -54,7 +71,7 @@ function parseJson(text: string): JsonObject {
 export function parseDocument(source: string, file?: string): JsonObject {
   const text = source.replace(/^\uFEFF/, '').replace(/^```\w*(?=\r?$)/gm, '');
   try {
-    return isToml(text, file) ? parseToml(text) : parseJson(text);
+    return { json: parseJson, toml: parseToml, yaml: parseYaml }[formatOf(text, file)](text);
   } catch (error) {
     // Web pages and word processors leave these, and they look like the right characters.
     const line = text.split('\n')[Number(/^line (\d+)/.exec(messageOf(error))?.[1]) - 1] ?? '';

@@ -1,6 +1,7 @@
 // Changes the fields of one entry in a host's file, and no other character: comments and layout stay.
 import { isObject } from '@shared/json/values';
-import { jsonOutline, type Member, tomlOutline } from './outline';
+import type { Format } from './document';
+import { jsonOutline, type Member, tomlOutline, yamlOutline } from './outline';
 
 const startsWith = (path: string[], prefix: string[]): boolean => prefix.every((key, at) => path[at] === key);
 
@@ -11,7 +12,7 @@ export class EntryEditor {
   constructor(
     public text: string,
     private readonly entry: string[],
-    private readonly isToml: boolean,
+    private readonly format: Format,
   ) {
     this.newline = text.includes('\r\n') ? '\r\n' : '\n';
   }
@@ -25,7 +26,7 @@ export class EntryEditor {
   /** `written` is the text for it, where that is known. */
   set(path: string[], value: unknown, written = this.write(value)): void {
     const member = this.find(path);
-    if (member && member.kind !== 'table') return this.splice(member.valueStart, member.end, written);
+    if (member && member.kind !== 'table') return this.replaceValue(member, written);
     const parent = [...this.entry, ...path.slice(0, -1)];
     const sibling = this.outline().findLast(
       (each) =>
@@ -45,7 +46,13 @@ export class EntryEditor {
 
   /** Puts items at the start of an array, and leaves those that are there. */
   prepend(path: string[], items: string[]): void {
-    const start = (this.find(path) as Member).valueStart + 1;
+    const { valueStart, end } = this.find(path) as Member;
+    const dash = this.text[valueStart] === '[' ? null : /^[ \t]*- /m.exec(this.text.slice(valueStart, end));
+    if (dash) {
+      const lines = items.map((item) => dash[0] + this.write(item) + this.newline).join('');
+      return this.splice(valueStart + dash.index, valueStart + dash.index, lines);
+    }
+    const start = valueStart + 1;
     const gap = /^\s*/.exec(this.text.slice(start))?.[0] ?? '';
     const between = gap.includes('\n') ? this.newline + gap.slice(gap.lastIndexOf('\n') + 1) : ' ';
     const at = start + gap.length;
@@ -59,8 +66,21 @@ export class EntryEditor {
 
   remove(path: string[]): void {
     const full = [...this.entry, ...path];
+    const parent = full.slice(0, -1);
+    const siblings = this.outline().filter(
+      (each) => each.path.length === full.length && startsWith(each.path, parent),
+    );
+    // A YAML block without members would be null.
+    if (this.format === 'yaml' && siblings.length === 1) return this.set(path.slice(0, -1), {});
     // In TOML one object can be spread over several lines and tables.
     for (let member; (member = this.outline().find((each) => startsWith(each.path, full)));) this.cut(member);
+  }
+
+  /** YAML has a space after the colon, unless a block follows on the next line. */
+  private replaceValue({ valueStart, end }: Member, written: string): void {
+    if (this.format !== 'yaml') return this.splice(valueStart, end, written);
+    const afterColon = this.text.lastIndexOf(':', valueStart - 1) + 1;
+    this.splice(afterColon, end, /^[\r\n]/.test(written) ? written : ` ${written}`);
   }
 
   private cut(member: Member): void {
@@ -82,7 +102,8 @@ export class EntryEditor {
   }
 
   private insertAfter(sibling: Member, path: string[], written: string): void {
-    const member = this.key(path, sibling.within) + written;
+    const key = this.key(path, sibling.within);
+    const member = (/^[\r\n]/.test(written) ? key.trimEnd() : key) + written;
     const lead = this.text.slice(this.text.lastIndexOf('\n', sibling.start) + 1, sibling.start);
     const rest = /^[ \t]*(,?)[ \t]*((?:#|\/\/).*)?(?=\r?\n|$)/.exec(this.text.slice(sibling.end));
     if (!rest || lead.trim()) return this.splice(sibling.end, sibling.end, `, ${member}`);
@@ -93,7 +114,8 @@ export class EntryEditor {
 
   private key(path: string[], within: string[]): string {
     const keys = path.slice(within.length);
-    if (!this.isToml) return `${JSON.stringify(keys[0])}: `;
+    if (this.format === 'yaml' && /^[A-Za-z_][\w-]*$/.test(keys[0] ?? '')) return `${keys[0]}: `;
+    if (this.format !== 'toml') return `${JSON.stringify(keys[0])}: `;
     return `${keys.map((key) => (/^[\w-]+$/.test(key) ? key : this.write(key))).join('.')} = `;
   }
 
@@ -105,7 +127,7 @@ export class EntryEditor {
   }
 
   private outline(): Member[] {
-    return this.isToml ? tomlOutline(this.text) : jsonOutline(this.text, this.entry);
+    return { json: jsonOutline, toml: tomlOutline, yaml: yamlOutline }[this.format](this.text, this.entry);
   }
 
   private find(path: string[]): Member | undefined {

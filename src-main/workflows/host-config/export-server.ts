@@ -2,12 +2,13 @@
 import { DIALECT_LABELS, type HostId } from '@shared/hosts';
 import type { JsonObject } from '@shared/json/values';
 import { MASK, maskServer } from '@shared/masking';
-import { isModern } from '@shared/revisions';
 import type { ServerConfig } from '@shared/server-config';
-import { transportKindOf } from '@shared/transport-kind';
-import { stringify } from 'smol-toml';
+import { stringify as toToml } from 'smol-toml';
+import { stringify as toYaml } from 'yaml';
 import { knownValue, referencesIn, replaceReferences, SYNTAXES } from '../../connect/config/variables';
 import { tapEntry } from '../../proxy/tap/host-entry';
+import { ENTRIES, hostReaches } from './host-entries';
+import { serverFromHostEntry } from './host-fields';
 import { userPlaces } from './places';
 
 export interface Exported {
@@ -15,111 +16,6 @@ export interface Exported {
   /** What the host cannot do as Wirelens does. */
   notes: string[];
   file?: string;
-}
-
-const ENV_ONLY = /^(Bearer )?\$\{env:([^}]+)\}$/;
-const milliseconds = (seconds?: number): number | undefined => seconds && Math.round(seconds * 1000);
-const unlessEmpty = (object: object): object | undefined =>
-  Object.values(object).some((value) => value !== undefined) ? object : undefined;
-
-const launch = ({ command, args, env }: ServerConfig): JsonObject => ({ command, args, env });
-const typeOf = (server: ServerConfig, http = 'http'): string =>
-  server.url
-    ? server.transport === 'sse'
-      ? 'sse'
-      : transportKindOf(server) === 'websocket'
-        ? 'ws'
-        : http
-    : 'stdio';
-const usual = (server: ServerConfig): JsonObject => ({
-  ...launch(server),
-  url: server.url,
-  headers: server.headers,
-});
-
-function codexEntry(server: ServerConfig): JsonObject {
-  const headers = Object.entries(server.headers ?? {}).map(([name, value]) => {
-    const [, scheme, variable] = ENV_ONLY.exec(value) ?? [];
-    const isBearer = scheme && /^authorization$/i.test(name);
-    return { name, value, variable, kind: isBearer ? 'bearer' : variable && !scheme ? 'named' : 'fixed' };
-  });
-  const table = (kind: string, field: 'value' | 'variable'): object | undefined =>
-    unlessEmpty(
-      Object.fromEntries(
-        headers.filter((each) => each.kind === kind).map((each) => [each.name, each[field]]),
-      ),
-    );
-  // A variable that is only passed on has a list of its own.
-  const env = Object.entries(server.env ?? {});
-  const passed = env.filter(([name, value]) => value === `\${env:${name}}`);
-  return {
-    ...launch(server),
-    env: unlessEmpty(Object.fromEntries(env.filter((pair) => !passed.includes(pair)))),
-    env_vars: passed.length > 0 ? passed.map(([name]) => name) : undefined,
-    cwd: server.cwd,
-    url: server.url,
-    bearer_token_env_var: headers.find(({ kind }) => kind === 'bearer')?.variable,
-    http_headers: table('fixed', 'value'),
-    env_http_headers: table('named', 'variable'),
-    startup_timeout_sec: server.connectTimeoutSeconds,
-    tool_timeout_sec: server.timeoutSeconds,
-  };
-}
-
-const ENTRIES: Record<HostId, (server: ServerConfig) => JsonObject> = {
-  'claude-desktop': launch,
-  'claude-code': (server) => ({
-    type: typeOf(server),
-    ...usual(server),
-    oauth: unlessEmpty({ clientId: server.login?.clientId }),
-  }),
-  vscode: (server) => ({ type: typeOf(server), ...usual(server), cwd: server.cwd, envFile: server.envFile }),
-  cursor: (server) => ({
-    ...usual(server),
-    envFile: server.envFile,
-    auth: unlessEmpty({
-      CLIENT_ID: server.login?.clientId,
-      CLIENT_SECRET: server.login?.clientSecret,
-      scopes: server.login?.scope?.split(' '),
-    }),
-  }),
-  windsurf: (server) => ({ ...launch(server), serverUrl: server.url, headers: server.headers }),
-  cline: (server) => ({
-    type: typeOf(server, 'streamableHttp'),
-    ...usual(server),
-    cwd: server.cwd,
-    timeout: server.timeoutSeconds,
-  }),
-  codex: codexEntry,
-  zed: (server) => ({ ...usual(server), args: server.command && (server.args ?? []) }),
-  inspector: (server) => ({
-    type: typeOf(server),
-    ...usual(server),
-    cwd: server.cwd,
-    protocolEra:
-      !server.protocol || server.protocol === 'auto'
-        ? 'auto'
-        : isModern(server.protocol)
-          ? 'modern'
-          : 'legacy',
-    requestTimeout: milliseconds(server.timeoutSeconds),
-    connectionTimeout: milliseconds(server.connectTimeoutSeconds),
-    roots: server.roots,
-    metadata: server.meta,
-    oauth: unlessEmpty({
-      clientId: server.login?.clientId,
-      clientSecret: server.login?.clientSecret,
-      scopes: server.login?.scope,
-    }),
-  }),
-};
-
-function hostReaches(server: ServerConfig, host: HostId): boolean {
-  const kind = transportKindOf(server);
-  if (kind === 'stdio') return true;
-  if (kind === 'websocket') return host === 'claude-code';
-  if (kind === 'sse') return !['claude-desktop', 'codex', 'zed'].includes(host);
-  return kind === 'http' && host !== 'claude-desktop';
 }
 
 /** A text that is nothing but a variable holds no secret. */
@@ -149,6 +45,7 @@ function inSyntaxOf(server: ServerConfig, host: HostId, unexpanded: Set<string>)
     const variable = kind === 'env' ? name : name.toUpperCase().replace(/\W/g, '_');
     if (syntaxes.includes('shell')) return `\${${variable}${fallback === undefined ? '' : `:-${fallback}`}}`;
     if (fallback !== undefined) return fallback;
+    if (host === 'opencode') return `{env:${variable}}`;
     if (!syntaxes.includes('env')) unexpanded.add(`\${env:${variable}}`);
     return `\${env:${variable}}`;
   });
@@ -171,6 +68,35 @@ function inputsOf(server: ServerConfig): JsonObject[] | undefined {
   return inputs.length > 0 ? inputs : undefined;
 }
 
+/** Settings that the entry, read back, does not have. */
+function leftOut(server: ServerConfig, readBack: ServerConfig, isDirect: boolean): string[] {
+  const saidElsewhere = ['name', 'source', 'cwd', 'envFile', 'transport'];
+  const inTheTap = isDirect ? [] : ['url', 'headers', 'tls', 'transportModule'];
+  const isSet = (value: unknown): boolean =>
+    Boolean(value) &&
+    value !== 'auto' &&
+    !(typeof value === 'object' && Object.keys(value as object).length === 0);
+  const missing = (given: object, kept: object = {}): string[] =>
+    Object.entries(given).flatMap(([field, value]) => (isSet(value) && !(field in kept) ? field : []));
+  const { login = {}, ...rest } = server;
+  // Codex's list of variables to pass on is not read back.
+  return [
+    ...missing(rest, readBack).filter((field) => ![...saidElsewhere, ...inTheTap, 'env'].includes(field)),
+    ...missing(login, readBack.login).map((field) => `login.${field}`),
+  ];
+}
+
+function documentFor(host: HostId, servers: JsonObject, saved: ServerConfig): string {
+  if (host === 'codex') return toToml({ mcp_servers: servers }).trimEnd();
+  if (host === 'goose') return toYaml({ extensions: servers }, { lineWidth: 0, blockQuote: false }).trimEnd();
+  const documents: Partial<Record<HostId, JsonObject>> = {
+    vscode: { inputs: inputsOf(saved), servers },
+    opencode: { mcp: servers },
+    zed: { context_servers: servers },
+  };
+  return JSON.stringify(documents[host] ?? { mcpServers: servers }, null, 2);
+}
+
 export function exportServer(saved: ServerConfig, host: HostId, { secrets = false } = {}): Exported {
   const label = DIALECT_LABELS[host];
   const unexpanded = new Set<string>();
@@ -178,25 +104,21 @@ export function exportServer(saved: ServerConfig, host: HostId, { secrets = fals
   const isDirect = hostReaches(written, host);
   const server = isDirect ? written : { name: written.name, ...tapEntry(written) };
   const entry = JSON.parse(JSON.stringify(ENTRIES[host](server))) as JsonObject;
-  const servers = { [server.name]: entry };
-  const documents: Partial<Record<HostId, JsonObject>> = {
-    vscode: { inputs: inputsOf(saved), servers },
-    zed: { context_servers: servers },
-  };
-  const text =
-    host === 'codex'
-      ? stringify({ mcp_servers: servers }).trimEnd()
-      : JSON.stringify(documents[host] ?? { mcpServers: servers }, null, 2);
+  const text = documentFor(host, { [server.name]: entry }, saved);
+  const lost = leftOut(saved, serverFromHostEntry(server.name, entry, host), isDirect);
   const left = [...unexpanded].filter((variable) => text.includes(variable));
   const notes = [
     !isDirect &&
       `${label} cannot reach this kind of server from its file, so the entry goes through a Wirelens tap.`,
     server.cwd &&
       !entry.cwd &&
-      `${label} has no field for the folder, ${server.cwd}. Make relative paths absolute.`,
+      `${label} has no field for the working directory, ${server.cwd}. Make relative paths absolute.`,
     server.envFile &&
       !entry.envFile &&
       `${label} reads no environment file, so ${server.envFile} is left out.`,
+    lost.length > 0 && `${label} has no field for these settings, so they are left out: ${lost.join(', ')}.`,
+    host === 'windsurf' && entry.serverUrl && 'In a file of Devin, name the field url, not serverUrl.',
+    host === 'goose' && entry.env_keys && 'Goose takes the values of env_keys from its own secret store.',
     left.length > 0 && `${label} does not expand ${left.join(', ')}. Write the value in its place.`,
     !secrets && text.includes(MASK) && `Secret values are written as ${MASK}.`,
   ].filter((note): note is string => Boolean(note));

@@ -8,6 +8,7 @@ import {
   definedFields,
   isObject,
   type JsonObject,
+  textsIn,
 } from '@shared/json/values';
 import { MODERN_REVISION, NEWEST_LEGACY_REVISION } from '@shared/revisions';
 import type { ServerConfig } from '@shared/server-config';
@@ -18,12 +19,31 @@ const ERAS = new Map([
   ['modern', MODERN_REVISION],
 ]);
 
+/** Where hosts name the program or the address. */
+export const TARGET_FIELDS = ['command', 'cmd', 'url', 'serverUrl', 'httpUrl', 'uri'];
+
+/** The redirect URI of a host that is told only its port. */
+export function callbackUri(host: Dialect, port: number): string {
+  return host === 'opencode'
+    ? `http://127.0.0.1:${port}/mcp/oauth/callback`
+    : `http://localhost:${port}/callback`;
+}
+
+/** How many of a host's `timeout` make a second. */
+const TIMEOUT_UNITS: Partial<Record<Dialect, number>> = {
+  cline: 1,
+  goose: 1,
+  'gemini-cli': 1000,
+  opencode: 1000,
+};
+
 /** Zero, to a host, means no limit of its own. */
 function seconds(value: unknown, perSecond = 1): number | undefined {
   return (asNumber(value) ?? 0) > 0 ? Number(value) / perSecond : undefined;
 }
 
-function transportOf({ type, transportType }: JsonObject, host: Dialect): string | undefined {
+function transportOf({ type, transportType, httpUrl }: JsonObject, host: Dialect): string | undefined {
+  if (httpUrl) return 'http';
   const declared = asString(type ?? transportType) ?? '';
   if (declared === 'sse') return 'sse';
   // VS Code's `http` falls back to SSE, and a README's may be meant for it.
@@ -41,18 +61,53 @@ function headersOf(entry: JsonObject): unknown {
   };
 }
 
-function loginOf(entry: JsonObject): unknown {
+function loginOf(entry: JsonObject, host: Dialect): unknown {
   const oauth = asObject(entry.oauth ?? entry.auth);
-  const scopes = oauth.scopes ?? entry.scopes;
+  const scopes = oauth.scopes ?? oauth.scope ?? entry.scopes;
+  const port = asNumber(oauth.callbackPort);
   const login = {
-    clientId: asString(oauth.clientId ?? oauth.CLIENT_ID ?? oauth.client_id),
-    clientSecret: asString(oauth.clientSecret ?? oauth.CLIENT_SECRET),
+    clientId: asString(oauth.clientId ?? oauth.CLIENT_ID ?? oauth.client_id ?? entry.oauthClientId),
+    clientSecret: asString(oauth.clientSecret ?? oauth.CLIENT_SECRET ?? entry.oauthClientSecret),
     scope: asString(scopes) ?? (asArray(scopes).join(' ') || undefined),
+    redirectUri: asString(oauth.redirectUri) ?? (port ? callbackUri(host, port) : undefined),
+    resource: asString(entry.oauth_resource ?? entry.oauthResource),
+    issuer: asString(oauth.issuer),
+    issuerMetadataUrl: asString(oauth.authServerMetadataUrl),
     authorizationEndpoint: asString(oauth.authorizationUrl),
     tokenEndpoint: asString(oauth.tokenUrl),
     params: isObject(oauth.authorizationParams) ? oauth.authorizationParams : undefined,
   };
   return Object.values(login).some(Boolean) ? login : undefined;
+}
+
+/** Goose puts the variables that an entry lists into its URL and headers. */
+function gooseFields(entry: JsonObject): JsonObject {
+  const listed = textsIn(entry.env_keys).map((name) => [name, `\${env:${name}}`]);
+  const env: JsonObject = { ...Object.fromEntries(listed), ...asObject(entry.envs ?? entry.env) };
+  if (!entry.uri) return { command: entry.cmd, env: Object.keys(env).length > 0 ? env : undefined };
+  const filled = (text: unknown): string =>
+    String(text).replace(/\$(?:\{\s*\w+\s*\}|\w+)/g, (written) => {
+      const name = written.replace(/\W/g, '');
+      return Object.hasOwn(env, name) ? String(env[name]) : written;
+    });
+  const headers = Object.entries(asObject(entry.headers)).map(([name, value]) => [name, filled(value)]);
+  return { url: filled(entry.uri), headers: headers.length > 0 ? Object.fromEntries(headers) : undefined };
+}
+
+/** The entry with its command, arguments, environment and URL under those names. */
+function withUsualNames(entry: JsonObject): JsonObject {
+  // Zed's older shape, and Cline's newer one, have the command one level down.
+  const { path, ...nested } = asObject(isObject(entry.command) ? entry.command : entry.transport);
+  const flat: JsonObject = { ...entry, ...nested };
+  if (flat.cmd ?? flat.uri) return { ...flat, ...gooseFields(flat) };
+  const words = Array.isArray(flat.command) ? (flat.command as unknown[]) : undefined;
+  return {
+    ...flat,
+    command: path ?? (words ? words[0] : flat.command),
+    args: words?.slice(1) ?? flat.args,
+    env: flat.env ?? flat.environment,
+    url: flat.httpUrl ?? flat.url ?? flat.serverUrl,
+  };
 }
 
 export function isDisabled(entry: unknown): boolean {
@@ -65,17 +120,14 @@ export function serverFromHostEntry(name: string, entry: unknown, host: Dialect)
   if (!isObject(entry)) return serverFromEntry(name, entry);
   if (host === 'zed' && !entry.command && !entry.url)
     throw new Error(`"${name}" comes from a Zed extension, and only Zed knows how to start it.`);
-  // Zed's older shape, and Cline's newer one, have the command one level down.
-  const { path, ...nested } = asObject(isObject(entry.command) ? entry.command : entry.transport);
-  const flat: JsonObject = { ...entry, ...nested, ...(path !== undefined && { command: path }) };
-  const isRemote = Boolean(flat.url ?? flat.serverUrl);
+  const flat = withUsualNames(entry);
   const translated = {
-    transport: isRemote ? transportOf(flat, host) : undefined,
+    transport: flat.url ? transportOf(flat, host) : undefined,
     protocol: ERAS.get(String(flat.protocolEra)),
     timeoutSeconds:
       seconds(flat.tool_timeout_sec) ??
       seconds(flat.requestTimeout, 1000) ??
-      (host === 'cline' ? seconds(flat.timeout) : undefined),
+      (TIMEOUT_UNITS[host] && seconds(flat.timeout, TIMEOUT_UNITS[host])),
     connectTimeoutSeconds:
       seconds(flat.startup_timeout_sec) ?? seconds(flat.startup_timeout_ms ?? flat.connectionTimeout, 1000),
     // VS Code takes null for a variable that is not set.
@@ -83,7 +135,7 @@ export function serverFromHostEntry(name: string, entry: unknown, host: Dialect)
       ? Object.fromEntries(Object.entries(flat.env).filter(([, value]) => value !== null))
       : undefined,
     headers: headersOf(flat),
-    login: loginOf(flat),
+    login: loginOf(flat, host),
     meta: isObject(flat.metadata) && host === 'inspector' ? flat.metadata : undefined,
     args: Array.isArray(flat.args)
       ? flat.args.map((word) => (typeof word === 'number' ? String(word) : word))

@@ -4,14 +4,14 @@ import { access, constants, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { HostTapPlan } from '@shared/api/imports';
 import { messageOf } from '@shared/format';
-import { dig } from '@shared/json/values';
 import type { ServerConfig } from '@shared/server-config';
 import { structuredPatch } from 'diff';
 import writeAtomically from 'write-file-atomic';
 import { homePath } from '../../platform/home';
 import { readConfigText } from './document';
+import { serverFromHostEntry } from './host-fields';
 import { isTapCommand } from './read-config';
-import { entryIn, type EntryPlace, launchPath, withoutTap, withTap } from './tap-edit';
+import { entryIn, type EntryPlace, withoutTap, withTap } from './tap-edit';
 
 const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
@@ -70,15 +70,13 @@ export async function planHostTap(
   const place = { host, file, path };
   const before = await readConfigText(file);
   try {
-    const entry = entryIn(before, place);
-    const fields = dig(entry, ...launchPath(entry));
-    const undoes = isTapCommand(dig(fields, 'args'));
+    const { args, url } = serverFromHostEntry(name, entryIn(before, place), host);
+    const undoes = isTapCommand(args);
     const after = undoes ? await untapped(before, place) : withTap(before, place, name, login);
     const diff = diffOf(before, after);
     const token = digest(diff.filter((line) => /^[+-]/.test(line)).join('\n'));
-    const bridges = Boolean(dig(fields, 'url') ?? dig(fields, 'serverUrl'));
     return {
-      plan: { host, file, undoes, bridges, diff, token },
+      plan: { host, file, undoes, bridges: Boolean(url), diff, token },
       apply: () => replaceFile(place, before, after, undoes ? 'undo' : 'tap'),
     };
   } catch (error) {

@@ -1,6 +1,7 @@
-// Where each key and value stands in the text of a JSON or TOML file.
+// Where each key and value stands in the text of a JSON, TOML or YAML file.
 import { type Node, parseTree } from 'jsonc-parser';
 import { type AST, parseTOML } from 'toml-eslint-parser';
+import { isCollection, isMap, isPair, isScalar, type ParsedNode, parseDocument } from 'yaml';
 
 export interface Member {
   path: string[];
@@ -47,4 +48,30 @@ export function tomlOutline(text: string): Member[] {
       return [{ path, within, start, valueStart: node.value.range[0], end, kind }, ...inner];
     });
   return walk(parseTOML(text, { tomlVersion: '1.1' }).body[0].body, [], 'line');
+}
+
+export function yamlOutline(text: string): Member[] {
+  // The library's range of a block goes on over the comments and blank lines after it.
+  const endOf = (node: ParsedNode): number => {
+    const last: unknown = isCollection(node) && !node.flow ? node.items.at(-1) : undefined;
+    if (last) return endOf((isPair(last) ? (last.value ?? last.key) : last) as ParsedNode);
+    const [start, end] = node.range;
+    return start + text.slice(start, end).replace(/\r?\n$/, '').length;
+  };
+  const walk = (node: ParsedNode | null, within: string[]): Member[] =>
+    isMap<ParsedNode, ParsedNode | null>(node)
+      ? node.items.flatMap(({ key, value }): Member[] => {
+          if (!isScalar(key) || !value) return [];
+          const path = [...within, String(key.value)];
+          const [start, keyEnd] = key.range;
+          const end = endOf(value);
+          const colon = /^[ \t]*:[ \t]*/.exec(text.slice(keyEnd, end))?.[0] ?? '';
+          const kind = node.flow ? 'listed' : 'line';
+          return [
+            { path, within, start, valueStart: keyEnd + colon.length, end, kind },
+            ...walk(value, path),
+          ];
+        })
+      : [];
+  return walk(parseDocument(text).contents, []);
 }

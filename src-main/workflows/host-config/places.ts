@@ -15,12 +15,21 @@ export interface Machine {
   env: NodeJS.ProcessEnv;
 }
 
+const OPENCODE_FILES = ['opencode.json', 'opencode.jsonc'];
+
 const PROJECT_FILES: [HostId, string][] = [
   ['claude-code', '.mcp.json'],
   ['vscode', '.vscode/mcp.json'],
   ['vscode', '.vscode/settings.json'],
   ['cursor', '.cursor/mcp.json'],
+  ['windsurf', '.devin/mcp_config.json'],
+  ['windsurf', '.devin/mcp_config.local.json'],
   ['codex', '.codex/config.toml'],
+  ['gemini-cli', '.gemini/settings.json'],
+  ...OPENCODE_FILES.flatMap((name): [HostId, string][] => [
+    ['opencode', `.opencode/${name}`],
+    ['opencode', name],
+  ]),
   ['zed', '.zed/settings.json'],
 ];
 
@@ -29,6 +38,7 @@ const FILE_NAMES: [HostId, RegExp][] = [
   ['claude-desktop', /claude_desktop_config\.json$/i],
   ['claude-code', /^\.claude\.json$/i],
   ['windsurf', /mcp_config\.json$/i],
+  ['opencode', /^opencode\.jsonc?$/i],
   ['cline', /cline_mcp_settings\.json$/i],
 ];
 
@@ -66,7 +76,10 @@ export function userPlaces({ platform, home, env }: Machine = thisMachine()): Pl
       .flatMap((user) => [user, ...foldersIn(join(user, 'profiles'))])
       .flatMap((profile) => [join(profile, 'mcp.json'), join(profile, 'settings.json')]),
     cursor: [join(home, '.cursor/mcp.json')],
-    windsurf: [join(home, '.codeium/windsurf/mcp_config.json')],
+    windsurf: [
+      join(home, '.codeium/windsurf/mcp_config.json'),
+      join(isWindows ? roaming : xdg, 'devin/mcp_config.json'),
+    ],
     cline: [
       ...[...VSCODE_BUILDS, 'Cursor', 'Windsurf'].map((editor) =>
         join(userFolder(editor), 'globalStorage/saoudrizwan.claude-dev', CLINE_FILE),
@@ -74,6 +87,14 @@ export function userPlaces({ platform, home, env }: Machine = thisMachine()): Pl
       join(home, '.cline/data', CLINE_FILE),
     ],
     codex: [join(env.CODEX_HOME || join(home, '.codex'), 'config.toml')],
+    'gemini-cli': [join(env.GEMINI_CLI_HOME || home, '.gemini/settings.json')],
+    opencode: [
+      ...[...OPENCODE_FILES, 'config.json'].map((name) =>
+        join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode', name),
+      ),
+      ...(env.OPENCODE_CONFIG ? [env.OPENCODE_CONFIG] : []),
+    ],
+    goose: [isWindows ? join(roaming, 'Block/goose/config/config.yaml') : join(xdg, 'goose/config.yaml')],
     zed: [isWindows ? join(roaming, 'Zed/settings.json') : join(xdg, 'zed/settings.json')],
     inspector: [env.MCP_CATALOG_PATH || join(home, '.mcp-inspector/mcp.json')],
   };
@@ -90,7 +111,7 @@ export function projectPlaces(folder: string): Place[] {
 export function placeOf(file: string): { host?: HostId; project?: string; isUsers?: boolean } {
   const usual = userPlaces().find((place) => place.file === file);
   if (usual) return { host: usual.host, isUsers: true };
-  for (const project of [dirname(file), dirname(dirname(file))]) {
+  for (const project of [dirname(dirname(file)), dirname(file)]) {
     const place = projectPlaces(project).find((each) => each.file === file);
     if (place) return { host: place.host, project };
   }

@@ -10,7 +10,7 @@ import { freeName, suggestName } from '@shared/server-name';
 import { fillIn, literalPlaceholders, referencesIn, type Values } from '../../connect/config/variables';
 import { parseDocument, readConfigText } from './document';
 import type { Found } from './found';
-import { isDisabled, serverFromHostEntry } from './host-fields';
+import { isDisabled, serverFromHostEntry, TARGET_FIELDS } from './host-fields';
 import { placeOf, projectPlaces, userPlaces } from './places';
 import { readServerJson, serverJsonIn } from './server-json';
 
@@ -42,11 +42,23 @@ const SERVER_MAPS: [path: string[], host?: Dialect][] = [
 const OWN_FIELDS: [Dialect, string[]][] = [
   ['inspector', ['protocolEra', 'requestTimeout', 'connectionTimeout']],
   ['cline', ['autoApprove']],
-  ['windsurf', ['serverUrl']],
+  ['windsurf', ['serverUrl', 'oauthClientId']],
+  ['gemini-cli', ['httpUrl', 'trust', 'includeTools', 'excludeTools']],
 ];
 
 const looksLikeEntry = (value: unknown): boolean =>
-  ['command', 'url', 'serverUrl', 'transportModule'].some((key) => asString(dig(value, key)));
+  [...TARGET_FIELDS, 'transportModule'].some((key) => asString(dig(value, key)));
+
+/** These also hold what is no server, such as Goose's built-in extensions. */
+const MIXED_MAPS: [key: string, host: Dialect][] = [
+  ['mcp', 'opencode'],
+  ['extensions', 'goose'],
+];
+
+function serversAmong(root: JsonObject, key: string): Entry[] {
+  const entries = isObject(root[key]) ? entriesAt(root, [key]) : [];
+  return entries.filter(({ value }) => looksLikeEntry(value) || Array.isArray(dig(value, 'command')));
+}
 
 function entriesAt(root: JsonObject, path: string[], project?: string): Entry[] {
   const map = dig(root, ...path) ?? {};
@@ -57,6 +69,7 @@ function entriesAt(root: JsonObject, path: string[], project?: string): Entry[] 
 function entriesIn(root: JsonObject, isWholeFile: boolean): Entry[] {
   const entries = [
     ...SERVER_MAPS.flatMap(([path]) => entriesAt(root, path)),
+    ...MIXED_MAPS.flatMap(([key]) => serversAmong(root, key)),
     ...Object.keys(asObject(root.projects)).flatMap((project) =>
       entriesAt(root, ['projects', project, 'mcpServers'], project),
     ),
@@ -69,6 +82,8 @@ function entriesIn(root: JsonObject, isWholeFile: boolean): Entry[] {
 function dialectByShape(root: JsonObject, entries: Entry[]): Dialect {
   const byMap = SERVER_MAPS.find(([path, host]) => host && dig(root, ...path))?.[1];
   if (byMap) return byMap;
+  const byEntry = MIXED_MAPS.find(([key]) => serversAmong(root, key).length > 0)?.[1];
+  if (byEntry) return byEntry;
   if (isObject(root.projects) || 'numStartups' in root) return 'claude-code';
   const has = (key: string): boolean => entries.some(({ value }) => dig(value, key) !== undefined);
   return OWN_FIELDS.find(([, keys]) => keys.some(has))?.[0] ?? 'generic';
@@ -102,12 +117,15 @@ export function isTapCommand(args: unknown): boolean {
 
 function notesOn(server: ServerConfig, value: unknown, host: Dialect): string[] {
   const literal = host === 'generic' ? [] : literalPlaceholders(server);
+  const helper = ['headersHelper', 'http_headers_helper'].find((key) => dig(value, key));
   return [
     literal.length > 0 &&
       `${DIALECT_LABELS[host]} does not expand ${literal.join(', ')}, so neither does Wirelens.`,
     isTapCommand(server.args) && 'It runs through a Wirelens tap.',
-    Boolean(dig(value, 'headersHelper')) &&
-      'Its headersHelper is not run. Add those headers in its settings.',
+    helper !== undefined && `Its ${helper} is not run. Add those headers in its settings.`,
+    JSON.stringify(server).includes('{file:') && 'A {file:…} is not read. Write the value in its settings.',
+    asArray(dig(value, 'env_keys')).length > 0 &&
+      'Goose keeps the values of env_keys to itself. They come from your environment, or are asked for.',
   ].filter((note) => note !== false);
 }
 

@@ -5,9 +5,9 @@ import { asArray, asObject, dig, isObject, type JsonObject } from '@shared/json/
 import type { ServerConfig } from '@shared/server-config';
 import { referencesIn } from '../../connect/config/variables';
 import { type HostEntry, tapEntry } from '../../proxy/tap/host-entry';
-import { isToml, parseDocument } from './document';
+import { formatOf, parseDocument } from './document';
 import { EntryEditor } from './entry-editor';
-import { serverFromHostEntry } from './host-fields';
+import { serverFromHostEntry, TARGET_FIELDS } from './host-fields';
 
 export interface EntryPlace {
   host: Dialect;
@@ -15,26 +15,28 @@ export interface EntryPlace {
   path: string[];
 }
 
-/** What a host would take for a sign that the entry is remote. */
-const REMOTE_FIELDS = [
-  'url',
-  'serverUrl',
-  'headers',
-  'headersHelper',
-  'http_headers',
-  'env_http_headers',
-  'bearer_token_env_var',
-  'oauth',
-  'auth',
-  'scopes',
-  'transportType',
-];
-const LAUNCH_FIELDS = ['command', 'path', 'args', 'type', 'env_vars'];
+/**
+ * The fields that hosts take beside a command as well as beside a URL. A tap of a URL keeps these alone:
+ * one field that belongs to URLs, in an entry with a command, makes Codex refuse its whole file.
+ */
+const ANY_TRANSPORT = new Set(
+  `name description enabled disabled required source gallery version dev bundled alwaysLoad trust
+  cwd env envs environment env_keys envFile roots metadata protocolEra supports_parallel_tool_calls
+  timeout requestTimeout connectionTimeout startup_timeout_sec startup_timeout_ms tool_timeout_sec
+  tools enabled_tools disabled_tools disabledTools available_tools includeTools excludeTools omit_tools_from
+  autoApprove alwaysAllow default_tools_approval_mode`.split(/\s+/),
+);
+const LAUNCH_FIELDS = ['command', 'cmd', 'path', 'args', 'type', 'env_vars'];
+const ENV_FIELDS: Partial<Record<Dialect, string>> = { opencode: 'environment', goose: 'envs' };
+
+const isRemote = (fields: JsonObject): boolean => !(fields.command ?? fields.cmd ?? fields.path);
+const envFieldOf = (fields: JsonObject, host: Dialect): string =>
+  'env' in fields ? 'env' : (ENV_FIELDS[host] ?? 'env');
 
 const plain = (value: unknown): unknown => structuredClone(value);
 
 /** The object that has the command: the entry itself, or the one nested in it. */
-export function launchPath(entry: unknown): string[] {
+function launchPath(entry: unknown): string[] {
   return ['command', 'transport'].filter((key) => isObject(dig(entry, key))).slice(0, 1);
 }
 
@@ -51,7 +53,7 @@ function editorFor(
   const entry = entryIn(text, place);
   const nested = launchPath(entry);
   const path = [...place.path, ...nested];
-  const editor = new EntryEditor(text.replace(/^\uFEFF/, ''), path, isToml(text, place.file));
+  const editor = new EntryEditor(text.replace(/^\uFEFF/, ''), path, formatOf(text, place.file));
   return { editor, fields: plain(dig(entry, ...nested)) as JsonObject, path };
 }
 
@@ -60,7 +62,7 @@ function rewrite(text: string, place: EntryPlace, wanted: JsonObject, original?:
   const { editor, fields, path } = editorFor(text, place);
 
   const gone = Object.keys(fields).filter((key) => !(key in wanted));
-  const isTarget = (key: string): boolean => ['url', 'serverUrl', 'command'].includes(key);
+  const isTarget = (key: string): boolean => TARGET_FIELDS.includes(key);
   const [from, to] = [
     gone.find(isTarget),
     Object.keys(wanted).find((key) => isTarget(key) && !(key in fields)),
@@ -69,7 +71,8 @@ function rewrite(text: string, place: EntryPlace, wanted: JsonObject, original?:
   const change = (at: string[], before: unknown, after: unknown): void => {
     if (isDeepStrictEqual(before, after)) return;
     if (after === undefined) return editor.remove(at);
-    if (isObject(before) && isObject(after)) {
+    const wasEmptied = isDeepStrictEqual(before, {}) && formatOf(text, place.file) === 'yaml';
+    if (isObject(before) && isObject(after) && !wasEmptied) {
       for (const key of new Set([...Object.keys(after), ...Object.keys(before)]))
         change([...at, key], before[key], after[key]);
       return;
@@ -90,40 +93,43 @@ function rewrite(text: string, place: EntryPlace, wanted: JsonObject, original?:
   return (text.startsWith('\uFEFF') ? '\uFEFF' : '') + editor.text;
 }
 
-/** Codex expands nothing in arguments, so the tap takes such headers from the saved server and is given their variables. */
-function throughSavedServer(
-  server: ServerConfig,
-  variables: string[],
-  login: boolean,
-): HostEntry & JsonObject {
-  const entry = tapEntry({ name: server.name });
-  return {
-    ...entry,
-    args: [...entry.args, '--server', server.name, ...(login ? ['--login'] : [])],
-    env_vars: variables,
-  };
+/** Codex and Goose expand nothing in arguments, so the tap takes such headers from the saved server. */
+function throughSavedServer({ name }: ServerConfig, login: boolean): HostEntry {
+  const entry = tapEntry({ name });
+  return { ...entry, args: [...entry.args, '--server', name, ...(login ? ['--login'] : [])] };
+}
+
+function launchFields({ command, args }: HostEntry, fields: JsonObject, host: Dialect): JsonObject {
+  if (host === 'opencode') return { command: [command, ...args] };
+  return { [host === 'goose' ? 'cmd' : 'path' in fields ? 'path' : 'command']: command, args };
 }
 
 /** The entry's variables stay as they are written, for the host to expand. */
 export function withTap(text: string, place: EntryPlace, name: string, login: boolean): string {
   const { host } = place;
   const { fields } = editorFor(text, place);
+  const envField = envFieldOf(fields, host);
+  const own = asObject(fields[envField]);
+  const read = serverFromHostEntry(name, entryIn(text, place), host);
+  const written = Object.entries(read.env ?? {}).filter(([key]) => Object.hasOwn(own, key));
   // The host starts the tap in the entry's folder, and the server inherits it.
-  const server = { ...serverFromHostEntry(name, entryIn(text, place), host), cwd: undefined };
-  const variables =
-    host === 'codex' ? referencesIn({ ...server, source: { host } }).map((each) => each.name) : [];
-  const { command, args, env, ...more } =
-    variables.length > 0 ? throughSavedServer(server, variables, login) : tapEntry(server, { login });
-  const wanted: JsonObject = { ...fields, ['path' in fields ? 'path' : 'command']: command, args, ...more };
+  const server = { ...read, cwd: undefined, env: Object.fromEntries(written) };
+  const namesVariables = server.url && (host === 'codex' || host === 'goose');
+  const variables = namesVariables
+    ? referencesIn({ ...server, source: { host } }).map((each) => each.name)
+    : [];
+  const tap = variables.length > 0 ? throughSavedServer(server, login) : tapEntry(server, { login });
+
+  const kept = Object.entries(fields).filter(([key]) => !server.url || ANY_TRANSPORT.has(key));
+  const wanted: JsonObject = { ...Object.fromEntries(kept), ...launchFields(tap, fields, host) };
+  if (host === 'codex' && variables.length > 0) wanted.env_vars = variables;
+  if (server.url && fields.type) wanted.type = host === 'opencode' ? 'local' : 'stdio';
   // Values that the tap passes on keep their spelling, such as a number's.
-  const own = asObject(fields.env);
-  const pairs = Object.entries(env ?? {}).map(([key, value]) => [
+  const pairs = Object.entries(tap.env ?? {}).map(([key, value]) => [
     key,
     String(own[key]) === value ? own[key] : value,
   ]);
-  if (env || Object.keys(own).length > 0) wanted.env = Object.fromEntries(pairs);
-  if (server.url) for (const key of REMOTE_FIELDS) delete wanted[key];
-  if (server.url && fields.type) wanted.type = 'stdio';
+  if (tap.env || Object.keys(own).length > 0) wanted[envField] = Object.fromEntries(pairs);
   return rewrite(text, place, wanted);
 }
 
@@ -136,10 +142,13 @@ export function withoutTap(text: string, place: EntryPlace, backup: string): str
     if (key in from) target[key] = from[key];
     else delete target[key];
   };
-  for (const key of [...LAUNCH_FIELDS, ...REMOTE_FIELDS]) restore(wanted, before, key);
-  const env = { ...asObject(fields.env) };
-  for (const key of ['ELECTRON_RUN_AS_NODE', 'NODE_OPTIONS']) restore(env, asObject(before.env), key);
-  if (Object.keys(env).length > 0) wanted.env = env;
-  else restore(wanted, before, 'env');
+  const envField = envFieldOf(before, place.host);
+  const removed = isRemote(before) ? Object.keys(before).filter((key) => !ANY_TRANSPORT.has(key)) : [];
+  for (const key of [...LAUNCH_FIELDS, ...removed]) restore(wanted, before, key);
+  const own = asObject(before[envField]);
+  const env = { ...(isRemote(before) && own), ...asObject(fields[envField]) };
+  for (const key of ['ELECTRON_RUN_AS_NODE', 'NODE_OPTIONS']) restore(env, own, key);
+  if (Object.keys(env).length > 0) wanted[envField] = env;
+  else restore(wanted, before, envField);
   return rewrite(text, place, wanted, editor);
 }

@@ -3,7 +3,7 @@ import { splitCommandLine } from '@shared/command-line';
 import { messageOf } from '@shared/format';
 import type { ServerConfig } from '@shared/server-config';
 import { suggestName } from '@shared/server-name';
-import { isToml } from './document';
+import { formatOf } from './document';
 import { readConfig } from './read-config';
 
 const SCHEMES = ['http', 'https', 'ws', 'wss', 'unix', 'tcp', 'pipe'];
@@ -11,7 +11,8 @@ const BARE_HOST = /^(localhost|[\d.]{7,15}|\[[\da-f:]+\]|[\w.-]+(?=:\d))(:\d+)?(
 const SHELL_VARIABLE = /\$\{[^}]+\}|\$[A-Z_]{2,}|%[A-Z_]{2,}%|^~(?=\/|$)/;
 
 function kindOf(text: string): Understanding['kind'] {
-  if (/^(\{|\/[/*]\s|"[^"\n]*"\s*:|```(json|toml))/.test(text) || isToml(text)) return 'configuration';
+  if (/^(\{|\/[/*]\s|"[^"\n]*"\s*:|```(json|toml|ya?ml))/.test(text) || formatOf(text) !== 'json')
+    return 'configuration';
   return /^[a-z][\w+.-]+:\/\//i.test(text) || BARE_HOST.test(text) ? 'url' : 'command';
 }
 

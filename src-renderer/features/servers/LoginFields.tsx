@@ -80,6 +80,7 @@ function Overrides({ inBrowser }: { inBrowser: boolean }): ReactNode {
       <div className="stack">
         <Text name="resource" label="Resource" placeholder={found} hint="“none” leaves the parameter out." />
         <Text name="issuer" label="Issuer" placeholder={found} />
+        <Text name="issuerMetadataUrl" label="Metadata URL" placeholder={found} />
         {inBrowser && <Text name="authorizationEndpoint" label="Authorization URL" placeholder={found} />}
         <Text name="tokenEndpoint" label="Token URL" placeholder={found} />
         {inBrowser && <Text name="registrationEndpoint" label="Registration URL" placeholder={found} />}

@@ -27,6 +27,16 @@ test('an issuer with a path is tried in every form, and each attempt is recorded
   ]);
 });
 
+test('metadata at an address from the settings is used in place of discovery', async () => {
+  const server = await quirky();
+  server.metadata.issuer = `${server.origin}/tenant`;
+  server.move(ISSUER, '/elsewhere');
+  const { connection, steps } = visitor(server, { issuerMetadataUrl: `${server.origin}/elsewhere` });
+  await connection.open();
+  expect(steps()).toEqual(['start', 'resource', 'issuer', 'client', 'authorize', 'callback', 'token']);
+  expect(server.paths()).not.toContain(ISSUER);
+});
+
 test('the address in the challenge goes first, even behind another scheme', async () => {
   const server = await quirky();
   server.challenge = `Basic realm="a, b", Bearer resource_metadata="${server.origin}/svc/meta"`;

@@ -204,7 +204,7 @@ describe('copying out', () => {
       expect.stringContaining('does not expand ${env:T}'),
     );
     expect(exportServer({ name: 'a', command: 'x', cwd: '/srv' }, 'cursor').notes).toEqual([
-      expect.stringContaining('no field for the folder'),
+      expect.stringContaining('no field for the working directory'),
     ]);
   });
 });

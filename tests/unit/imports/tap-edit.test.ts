@@ -66,7 +66,7 @@ test.each([
   ['mcp_servers.a.x = 1'],
   ['[mcp_servers.a.env]\nA = "1"\n[mcp_servers.a]\nx = 1'],
 ])('a field is added to and taken from %j', (text) => {
-  const editor = new EntryEditor(text, TOML_PLACE.path, true);
+  const editor = new EntryEditor(text, TOML_PLACE.path, 'toml');
   editor.set(['env', 'K'], 'v');
   editor.set(['args'], ['a']);
   expect(parseDocument(editor.text).mcp_servers.a).toMatchObject({ x: 1, env: { K: 'v' }, args: ['a'] });
