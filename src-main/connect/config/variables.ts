@@ -47,6 +47,8 @@ const NAMED_IN: Partial<Record<Dialect, string[]>> = { codex: ['headers'], goose
 const EDITOR_VARIABLE =
   /^(workspace(Folder(Basename)?|Root)|userHome|pathSeparator|\/|(workspaceFolder|config|command):.+)$/;
 
+export const placeholderOf = (host: Dialect = 'generic'): RegExp => OWN_PLACEHOLDERS[host] ?? PLACEHOLDER;
+
 function referenceOf(body: string, syntaxes: Syntax[]): Reference | undefined {
   const [, kind, rest] = /^(env|input):(?!-)(.+)$/.exec(body) ?? [];
   if (rest && (kind === 'env' || kind === 'input'))
@@ -81,7 +83,7 @@ export function replaceReferences(
   if (!source || source.expanded) return server;
   return mapTexts(server, (text, field) => {
     const syntaxes: Syntax[] = NAMED_IN[source.host]?.includes(field) ? ['env'] : SYNTAXES[source.host];
-    return text.replace(OWN_PLACEHOLDERS[source.host] ?? PLACEHOLDER, (written: string) => {
+    return text.replace(placeholderOf(source.host), (written: string) => {
       const body = written.replace(/^\$?\{?|\}$/g, '');
       // `--header X:${KEY}` beside a KEY in `env` is for the program to expand.
       if (source.host === 'generic' && field === 'args' && Object.hasOwn(env, body)) return written;

@@ -47,12 +47,13 @@ export class EntryEditor {
   /** Puts items at the start of an array, and leaves those that are there. */
   prepend(path: string[], items: string[]): void {
     const { valueStart, end } = this.find(path) as Member;
-    const dash = this.text[valueStart] === '[' ? null : /^[ \t]*- /m.exec(this.text.slice(valueStart, end));
+    const value = this.text.slice(valueStart, end);
+    const dash = /^\s*\[/.test(value) ? null : /^[ \t]*- /m.exec(value);
     if (dash) {
       const lines = items.map((item) => dash[0] + this.write(item) + this.newline).join('');
       return this.splice(valueStart + dash.index, valueStart + dash.index, lines);
     }
-    const start = valueStart + 1;
+    const start = valueStart + value.indexOf('[') + 1;
     const gap = /^\s*/.exec(this.text.slice(start))?.[0] ?? '';
     const between = gap.includes('\n') ? this.newline + gap.slice(gap.lastIndexOf('\n') + 1) : ' ';
     const at = start + gap.length;

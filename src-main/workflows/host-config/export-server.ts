@@ -5,7 +5,13 @@ import { MASK, maskServer } from '@shared/masking';
 import type { ServerConfig } from '@shared/server-config';
 import { stringify as toToml } from 'smol-toml';
 import { stringify as toYaml } from 'yaml';
-import { knownValue, referencesIn, replaceReferences, SYNTAXES } from '../../connect/config/variables';
+import {
+  knownValue,
+  placeholderOf,
+  referencesIn,
+  replaceReferences,
+  SYNTAXES,
+} from '../../connect/config/variables';
 import { tapEntry } from '../../proxy/tap/host-entry';
 import { ENTRIES, hostReaches } from './host-entries';
 import { serverFromHostEntry } from './host-fields';
@@ -21,9 +27,10 @@ export interface Exported {
 /** A text that is nothing but a variable holds no secret. */
 function withoutSecrets(server: ServerConfig): ServerConfig {
   const masked = maskServer(server);
+  const onlyVariable = new RegExp(`^([\\w-]+[ =])?(${placeholderOf(server.source?.host).source})$`);
   const keep = (text: string | undefined, mask: string): string =>
-    text && /^([\w-]+[ =])?\$\{[^{}]+\}$/.test(text) && !text.includes(':-') ? text : mask;
-  const result = { ...server, url: masked.url, login: masked.login };
+    text && onlyVariable.test(text) && !text.includes(':-') ? text : mask;
+  const result = { ...server, command: masked.command, url: masked.url, login: masked.login };
   result.args = masked.args?.map((mask, position) => keep(server.args?.[position], mask));
   for (const field of ['env', 'headers'] as const)
     result[field] &&= Object.fromEntries(

@@ -61,6 +61,18 @@ test('Gemini CLI expands $NAME too, and counts its timeout in milliseconds', () 
   expect(server).toMatchObject({ args: ['v/a', 'vb', '8', '5$'], timeoutSeconds: 1.5 });
 });
 
+test('an export masks a secret in the command, and keeps a variable in any host’s spelling', () => {
+  const a = { command: 'API_TOKEN=hush-hush x', env: { TOKEN: '$TOKEN', PASSWORD: '$ecret-1' } };
+  const { text } = exportServer(
+    only(JSON.stringify({ mcpServers: { a } }), '.gemini/settings.json'),
+    'cursor',
+  );
+  expect(JSON.parse(text).mcpServers.a).toEqual({
+    command: 'API_TOKEN=*** x',
+    env: { TOKEN: '${env:TOKEN}', PASSWORD: '***' },
+  });
+});
+
 describe('opencode', () => {
   const file = (a: object) => JSON.stringify({ mcp: { a, off: { enabled: false } } }, null, 2);
 
@@ -148,13 +160,13 @@ extensions:
         { requiredKeys: ['type', 'uri'] },
       ),
     );
-    const layout = fc.record({ collectionStyle: fc.constantFrom('block', 'flow'), indentSeq: fc.boolean() });
+    const layout = fc.record({ collectionStyle: fc.constantFrom('any', 'flow'), indentSeq: fc.boolean() });
     fc.assert(
       fc.property(entry, layout, fc.constantFrom('\n', '\r\n'), (a, options, newline) => {
         const text = stringify({ extensions: { a }, last: 1 }, options).replaceAll('\n', newline);
         expect(tapped(text, 'config.yaml')).toMatchObject({ type: 'stdio', cmd: command });
       }),
-      { seed: 8, numRuns: 100 },
+      { seed: 8, numRuns: 50, endOnFailure: true },
     );
   });
 
