@@ -159,7 +159,20 @@ export type ConnectionEntry = { type: 'connection'; message: string } & (
 );
 
 export type ProbeName =
-  'address' | 'origin' | 'unknown-method' | 'unknown-version' | 'revision' | 'stdin-close';
+  | 'address'
+  | 'origin'
+  | 'unknown-method'
+  | 'unknown-version'
+  | 'unknown-resource'
+  | 'wrong-method-header'
+  | 'missing-method-header'
+  | 'wrong-version-header'
+  | 'missing-meta'
+  | 'ended-session'
+  | 'ping'
+  | 'batch'
+  | 'revision'
+  | 'stdin-close';
 
 export type AbandonCause = 'cancelled' | 'timeout' | 'transport' | 'limit';
 

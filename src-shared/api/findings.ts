@@ -50,10 +50,27 @@ export interface ReadinessItem {
 }
 
 export interface ProbeOutcome {
-  /** The rule that judges it. */
+  /** The rule that checks it. */
   rule: string;
-  /** Why it was not made. */
+  /** What a server that passes does, such as "Refuses a foreign Origin". */
+  title: string;
+  /** Why it was not made, or showed nothing. */
   skipped?: string;
+}
+
+export interface ProbeVerdict extends ProbeOutcome {
+  /** Null if it was skipped. */
+  passed: boolean | null;
+  /** Of one that failed: what came instead. */
+  detail?: string;
+}
+
+/** What the findings of a recording do and do not cover. */
+export interface Coverage {
+  checked: string[];
+  notChecked: string[];
+  /** Both lists, in one line. */
+  summary: string;
 }
 
 export interface CheckReport {
@@ -71,7 +88,7 @@ export interface CheckReport {
 export interface ChecksView {
   /** What it is doing, while it runs. */
   step?: string;
-  report?: CheckReport & FindingsView;
+  report?: Omit<CheckReport, 'probes'> & FindingsView & { probes: ProbeVerdict[]; coverage: Coverage };
   error?: string;
 }
 
@@ -82,7 +99,7 @@ export interface MethodLatency {
   p95Ms: number;
 }
 
-/** All change with the topic `findings`, but for `latency` (`calls`) and `readiness` (`lists`). */
+/** All change with the topic `findings`, but for `latency` and `coverage` (`calls`) and `readiness` (`lists`). */
 export const findingProcedures = {
   findings: takes({ session }).gives<FindingsView>(),
   /** Rules that are not muted and have fired since the last restart. */
@@ -100,5 +117,6 @@ export const findingProcedures = {
   stopChecks: takes({ session }).gives(),
   checks: takes({ session }).gives<ChecksView>(),
   readiness: takes({ session }).gives<ReadinessItem[]>(),
+  coverage: takes({ session }).gives<Coverage>(),
   latency: takes({ session }).gives<MethodLatency[]>(),
 };

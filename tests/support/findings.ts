@@ -2,7 +2,7 @@ import { onTestFinished } from 'vitest';
 import { Findings } from '../../src-main/analysis/rules/findings';
 import { OpenedRecording } from '../../src-main/recording/store/opened-recording';
 import type { Entry } from '../../src-shared/records';
-import { META } from '../../src-shared/revisions';
+import { META, TASKS_EXTENSION } from '../../src-shared/revisions';
 import { frame } from './log-samples';
 import { tempFile } from './temp';
 
@@ -92,6 +92,16 @@ export const tool = (more = {}) => ({
   inputSchema: { type: 'object' },
   ...more,
 });
+/** A task as 2025-11-25 has it. */
+export const task = (status = 'working', taskId = 't') => ({
+  taskId,
+  status,
+  createdAt: '2026-01-01T00:00:00Z',
+  lastUpdatedAt: '2026-01-01T00:00:00Z',
+  ttl: null,
+});
+export const TASKS = { tools: {}, tasks: { requests: { tools: { call: {} } } } };
+export const WITH_TASKS = { [META.clientCapabilities]: { extensions: { [TASKS_EXTENSION]: {} } } };
 export const exchange = (id: number, method: string, params: object | undefined, result: unknown): Script => [
   client({ id, method, params }),
   server({ id, result }),
@@ -109,7 +119,11 @@ export function post(
   replies: (object | Scripted)[],
   { sent, status, got }: Post = {},
 ): Script {
-  const headers = { 'MCP-Protocol-Version': '2025-11-25', ...sent };
+  const headers = {
+    Accept: 'application/json, text/event-stream',
+    'MCP-Protocol-Version': '2025-11-25',
+    ...sent,
+  };
   return [
     client(message),
     {

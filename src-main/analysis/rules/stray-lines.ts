@@ -7,6 +7,15 @@ import type { SeenFrame } from './seen';
 const MAX_HELD_LENGTH = 8 * 1024 * 1024;
 const FRAMING_HEADER = /^content-(length: ?\d+|type: ?application\/\S+.*)\r?$|\}content-length: ?\d+\r?$/i;
 
+/** The lines of a client's frame that has several, as only one written by hand can. Otherwise empty. */
+export function linesOf({ from, record }: SeenFrame): string[] {
+  return from === 'client' && record.text?.includes('\n') ? record.text.trim().split('\n') : [];
+}
+
+/** Whether such a frame is one message over several lines. */
+export const isSpread = (frame: SeenFrame): boolean =>
+  frame.parsed.messages.length > 0 && frame.parsed.prefix === undefined && linesOf(frame).length > 1;
+
 export interface Stray {
   /** `spread` is one message over several lines; `header` is framing as the Language Server Protocol has it. */
   kind: 'text' | 'spread' | 'header';

@@ -1,5 +1,5 @@
 // A check's outcome as text, JSON and JUnit.
-import type { CheckReport, FindingGroup, MethodLatency } from '@shared/api/findings';
+import type { CheckReport, Coverage, FindingGroup, MethodLatency, ProbeVerdict } from '@shared/api/findings';
 import { bySeverity, type Finding, type Severity } from '@shared/findings';
 import { formatBytes, formatCount, formatDuration, plural } from '@shared/format';
 import { formatPath } from '@shared/json/text';
@@ -14,6 +14,8 @@ const LARGEST_TOOLS = 5;
 const READINESS_WORDS = { relies: 'change', clear: 'ok', 'not-seen': 'not seen' };
 
 export interface CheckOutcome extends CheckReport {
+  probes: ProbeVerdict[];
+  coverage: Coverage;
   /** Muted rules included. */
   groups: FindingGroup[];
   tools: { name: string; bytes: number }[];
@@ -76,6 +78,7 @@ export function checkJson(outcome: CheckOutcome): string {
       medianMs: Number(medianMs.toFixed(2)),
       p95Ms: Number(p95Ms.toFixed(2)),
     })),
+    coverage: outcome.coverage,
     recording: path,
   });
 }
@@ -102,6 +105,7 @@ export function checkCases(outcome: CheckOutcome): JunitCase[] {
     ...readiness
       .filter(({ state }) => state === 'relies')
       .map(({ feature, replacement }) => `For 2026-07-28, ${feature}: ${replacement}`),
+    outcome.coverage.summary,
   ].join('\n');
   const problem =
     failure &&
@@ -150,15 +154,13 @@ export function printCheck(outcome: CheckOutcome): void {
   );
 
   if (probes.length > 0) heading('Probes');
-  for (const { rule, skipped } of probes) {
-    const verdict = skipped
-      ? 'skipped'
-      : groups.some((group) => group.rule.id === rule && group.findings.length > 0)
-        ? 'found'
-        : 'ok';
-    print(`  ${verdict.padEnd(9)}${rule}`, [skipped ? ` (${skipped})` : '', 'dim']);
-  }
-  if (revisions.length > 0) heading('Revisions that the server accepts');
+  for (const { title, passed, skipped, detail = skipped } of probes)
+    print(
+      `  ${title}: `,
+      passed === null ? 'not checked' : [acceptance(passed), passed ? 'green' : 'yellow'],
+      [detail ? ` (${detail})` : '', 'dim'],
+    );
+  if (revisions.length > 0) heading('Protocol versions that the server accepts');
   for (const { revision, accepted, detail } of revisions)
     print(
       `  ${revision}  `,
@@ -188,4 +190,6 @@ export function printCheck(outcome: CheckOutcome): void {
     print(
       `  ${method.padEnd(32)}${formatCount(calls).padStart(6)}${formatDuration(medianMs).padStart(10)}${formatDuration(p95Ms).padStart(10)}`,
     );
+  print();
+  print(outcome.coverage.summary);
 }

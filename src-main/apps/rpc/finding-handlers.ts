@@ -2,6 +2,7 @@ import type { findingProcedures } from '@shared/api/findings';
 import type { Handlers } from '@shared/api/procedure';
 import type { Severity } from '@shared/findings';
 import { diagnosisSteps } from '../../connect/diagnosis/steps';
+import { coverageOf } from '../../workflows/probe/coverage';
 import { readinessOf } from '../../workflows/probe/readiness';
 import type { Findings } from '../../analysis/rules/findings';
 import { latencyOf } from '../../analysis/rules/latency';
@@ -57,6 +58,7 @@ export function findingHandlers(workspace: Workspace): Handlers<typeof findingPr
     stopChecks: ({ session }) => workspace.live(session).checks.stop(),
     checks: ({ session }) => workspace.live(session).checks.view(),
     readiness: ({ session }) => readinessOf(workspace.session(session).recording),
+    coverage: ({ session }) => coverageOf(findingsOf(session)),
     latency: ({ session }) => latencyOf(workspace.session(session).recording).slice(0, MOST_METHODS),
   };
 }

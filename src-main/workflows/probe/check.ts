@@ -1,25 +1,39 @@
 // Connects, lists everything and runs the probes. It calls no tool, and the rules judge what it provokes.
-import type { CheckReport, ProbeOutcome, RevisionVerdict } from '@shared/api/findings';
+import type { CheckReport, RevisionVerdict } from '@shared/api/findings';
 import { formatDuration } from '@shared/format';
 import { clientInfo } from '@shared/identity';
 import { asString, dig } from '@shared/json/values';
 import { LIST_KINDS, LISTS } from '@shared/lists';
-import type { ProbeName } from '@shared/records';
-import { isModern, isRevision, type Revision, REVISIONS } from '@shared/revisions';
+import { headerValue, type ProbeName } from '@shared/records';
+import { isModern, type Revision, REVISIONS } from '@shared/revisions';
 import type { TransportKind } from '@shared/transport-kind';
+import type { Channel } from '../../connect/client/channel';
 import type { Connection } from '../../connect/client/connection';
 import type { Conversation } from '../../connect/client/conversation';
 import { responseTo, type HandshakeResponse, speaksModern } from '../../connect/client/handshake-responses';
 import { type SentFrame, Speaker } from '../../connect/client/speaker';
-import { PROBE } from '../../analysis/rules/checks/probes';
+import { PROBE } from '../../analysis/rules/checks/probe-requests';
+import { isInconclusive } from '../../analysis/rules/checks/refusals';
+import { latestFlows } from '../../recording/flows/flows';
+import type { Listing } from '../../recording/flows/listing';
 import { CLOSED, failureOf } from '../../connect/transports/notices';
 import { ConnectionError } from '../../connect/transports/transport';
 import { settlesWithin } from '../../connect/transports/waiting';
+import { harmlessMethod, requestProbes } from './probe-list';
 import { readinessOf } from './readiness';
 
 const ANSWER_WAIT_MS = 3000;
 /** A probe that starts the server again waits this many times as long as the first start took. */
 const START_MARGIN = 3;
+
+const ENDED = 'the connection had ended';
+
+type Skipped = string | false;
+
+interface EndedSession {
+  id: string;
+  deleted: boolean;
+}
 
 export class Check {
   private stopped = false;
@@ -52,7 +66,8 @@ export class Check {
       await this.listAll(conversation);
       report.readiness = readinessOf(connection.recording);
       await this.probeConnection(conversation);
-      await connection.close();
+      const session = await this.endSession();
+      if (session) await this.probeEndedSession(session, revision);
       await this.probeOpenings(channel.kind, revision, conversation);
     } catch (error) {
       report.failure = failureOf(error, 'lost');
@@ -70,64 +85,90 @@ export class Check {
   }
 
   private async listAll(conversation: Conversation): Promise<void> {
-    const declared = LIST_KINDS.filter((kind) => conversation.peer?.capabilities[LISTS[kind].capability]);
-    for (const kind of declared) {
+    let tools: Listing | undefined;
+    for (const kind of LIST_KINDS.filter((each) => conversation.peer?.capabilities[LISTS[each].capability])) {
       this.step(`Listing ${kind}`);
-      await conversation.list(kind);
+      const listing = await conversation.list(kind);
+      if (kind === 'tools') tools = listing;
     }
-    await this.probe(
-      'unstable-list-order',
-      !declared.includes('tools') && 'the server has no tools',
-      async () => {
-        this.step('Listing tools again');
-        await conversation.list('tools');
-      },
-    );
+    await this.probe('unstable-list-order', 'Lists its tools in the same order', async () => {
+      if (!tools) return 'the server has no tools';
+      if (tools.problem) return 'tools/list failed';
+      this.step('Listing tools again');
+      const again = await conversation.list('tools');
+      return (
+        (again.problem !== undefined || namesIn(again) !== namesIn(tools)) &&
+        'the second list was another one'
+      );
+    });
   }
 
-  private async probe(
-    rule: ProbeOutcome['rule'],
-    skipped: string | false,
-    run: () => Promise<unknown>,
-  ): Promise<void> {
-    if (!skipped) await run();
-    this.report.probes.push({ rule, skipped: skipped || undefined });
+  /** `run` gives the reason why the probe was not made, or showed nothing. */
+  private async probe(rule: string, title: string, run: () => Promise<Skipped> | Skipped): Promise<void> {
+    const skipped = (await run()) || undefined;
+    this.report.probes.push({ rule, title, skipped });
   }
 
   /** Those that may end the server come last. */
   private async probeConnection(conversation: Conversation): Promise<void> {
-    const { speaker } = conversation;
-    const { channel } = speaker;
-    const gone = (): string | false => channel.ended !== undefined && 'the connection had ended';
-    await this.probe(
-      'origin-not-checked',
-      (!['http', 'sse'].includes(channel.kind) && 'only for HTTP') || gone(),
-      () => {
-        this.step('Sending a request with a foreign Origin', 'origin');
-        return this.answer(
-          speaker.sendText(speaker.compose(harmlessMethod(conversation)), { Origin: PROBE.origin }),
-          'the probe',
-        );
-      },
-    );
-    await this.probe('unknown-method-accepted', gone(), () => {
-      this.step('Asking for a method that does not exist', 'unknown-method');
-      return this.answer(speaker.request(PROBE.method), PROBE.method);
-    });
-    await this.probe('ignores-stdin-close', (channel.kind !== 'stdio' && 'only for stdio') || gone(), () => {
+    const { channel } = conversation.speaker;
+    const offStdio = channel.kind !== 'stdio' && 'only for stdio';
+    for (const { rule, title, skipped, requests } of requestProbes(conversation))
+      await this.probe(rule, title, async () => {
+        if (skipped) return skipped;
+        for (const { name, step, send } of requests) {
+          if (channel.ended) return ENDED;
+          this.step(step, name);
+          const reason = whyInconclusive(await this.answer(send(), 'the probe'));
+          if (reason) return reason;
+        }
+        return false;
+      });
+    await this.probe('ignores-stdin-close', 'Exits when stdin closes', async () => {
+      if (offStdio || channel.ended) return offStdio || ENDED;
       this.step('Closing stdin', 'stdin-close');
-      return channel.close(CLOSED, PROBE.exitWaitMs);
+      await channel.close(CLOSED, PROBE.exitWaitMs);
+      return false;
     });
     await this.probe(
       'discover-breaks-server',
-      (channel.kind !== 'stdio' && 'only for stdio') || (this.pinsHandshake && 'an older revision is pinned'),
-      async () => {},
+      'Keeps running after server/discover',
+      () => offStdio || (!this.triedDiscovery && 'the connection began with initialize'),
     );
   }
 
-  private get pinsHandshake(): boolean {
-    const { protocol } = this.connection.server;
-    return isRevision(protocol) && !isModern(protocol);
+  private get triedDiscovery(): boolean {
+    const [discovery] = latestFlows(this.connection.recording, 'server/discover');
+    return discovery !== undefined;
+  }
+
+  /** Closes the connection. Gives its session, if it had one, and whether the server agreed to end it. */
+  private async endSession(): Promise<EndedSession | undefined> {
+    let session: (EndedSession & { seq: number }) | undefined;
+    const stopObserving = this.connection.recording.observe(({ record }) => {
+      const id =
+        record.type === 'http-request' &&
+        record.method === 'DELETE' &&
+        headerValue(record.headers, 'mcp-session-id');
+      if (id) session = { id, seq: record.seq, deleted: false };
+      else if (record.type === 'http-response' && record.http === session?.seq)
+        session.deleted = record.status < 300;
+    });
+    await this.connection.close().finally(stopObserving);
+    return session;
+  }
+
+  private probeEndedSession({ id, deleted }: EndedSession, revision: string | undefined): Promise<void> {
+    return this.probe('ended-session-accepted', 'Refuses an ended session', async () => {
+      if (!deleted) return 'the server did not agree to DELETE';
+      this.step('Using the session after its end', 'ended-session');
+      return whyInconclusive(
+        await this.onNewChannel('http', (channel) => {
+          const speaker = new Speaker(channel, this.connection, revision);
+          return speaker.sendText(speaker.compose('ping'), { 'Mcp-Session-Id': id });
+        }),
+      );
+    });
   }
 
   /** Each needs a connection of its own, since a server settles on one revision for each. */
@@ -136,18 +177,20 @@ export class Check {
     settled: string | undefined,
     conversation: Conversation,
   ): Promise<void> {
-    await this.probe('unknown-version-accepted', false, () => {
-      this.step('Asking for a revision that does not exist', 'unknown-version');
-      return this.open(kind, PROBE.version, isModern(settled) ? harmlessMethod(conversation) : 'initialize');
+    const { triedDiscovery } = this;
+    await this.probe('unknown-version-accepted', 'Turns down an unknown protocol version', async () => {
+      this.step('Asking for a protocol version that does not exist', 'unknown-version');
+      const method = isModern(settled) ? harmlessMethod(conversation) : 'initialize';
+      return whyInconclusive(await this.open(kind, PROBE.version, method));
     });
     for (const revision of REVISIONS) {
       if (revision === settled)
         this.report.revisions.push({ revision, accepted: true, detail: 'The check ran in it.' });
-      else if (isModern(revision) && !this.pinsHandshake)
+      else if (isModern(revision) && triedDiscovery)
         this.report.revisions.push({
           revision,
           accepted: false,
-          detail: 'The opening fell back to initialize.',
+          detail: 'The connection fell back to initialize.',
         });
       else {
         this.step(`Trying ${revision}`, 'revision');
@@ -157,20 +200,24 @@ export class Check {
     }
   }
 
-  private async open(kind: TransportKind, revision: string, method: string): Promise<HandshakeResponse> {
+  private open(kind: TransportKind, revision: string, method: string): Promise<HandshakeResponse> {
     const { connection } = this;
+    const params = { protocolVersion: revision, capabilities: {}, clientInfo: clientInfo(connection.server) };
+    return this.onNewChannel(kind, (channel) =>
+      method === 'initialize'
+        ? new Speaker(channel, connection).request(method, params)
+        : new Speaker(channel, connection, revision).request(method),
+    );
+  }
+
+  private async onNewChannel(
+    kind: TransportKind,
+    send: (channel: Channel) => SentFrame,
+  ): Promise<HandshakeResponse> {
     try {
-      const channel = await connection.probeChannel(kind);
-      const params = {
-        protocolVersion: revision,
-        capabilities: {},
-        clientInfo: clientInfo(connection.server),
-      };
-      const sent =
-        method === 'initialize'
-          ? new Speaker(channel, connection).request(method, params)
-          : new Speaker(channel, connection, revision).request(method);
-      const answer = await this.answer(sent, method, START_MARGIN * this.startMs);
+      const channel = await this.connection.probeChannel(kind);
+      const sent = send(channel);
+      const answer = await this.answer(sent, sent.method ?? '', START_MARGIN * this.startMs);
       await channel.close();
       return answer;
     } catch (error) {
@@ -191,10 +238,13 @@ export class Check {
   }
 }
 
-/** A request that changes nothing. Discovery comes last, since a server may answer it whatever the version. */
-function harmlessMethod({ peer, speaker }: Conversation): string {
-  const list = Object.values(LISTS).find(({ capability }) => peer?.capabilities[capability]);
-  return speaker.modern ? (list?.method ?? 'server/discover') : 'ping';
+const namesIn = ({ items }: Listing): string => JSON.stringify(items.map(({ value }) => dig(value, 'name')));
+
+/** A failure that is no response of the server's passes nothing. Where the rule reports it too, the finding counts. */
+function whyInconclusive({ failure, errorCode, delivery }: HandshakeResponse): Skipped {
+  const status = delivery?.status;
+  const responded = errorCode !== undefined || (status ?? 0) >= 300;
+  return failure !== undefined && (isInconclusive(status) || !responded) && failure.message;
 }
 
 function verdictOn(revision: Revision, answer: HandshakeResponse): RevisionVerdict {

@@ -1,4 +1,4 @@
-import type { CheckReport, ChecksView } from '@shared/api/findings';
+import type { ChecksView } from '@shared/api/findings';
 import { messageOf } from '@shared/format';
 import type { ServerConfig } from '@shared/server-config';
 import { Connection } from '../../connect/client/connection';
@@ -6,6 +6,7 @@ import { Findings } from '../../analysis/rules/findings';
 import { findingsView } from '../../analysis/rules/views';
 import { LiveRecording } from '../../recording/store/live-recording';
 import { Check } from './check';
+import { coverageOf, probeVerdicts } from './coverage';
 
 interface Host {
   server(): ServerConfig;
@@ -16,15 +17,17 @@ interface Host {
 /** "Run checks" for one session. It has its own connection and recording, so the user's stay as they are. */
 export class SessionChecks {
   private state: Omit<ChecksView, 'report'> = {};
-  private last?: { report: CheckReport; findings: Findings };
+  private last?: { report: Omit<NonNullable<ChecksView['report']>, 'groups'>; findings: Findings };
   private running?: { done: Promise<void>; stop(): Promise<void> };
 
   constructor(private readonly host: Host) {}
 
   view(): ChecksView {
     const { last } = this;
-    last?.findings.mute([...this.host.muted()]);
-    return { ...this.state, report: last && { ...last.report, ...findingsView(last.findings) } };
+    if (!last) return this.state;
+    const { report, findings } = last;
+    findings.mute([...this.host.muted()]);
+    return { ...this.state, report: { ...report, ...findingsView(findings) } };
   }
 
   start(): void {
@@ -39,8 +42,10 @@ export class SessionChecks {
       const report = await check.run();
       await connection.close();
       await findings.finish();
+      const probes = probeVerdicts(report.probes, findings);
+      const coverage = coverageOf(findings, probes);
       await recording.close();
-      if (!stopped) this.last = { report, findings };
+      if (!stopped) this.last = { report: { ...report, probes, coverage }, findings };
     };
     const done = run().then(
       () => this.end({}),

@@ -14,9 +14,9 @@ const VERDICTS = {
   yes: [Check, 'tone-ok'],
   ok: [Check, 'tone-ok'],
   no: [X, 'muted'],
-  found: [TriangleAlert, 'tone-warning'],
+  failed: [TriangleAlert, 'tone-warning', 'no'],
   change: [TriangleAlert, 'tone-warning'],
-  skipped: [Minus, 'muted'],
+  'not checked': [Minus, 'muted'],
   unknown: [CircleHelp, 'muted'],
   'not seen': [CircleHelp, 'muted'],
 } as const;
@@ -31,14 +31,14 @@ function Verdicts({ title, rows, mono }: { title: string; rows: VerdictRow[]; mo
       <caption>{title}</caption>
       <tbody>
         {rows.map(([name, verdict, detail]) => {
-          const [Icon, tone] = VERDICTS[verdict];
+          const [Icon, tone, word = verdict] = VERDICTS[verdict];
           return (
             <tr key={name}>
               <th scope="row" className={mono ? 'mono' : ''}>
                 {name}
               </th>
               <td className={tone}>
-                <Icon /> {verdict}
+                <Icon /> {word}
               </td>
               <td className="muted">{detail}</td>
             </tr>
@@ -102,12 +102,13 @@ export function ChecksReport({ checks: { report, step, error } }: { checks: Chec
           <button type="button" className="link" onClick={() => show()}>
             Open their log
           </button>
+          <p className="muted">{report.coverage.summary}</p>
         </div>
       )}
       <FindingGroups groups={found} onShow={show} />
       <div className="stack padded finding-tables">
         <Verdicts
-          title="Revisions that the server accepts"
+          title="Protocol versions that the server accepts"
           mono
           rows={revisions.map(({ revision, accepted, detail }) => [
             revision,
@@ -118,11 +119,10 @@ export function ChecksReport({ checks: { report, step, error } }: { checks: Chec
         <Readiness items={merged} />
         <Verdicts
           title="Probes"
-          mono
-          rows={probes.map(({ rule, skipped }) => [
-            rule,
-            skipped ? 'skipped' : found.some((group) => group.rule.id === rule) ? 'found' : 'ok',
-            skipped,
+          rows={probes.map(({ title, passed, skipped, detail }) => [
+            title,
+            passed === null ? 'not checked' : passed ? 'yes' : 'failed',
+            detail ?? skipped,
           ])}
         />
       </div>

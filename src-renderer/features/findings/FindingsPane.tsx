@@ -104,6 +104,7 @@ export function FindingsPane(): ReactNode {
 function SessionFindings(): ReactNode {
   const { id: session, live, indexed } = useSession();
   const { data, error } = useEngine('findings', { session }, { topic: `findings:${session}` });
+  const { data: coverage } = useEngine('coverage', { session }, { topic: `calls:${session}` });
   if (error) return <Empty title="The findings could not be read">{error}</Empty>;
   if (!data) return undefined;
   if (data.groups.length === 0 && !data.problem)
@@ -111,13 +112,15 @@ function SessionFindings(): ReactNode {
       <Empty icon={CircleCheck} title={indexed === undefined ? 'No findings' : 'None so far'}>
         {live
           ? 'Every frame is judged as it arrives, from both sides. Run checks to try what ordinary traffic does not.'
-          : 'No rule fires on this recording.'}
+          : 'No rule fires on this recording.'}{' '}
+        {coverage?.summary}
       </Empty>
     );
   return (
     <div className="scroll">
       {data.problem && <Notice tone="warning">{data.problem}</Notice>}
       <FindingGroups groups={data.groups} onShow={(frame) => goTo(session, { frame })} />
+      <p className="padded muted">{coverage?.summary}</p>
     </div>
   );
 }

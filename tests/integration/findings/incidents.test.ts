@@ -159,6 +159,7 @@ test('the probes name a server that accepts anything, shuffles its tools, dies o
   expect((await check(...serverArgs(sloppy))).rules).toEqual([
     'unknown-method-accepted',
     'unknown-version-accepted',
+    'ping-failed',
     'ignores-stdin-close',
     'discover-breaks-server',
     'unstable-list-order',

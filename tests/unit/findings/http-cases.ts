@@ -1,17 +1,12 @@
-import { PROBE } from '../../../src-main/analysis/rules/checks/probes';
 import {
-  client,
   COMPLETE,
   DISCOVERED,
-  exchange,
-  exit,
-  handshake,
   httpHandshake,
   initialize,
-  initialized,
   modern,
   note,
   post,
+  type Script,
   type Scripted,
   server,
   tool,
@@ -49,7 +44,50 @@ const sse = (more: object) => ({ type: 'sse', kind: 'event', text: '', ...more }
 const refused = (status: number, headers: Record<string, string>, reply = refusal('No')) =>
   post(initialize(), [reply], { status, got: headers });
 
+const used = [httpHandshake(SESSION), post({ ...PING, id: 2 }, [{ ...PONG, id: 2 }], { sent: SESSION })];
+const gone = (id: number) => post({ ...PING, id }, [refusal('Gone')], { sent: SESSION, status: 404 });
+const bare = (method: string, status: number, headers: object): Script => [
+  { type: 'http-request', method, url: 'http://127.0.0.1/mcp', headers: Object.entries(headers) },
+  { type: 'http-response', http: -1, status, headers: Object.entries(STREAM.got) },
+];
+const deletion = (status: number) => bare('DELETE', status, SESSION);
+const get = (status: number, headers = {}) =>
+  bare('GET', status, { Accept: 'text/event-stream', ...headers });
+const pongOnGet = (headers = {}) => [
+  ping(STREAM, [sse({ id: '1' })]),
+  get(200, headers),
+  server(PONG, { http: -2 }),
+];
+const withEventIds = (...ids: string[]) => [
+  httpHandshake(),
+  ids.map((id, at) => post({ ...PING, id: at }, [server({ ...PONG, id: at }, { sse: { id } })], STREAM)),
+];
+
 export const httpCases: Cases = {
+  'get-stream-refused': {
+    fires: [[[httpHandshake(), get(404)], 'got HTTP 404']],
+    silent: [
+      [httpHandshake(), get(405)],
+      [httpHandshake(), get(200)],
+      [httpHandshake(SESSION), get(404, SESSION)],
+    ],
+  },
+  'response-on-get-stream': {
+    fires: [[pongOnGet(), 'ping came on the GET stream']],
+    silent: [pongOnGet({ 'Last-Event-ID': '1' })],
+  },
+  'missing-accept': {
+    fires: [[ping({ sent: { Accept: 'application/json' } }), 'lacks text/event-stream']],
+    silent: [ping()],
+  },
+  'invalid-session-id': {
+    fires: [[httpHandshake({ 'Mcp-Session-Id': 'a b' }), 'the character " "']],
+    silent: [httpHandshake({ 'Mcp-Session-Id': '!a~' })],
+  },
+  'duplicate-event-id': {
+    fires: [[withEventIds('1', '1'), 'on two streams']],
+    silent: [withEventIds('1', '2')],
+  },
   'header-mismatch': {
     fires: [
       [callZone({ 'Mcp-Name': 'a' }), 'without the header Mcp-Param-Zone: =?base64?TWFsbcO2?='],
@@ -63,7 +101,10 @@ export const httpCases: Cases = {
     silent: [ping({ got: { 'Content-Type': 'Application/JSON; charset=utf-8' } }), ping(STREAM)],
   },
   'notification-status': {
-    fires: [[[httpHandshake(), post({ method: 'x' }, [], { status: 204 })], 'HTTP 204']],
+    fires: [
+      [[httpHandshake(), post({ method: 'x' }, [], { status: 204 })], 'HTTP 204'],
+      [[httpHandshake(), post({ method: 'x' }, [], { got: { 'Content-Length': '2' } })], 'with a body'],
+    ],
     silent: [httpHandshake()],
   },
   'session-lost': {
@@ -83,9 +124,27 @@ export const httpCases: Cases = {
         ],
         'keeps no state',
       ],
+      ...[200, 401, 410, 500].map((status): [Script, string] => [
+        [
+          used,
+          post(PING, [{ ...refusal('Session not found'), id: 1 }], {
+            sent: SESSION,
+            status,
+            got: { 'WWW-Authenticate': 'Bearer' },
+          }),
+        ],
+        `HTTP ${status}, where the specification asks for 404`,
+      ]),
+      [[used, post(PING, [], { sent: SESSION, status: 404 }), note('closed')], 'no longer knows'],
+      [[used, deletion(405), gone(1)], 'no longer knows'],
+      [[used, gone(1), gone(3)], 'goes on using a session'],
       [ping({ sent: SESSION }), 'stateless and never gave one'],
     ],
-    silent: [[httpHandshake(SESSION), post(PING, [refusal('Bad cursor')], { sent: SESSION, status: 400 })]],
+    silent: [
+      [httpHandshake(SESSION), post(PING, [refusal('Bad cursor')], { sent: SESSION, status: 400 })],
+      [used, deletion(200), gone(1)],
+      [used, post(PING, [{ id: 1, error: { code: -32601, message: 'No' } }], { sent: SESSION, status: 404 })],
+    ],
   },
   'missing-session-id': {
     fires: [
@@ -135,62 +194,5 @@ export const httpCases: Cases = {
       [ping(STREAM, [sse({ kind: 'stray', text: 'hello' }), PONG]), '"hello"'],
     ],
     silent: [ping(STREAM, [sse({ kind: 'comment', text: 'hi' }), server(PONG, { sse: {} })])],
-  },
-  'origin-not-checked': {
-    fires: [[ping({ sent: { Origin: PROBE.origin } }), 'foreign Origin']],
-    silent: [
-      ping({ sent: { Origin: PROBE.origin }, status: 403 }, [refusal('No')]),
-      ping({ sent: { Origin: 'http://localhost' } }),
-    ],
-  },
-};
-
-const probe = (name: string) => note('probe', { probe: name });
-const unknown = [handshake(), probe('unknown-method'), client({ id: 1, method: PROBE.method })];
-const order = (...passes: string[]) => [
-  handshake(),
-  passes.map((names, id) =>
-    exchange(id, 'tools/list', undefined, { tools: [...names].map((name) => tool({ name })) }),
-  ),
-];
-const died = [client(modern('d', 'server/discover')), exit(1), note('fallback', { reset: true })];
-
-export const probeCases: Cases = {
-  'unknown-method-accepted': {
-    fires: [
-      [[unknown, server(PONG)], 'with a result'],
-      [[unknown, note('abandoned', { request: -1, cause: 'timeout' })], 'did not answer'],
-      [[unknown, exit(1)], 'exited on'],
-    ],
-    silent: [[unknown, server({ id: 1, error: { code: -32601, message: 'No' } })]],
-  },
-  'unknown-version-accepted': {
-    fires: [
-      [
-        [probe('unknown-version'), client(initialize(PROBE.version)), server(initialized(PROBE.version))],
-        'agreed',
-      ],
-      [
-        [
-          probe('unknown-version'),
-          client(modern(1, 'tools/list', {}, { 'io.modelcontextprotocol/protocolVersion': PROBE.version })),
-          server(PONG),
-        ],
-        'served',
-      ],
-    ],
-    silent: [[probe('unknown-version'), client(initialize(PROBE.version)), server(initialized())]],
-  },
-  'unstable-list-order': {
-    fires: [[order('ab', 'ba'), 'another order']],
-    silent: [order('ab', 'ab', 'bac')],
-  },
-  'ignores-stdin-close': {
-    fires: [[[probe('stdin-close'), exit(0, { requested: true, wait: 3005 })], 'still running 3 s']],
-    silent: [[probe('stdin-close'), exit(0, { requested: true, wait: 900 })]],
-  },
-  'discover-breaks-server': {
-    fires: [[[died, handshake()], 'exited after server/discover']],
-    silent: [died],
   },
 };

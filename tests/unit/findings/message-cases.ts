@@ -1,3 +1,4 @@
+import { META } from '../../../src-shared/revisions';
 import {
   client,
   COMPLETE,
@@ -6,7 +7,9 @@ import {
   handshake,
   modern,
   server,
+  task,
   tool,
+  WITH_TASKS,
 } from '../../support/findings';
 import type { Cases } from './cases';
 
@@ -30,13 +33,13 @@ export const output = (result: object) => [
 const totalling = tool({ outputSchema: { type: 'object', required: ['total'] } });
 export const oldTask = (result: object, taskId = 't') => [
   handshake('2025-11-25', { tools: {}, tasks: { requests: { tools: { call: {} } } } }),
-  exchange(1, 'tools/list', undefined, { tools: [totalling] }),
-  exchange(2, 'tools/call', { name: 'a', task: {} }, { task: { taskId: 't', status: 'working' } }),
-  exchange(3, 'tasks/result', { taskId }, result),
+  exchange(1, 'tools/list', undefined, { tools: [{ ...totalling, execution: { taskSupport: 'optional' } }] }),
+  exchange(2, 'tools/call', { name: 'a', task: {} }, { task: task() }),
+  exchange(3, 'tasks/result', { taskId }, { ...result, _meta: { [META.relatedTask]: { taskId } } }),
 ];
 export const modernTask = (result: object) => [
   listsModern(totalling),
-  client(modern(2, 'tools/call', { name: 'a' })),
+  client(modern(2, 'tools/call', { name: 'a' }, WITH_TASKS)),
   server({ id: 2, result: { resultType: 'task', taskId: 't', status: 'working' } }),
   client(modern(3, 'tasks/get', { taskId: 't' })),
   server({ id: 3, result: { resultType: 'complete', taskId: 't', status: 'completed', result } }),
@@ -107,7 +110,7 @@ export const messageCases: Cases = {
     ],
     silent: [
       call({ content: [], extra: null }),
-      call({ task: { taskId: 'a', status: 'working' } }),
+      call({ task: task() }),
       ask('tools/call', { ...COMPLETE, content: TEXT, structuredContent: [] }, { name: 'a' }),
     ],
   },
@@ -251,7 +254,7 @@ export const messageCases: Cases = {
     ],
     silent: [
       [slow, client({ method: 'notifications/cancelled', params: { requestId: 1 } }), progress(1)],
-      [slow, server({ id: 1, result: { task: { taskId: 'a', status: 'working' } } }), progress(1)],
+      [slow, server({ id: 1, result: { task: task() } }), progress(1)],
     ],
   },
 };

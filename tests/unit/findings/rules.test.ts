@@ -1,9 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { RULES } from '../../../src-main/analysis/rules/rule-list';
 import { judge, rulesOf } from '../../support/findings';
-import { httpCases, probeCases } from './http-cases';
+import { httpCases } from './http-cases';
 import { messageCases } from './message-cases';
 import { modernCases } from './modern-cases';
+import { httpProbeCases, probeCases } from './probe-cases';
+import { errorCases, requirementCases } from './requirement-cases';
 import { contentCases, schemaCases } from './schema-cases';
 import { vettingCases } from './vetting-cases';
 import { streamCases } from './stream-cases';
@@ -17,10 +19,16 @@ const CASES = {
   ...vettingCases,
   ...httpCases,
   ...probeCases,
+  ...httpProbeCases,
+  ...errorCases,
+  ...requirementCases,
 };
 
 describe.each(RULES.map(({ id }) => id))('%s', (id) => {
-  const setting = id in httpCases ? { transport: 'http', source: 'client' } : {};
+  const setting =
+    id in httpCases || id in httpProbeCases || id in errorCases
+      ? { transport: 'http', source: 'client' }
+      : {};
 
   test('fires', async () => {
     expect(CASES[id].fires).not.toEqual([]);

@@ -19,6 +19,8 @@ function envelopeProblem({ message: { kind, value } }: Seen): [problem: string, 
   if (needsId && typeof id !== 'string' && !Number.isInteger(id))
     return [`has ${quote(id)} as its id, which has to be a string or an integer`, ['id']];
   if (kind !== 'response') {
+    if (kind === 'request' && String(method).startsWith('notifications/'))
+      return [`is ${quote(method)}, a notification, which must have no id`, ['id']];
     if (result !== undefined || error !== undefined)
       return ['has both a method and a result or error', ['method']];
     return params === undefined || isObject(params)
@@ -56,23 +58,52 @@ export const envelopeRules: Rule[] = [
     why: 'Hosts check the envelope first and drop a message that fails, so its request is never answered.',
     fix: 'Send "jsonrpc": "2.0", a string or integer id, and either a method, a result object, or an error with a code and a message.',
     spec: MESSAGES,
-    watch: (report, scene) => ({
-      ...everyMessage((seen) => {
-        const found = envelopeProblem(seen);
-        if (found) report(seen, `The ${seen.from}’s ${seen.message.kind} ${found[0]}.`, { path: found[1] });
-      }),
-      frame(frame) {
-        const { messages, problem, json } = frame.parsed;
-        if (messages.length > 0 || problem === 'oversize') return;
-        if (scene.lineFramed && !json?.includes('"jsonrpc"')) return;
-        // Half an event is the mark of a stream that broke, which has its own rule.
-        if (frame.record.unterminated && !scene.lineFramed) return;
-        const what = json === undefined ? 'not JSON' : 'no request, notification or response';
+    watch(report, scene) {
+      /** An HTTP body that is not JSON, until the next record shows whether it broke off. */
+      let held: SeenFrame | undefined;
+      const notAMessage = (frame: SeenFrame): void => {
+        const what = frame.parsed.json === undefined ? 'not JSON' : 'no request, notification or response';
         report(frame, `The ${frame.from} sent ${quote(textOf(frame.record))}, which is ${what}.`, {
           key: what,
         });
-      },
-    }),
+      };
+      const release = (): void => {
+        if (held) notAMessage(held);
+        held = undefined;
+      };
+      return {
+        ...everyMessage((seen) => {
+          const found = envelopeProblem(seen);
+          if (found) report(seen, `The ${seen.from}’s ${seen.message.kind} ${found[0]}.`, { path: found[1] });
+        }),
+        frame(frame) {
+          release();
+          const { record, parsed } = frame;
+          const { messages, problem, json, prefix } = parsed;
+          // A byte order mark has its own rule, as has text in front of a message on a line.
+          if (prefix?.trim() && !scene.lineFramed)
+            report(
+              frame,
+              `The ${frame.from} sent ${quote(prefix)} in front of a message, in the same body or event.`,
+              {
+                key: 'prefix',
+                fix: 'Send one message and nothing else in each body or event. For several messages, use text/event-stream.',
+              },
+            );
+          if (messages.length > 0 || problem === 'oversize') return;
+          if (scene.lineFramed && !json?.includes('"jsonrpc"')) return;
+          // Half an event is the mark of a stream that broke, which has its own rule.
+          if (record.unterminated && !scene.lineFramed) return;
+          if (json === undefined && record.http !== undefined && !record.sse) held = frame;
+          else notAMessage(frame);
+        },
+        event(record) {
+          if (record.type === 'http-end' && record.http === held?.record.http) held = undefined;
+          release();
+        },
+        runEnd: release,
+      };
+    },
   },
   {
     id: 'batch-not-allowed',

@@ -1,5 +1,7 @@
 import { formatDuration } from '@shared/format';
+import { headerValue } from '@shared/records';
 import { textOf } from '../../../recording/store/payload';
+import { Recent } from '../recent';
 import { quote, type Rule, specPage } from '../rule';
 import type { Exchange } from '../seen';
 
@@ -72,6 +74,33 @@ export const eventStreamRules: Rule[] = [
         );
       },
     }),
+  },
+  {
+    id: 'duplicate-event-id',
+    severity: 'error',
+    title: 'An event id that another stream has used',
+    why: 'A host resumes a stream by its last event id alone, so it would be sent another stream’s messages.',
+    fix: 'Make each event id unique in the session, such as the stream’s id and a counter.',
+    spec: specPage('basic/transports#resumability-and-redelivery', '2025-11-25'),
+    watch(report, scene) {
+      const streams = new Recent<string, number>();
+      const take = (id: string | undefined, slot: number, exchange?: Exchange): void => {
+        if (!id || !exchange || scene.transport !== 'http' || scene.crowded || exchange.sent?.call?.claim)
+          return;
+        // A resumed stream may repeat what its first part sent.
+        if (headerValue(exchange.request.headers, 'last-event-id') !== undefined) return;
+        if ((streams.get(id) ?? exchange.slot) !== exchange.slot)
+          report({ slot, from: 'server' }, `The event id ${quote(id)} came on two streams.`, { key: '' });
+        streams.set(id, exchange.slot);
+      };
+      return {
+        request: ({ method }) => void (method === 'initialize' && streams.clear()),
+        response: ({ record, slot, exchange }) => take(record.sse?.id, slot, exchange),
+        notification: ({ record, slot, exchange }) => take(record.sse?.id, slot, exchange),
+        event: (record, slot, exchange) =>
+          take(record.type === 'sse' ? record.id : undefined, slot, exchange),
+      };
+    },
   },
   {
     id: 'malformed-event',

@@ -1,17 +1,20 @@
-import { asString, dig } from '@shared/json/values';
+import { challengeHeaderIn, refusesAccess } from '@shared/challenge-header';
 import { type HttpResponseEntry, headerValue, type WireRecord } from '@shared/records';
-import { textOf } from '../../../recording/store/payload';
-import { Recent } from '../recent';
+import { isModern } from '@shared/revisions';
 import { type Family, type Hooks, quote, specPage } from '../rule';
+import type { Scene } from '../scene';
 import type { Exchange, Spot } from '../seen';
 import { eventStreamRules } from './event-streams';
+import { sessionRules } from './sessions';
 
 const STREAMABLE = specPage('basic/transports/streamable-http');
-const SESSIONS = specPage('basic/transports#session-management', '2025-11-25');
-const NAMES_SESSION = /\bsession|not initiali[sz]ed/i;
+const LEGACY_STREAMABLE = specPage('basic/transports#streamable-http', '2025-11-25');
 
-const sessionIn = ({ headers }: Pick<HttpResponseEntry, 'headers'>): string | undefined =>
-  headerValue(headers, 'mcp-session-id');
+/** A GET that resumes the stream of a POST is another matter. */
+const opensGetStream = ({ request }: Exchange, { transport }: Scene): boolean =>
+  transport === 'http' &&
+  request.method === 'GET' &&
+  headerValue(request.headers, 'last-event-id') === undefined;
 
 function onResponse(
   check: (response: WireRecord<HttpResponseEntry>, exchange: Exchange, spot: Spot) => void,
@@ -19,34 +22,6 @@ function onResponse(
   return {
     event(record, slot, exchange) {
       if (record.type === 'http-response' && exchange) check(record, exchange, { slot, from: 'server' });
-    },
-  };
-}
-
-/** For the refusal of a frame, once its body has said why. `issued` is told of each session id that the server gives. */
-function onSessionRefusal(
-  issued: (id: string) => void,
-  accepted: (id: string) => void,
-  refused: (exchange: Exchange, slot: number) => void,
-): Hooks {
-  const explained = (exchange: Exchange | undefined, reason = ''): void => {
-    if (exchange?.sent && exchange.response?.status === 400 && NAMES_SESSION.test(reason.slice(0, 2000)))
-      refused(exchange, exchange.response.slot);
-  };
-  return {
-    response({ exchange, message }) {
-      const { error } = message.value;
-      explained(exchange, asString(dig(error, 'message')));
-    },
-    event(record, slot, exchange) {
-      if (record.type === 'http-body') explained(exchange, textOf(record));
-      if (record.type !== 'http-response' || !exchange?.sent) return;
-      const [given, sent] = [sessionIn(record), sessionIn(exchange.request)];
-      // In the modern era 404 is how an unknown method is refused.
-      if (record.status === 404 && sent !== undefined && !exchange.sent.call?.claim) refused(exchange, slot);
-      if (record.status >= 300) return;
-      if (sent !== undefined && exchange.sent.kind === 'request') accepted(sent);
-      if (given !== undefined && given !== sent) issued(given);
     },
   };
 }
@@ -89,110 +64,70 @@ export const httpRules: Family = {
       fix: 'Answer 202 with an empty body.',
       spec: STREAMABLE,
       watch: (report, scene) =>
-        onResponse(({ status }, { sent }, spot) => {
-          if (
-            scene.transport === 'http' &&
-            sent &&
-            sent.kind !== 'request' &&
-            status >= 200 &&
-            status < 300 &&
-            status !== 202
-          )
-            report(
-              spot,
-              `The server answered the POST of ${sent.kind === 'response' ? 'a response' : sent.method} with HTTP ${status}.`,
-              { key: String(status) },
-            );
+        onResponse(({ status, headers }, { sent }, spot) => {
+          if (scene.transport !== 'http' || !sent || sent.kind === 'request' || status < 200 || status >= 300)
+            return;
+          const subject = `The POST of ${sent.kind === 'response' ? 'a response' : sent.method}`;
+          if (status !== 202) report(spot, `${subject} got HTTP ${status}.`, { key: String(status) });
+          else if (Number(headerValue(headers, 'content-length')) > 0)
+            // Hosts do not read the body of a 202.
+            report(spot, `${subject} got HTTP 202 with a body.`, { key: '', severity: 'info' });
         }),
     },
     {
-      id: 'session-lost',
-      severity: 'warning',
-      title: 'A session that the server does not know',
-      why: 'The request fails, and whatever the session held is gone. Many hosts stay stuck until they are restarted.',
-      fix: 'After a restart or an expiry, answer 404 so that the host opens a new session. Better, keep no state in sessions.',
-      spec: SESSIONS,
-      watch(report, scene) {
-        const sessions = new Recent<string, 'issued' | 'used'>(1000);
-        let stateless = false;
-        const hooks = onSessionRefusal(
-          (id) => sessions.set(id, 'issued'),
-          (id) => sessions.get(id) && sessions.set(id, 'used'),
-          ({ request, response, sent }, slot) => {
-            const id = sessionIn(request);
-            if (id === undefined) return;
-            const status = `HTTP ${response?.status}${response?.status === 404 ? '' : ', where the specification asks for 404'}`;
-            if (sessions.get(id) !== 'issued')
-              return report(
-                { slot, from: 'server' },
-                `The server no longer knows the Mcp-Session-Id of ${sent?.method} (${status}).`,
-                { key: status },
-              );
-            report(
-              { slot, from: 'server' },
-              `The server gave out an Mcp-Session-Id and did not know it at its first use (${status}), so it keeps no state between requests.`,
-              {
-                fix: 'A stateless server, or one of several instances, must not issue session ids. Turn them off, or route each session to one instance.',
-              },
-            );
-          },
-        );
-        return {
-          ...hooks,
-          event(record, slot, exchange) {
-            hooks.event?.(record, slot, exchange);
-            if (
-              record.type === 'http-response' &&
-              exchange?.sent?.method === 'initialize' &&
-              record.status < 300
-            )
-              stateless = sessionIn(record) === undefined;
-            const id = record.type === 'http-request' && exchange?.sent ? sessionIn(record) : undefined;
-            if (
-              id !== undefined &&
-              stateless &&
-              !sessions.get(id) &&
-              !exchange?.sent?.call?.claim &&
-              scene.revision
-            )
-              report(
-                { slot, from: 'client' },
-                'The client sends an Mcp-Session-Id, but this server is stateless and never gave one. Nothing is kept between requests.',
-                {
-                  fix: 'Send only an id that the server gave. Pass any state as a tool’s argument.',
-                },
-              );
-          },
-        };
-      },
+      id: 'get-stream-refused',
+      severity: 'error',
+      title: 'A GET that gets neither a stream nor 405',
+      why: 'Hosts take 405 to mean that there is no such stream. Any other status they report as an error, and some retry it for ever.',
+      fix: 'Respond to GET on the MCP endpoint with text/event-stream, or with 405.',
+      spec: LEGACY_STREAMABLE,
+      watch: (report, scene) =>
+        onResponse(({ status }, exchange, spot) => {
+          // With a session, 400 and 404 may be about the session.
+          const hasSession = headerValue(exchange.request.headers, 'mcp-session-id') !== undefined;
+          const isLegacy = scene.revision !== undefined && !isModern(scene.revision);
+          if (
+            isLegacy &&
+            opensGetStream(exchange, scene) &&
+            (hasSession ? [500, 501] : [400, 404, 500, 501]).includes(status)
+          )
+            report(spot, `The GET for the server’s stream got HTTP ${status}.`);
+        }),
     },
     {
-      id: 'missing-session-id',
+      id: 'response-on-get-stream',
       severity: 'error',
-      title: 'A request without its session id',
-      why: 'Once the server has given an Mcp-Session-Id, it refuses any request that lacks it.',
-      fix: 'Send the Mcp-Session-Id from the answer to initialize with every later request.',
-      spec: SESSIONS,
-      watch(report) {
-        let hasSessions = false;
-        return {
-          ...onSessionRefusal(
-            () => (hasSessions = true),
-            () => {},
-            ({ request, sent }) => {
-              if (sessionIn(request) !== undefined) hasSessions = false;
-              else if (hasSessions && sent && sent.method !== 'initialize' && !sent.call?.claim)
-                report(
-                  sent,
-                  `${sent.method || 'A response'} went out without the Mcp-Session-Id that the server gave.`,
-                  { key: '' },
-                );
-            },
-          ),
-          runEnd: () => void (hasSessions = false),
-        };
-      },
+      title: 'A response on the GET stream',
+      why: 'A host waits for the response on the request’s own POST, and may have no GET stream open.',
+      fix: 'Send each response in the body or the stream of its POST.',
+      spec: LEGACY_STREAMABLE,
+      watch: (report, scene) => ({
+        response(seen) {
+          if (seen.from === 'server' && seen.exchange && opensGetStream(seen.exchange, scene))
+            report(seen, `The response to ${seen.method || 'a request'} came on the GET stream.`, {
+              key: '',
+            });
+        },
+      }),
     },
+    {
+      id: 'missing-accept',
+      severity: 'error',
+      title: 'A POST that does not accept both kinds of response',
+      why: 'A server may respond with JSON or with a stream, and those built on the SDKs refuse such a request with 406.',
+      fix: 'Send Accept: application/json, text/event-stream.',
+      spec: STREAMABLE,
+      watch: (report, scene) => ({
+        event(record, slot, exchange) {
+          if (record.type !== 'http-request' || !exchange?.sent || scene.transport !== 'http') return;
+          const accept = headerValue(record.headers, 'accept')?.toLowerCase() ?? '';
+          const missing = ['application/json', 'text/event-stream'].filter((type) => !accept.includes(type));
+          if (missing.length > 0)
+            report({ slot, from: 'client' }, `The Accept header of a POST lacks ${missing.join(' and ')}.`);
+        },
+      }),
+    },
+    ...sessionRules,
     {
       id: 'redirected',
       severity: 'warning',
@@ -203,7 +138,7 @@ export const httpRules: Family = {
       watch: (report) =>
         onResponse(({ status, headers }, { request }, spot) => {
           const location = headerValue(headers, 'location');
-          if (status >= 300 && status < 400 && location !== undefined)
+          if (status >= 300 && status < 400 && location !== undefined && !refusesAccess({ status, headers }))
             report(spot, `${request.url} redirects to ${location} (HTTP ${status}).`);
         }),
     },
@@ -220,7 +155,7 @@ export const httpRules: Family = {
           if (
             status === 401 &&
             sent?.method !== 'server/discover' &&
-            headerValue(headers, 'www-authenticate') === undefined
+            challengeHeaderIn(headers) === undefined
           )
             report(
               spot,

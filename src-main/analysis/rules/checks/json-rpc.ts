@@ -1,12 +1,15 @@
 import { formatDuration } from '@shared/format';
 import { asString, dig } from '@shared/json/values';
-import { describeError } from '@shared/messages';
+import { describeError, parseFrame } from '@shared/messages';
 import { otherSide, type Side } from '@shared/records';
 import { NONE } from '../../../recording/store/record-index';
+import { Recent } from '../recent';
 import { type Family, specPage } from '../rule';
 import type { Scene } from '../scene';
 import type { Call, Seen } from '../seen';
+import { isSpread, linesOf } from '../stray-lines';
 import { envelopeRules } from './envelope';
+import { errorRules } from './errors';
 
 const RESPONSES = specPage('basic#responses');
 /** A request that was open for less than this when the user left was not given a fair chance. */
@@ -34,33 +37,42 @@ export const jsonRpcRules: Family = {
       why: 'The id is all that ties a response to its request. The response is dropped, and the request waits until it times out.',
       fix: 'Copy the request’s id into the response, unchanged in value and type.',
       spec: RESPONSES,
-      watch: (report, scene) => ({
-        response(seen) {
-          const { call, from, slot, exchange, message } = seen;
-          const { id = '' } = message;
-          const asker = otherSide(from);
-          if (
-            call ||
-            !hasId(seen) ||
-            scene.answered[asker].get(id) ||
-            (exchange?.response?.status ?? 0) >= 400
-          )
-            return;
-          // The scene forgets the oldest of very many open requests, and the index does not.
-          if (scene.recording.index.partnerOf(slot) !== NONE) return;
-          const twin = scene.open[asker].get(id.startsWith('"') ? id.slice(1, -1) : `"${id}"`);
-          const meant = twin ?? exchange?.sent?.call ?? waitingFor(scene, from).at(-1);
-          const request = meant && `${meant.method} (#${scene.recording.index.seqAt(meant.slot)})`;
-          const hint = twin
-            ? `, but ${request} has id ${twin.id}: only the type differs.`
-            : `, which no request has.${meant ? ` ${request} still waits under id ${meant.id}.` : ''}`;
-          report(seen, `The ${from} answered with id ${id}${hint}`, {
-            path: ['id'],
-            key: String(Boolean(twin)),
-          });
-          scene.giveUp(twin);
-        },
-      }),
+      watch(report, scene) {
+        /** A frame that was written by hand may hold several lines, each of which is a request to the server. */
+        const inLines = new Recent<string | undefined, true>(1000);
+        return {
+          frame(frame) {
+            for (const line of scene.lineFramed ? linesOf(frame) : [])
+              inLines.set(parseFrame(line).messages[0]?.id, true);
+          },
+          response(seen) {
+            const { call, from, slot, exchange, message } = seen;
+            const { id = '' } = message;
+            const asker = otherSide(from);
+            if (
+              call ||
+              !hasId(seen) ||
+              inLines.get(id) ||
+              scene.answered[asker].get(id) ||
+              (exchange?.response?.status ?? 0) >= 400
+            )
+              return;
+            // The scene forgets the oldest of very many open requests, and the index does not.
+            if (scene.recording.index.partnerOf(slot) !== NONE) return;
+            const twin = scene.open[asker].get(id.startsWith('"') ? id.slice(1, -1) : `"${id}"`);
+            const meant = twin ?? exchange?.sent?.call ?? waitingFor(scene, from).at(-1);
+            const request = meant && `${meant.method} (#${scene.recording.index.seqAt(meant.slot)})`;
+            const hint = twin
+              ? `, but ${request} has id ${twin.id}: only the type differs.`
+              : `, which no request has.${meant ? ` ${request} still waits under id ${meant.id}.` : ''}`;
+            report(seen, `The ${from} answered with id ${id}${hint}`, {
+              path: ['id'],
+              key: String(Boolean(twin)),
+            });
+            scene.giveUp(twin);
+          },
+        };
+      },
     },
     {
       id: 'duplicate-response',
@@ -123,10 +135,14 @@ export const jsonRpcRules: Family = {
               key: `${call.method} ${key}`,
             },
           );
+        /** To the server these were pieces of JSON, and no request. */
+        const spread = new WeakSet<Call>();
         const timedOut = (call: Call | undefined, t: number): void => {
-          if (call && isOwedAnswer(call)) mild(call, ` within ${formatDuration(t - call.t)}`, 'timeout');
+          if (call && isOwedAnswer(call) && !spread.has(call))
+            mild(call, ` within ${formatDuration(t - call.t)}`, 'timeout');
         };
         return {
+          request: (seen) => void (seen.call && scene.lineFramed && isSpread(seen) && spread.add(seen.call)),
           notification(seen) {
             if (seen.method !== 'notifications/cancelled') return;
             const reason = asString(dig(seen.message.value, 'params', 'reason')) ?? '';
@@ -202,5 +218,6 @@ export const jsonRpcRules: Family = {
         };
       },
     },
+    ...errorRules,
   ],
 };

@@ -1,41 +1,13 @@
-import { asString, dig, isObject, textsIn } from '@shared/json/values';
+import { dig, textsIn } from '@shared/json/values';
 import { describeError } from '@shared/messages';
-import { ERROR_CODES, isModern, isRevision, META, REVISIONS } from '@shared/revisions';
+import { ERROR_CODES, isModern, isRevision, REVISIONS } from '@shared/revisions';
 import { type Family, quote, specPage } from '../rule';
 import type { Seen, Spot } from '../seen';
+import { undeclaredCapability } from './capabilities';
 
 const LIFECYCLE = specPage('basic/lifecycle', '2025-11-25');
 const WANTS_HANDSHAKE =
   /not initiali[sz]ed|before initiali[sz]ation|session.?id|unsupported protocol version/i;
-
-/** The capability that a method needs. It is the client's for the methods that a server asks of it. */
-const CAPABILITIES = new Map<string, string[]>([
-  ['tools/list', ['tools']],
-  ['tools/call', ['tools']],
-  ['prompts/list', ['prompts']],
-  ['prompts/get', ['prompts']],
-  ['resources/list', ['resources']],
-  ['resources/templates/list', ['resources']],
-  ['resources/read', ['resources']],
-  ['resources/subscribe', ['resources', 'subscribe']],
-  ['completion/complete', ['completions']],
-  ['logging/setLevel', ['logging']],
-  ['roots/list', ['roots']],
-  ['sampling/createMessage', ['sampling']],
-  ['elicitation/create', ['elicitation']],
-  ['notifications/message', ['logging']],
-  ['notifications/tools/list_changed', ['tools', 'listChanged']],
-  ['notifications/prompts/list_changed', ['prompts', 'listChanged']],
-  ['notifications/resources/list_changed', ['resources', 'listChanged']],
-  ['notifications/resources/updated', ['resources', 'subscribe']],
-  ['notifications/roots/list_changed', ['roots', 'listChanged']],
-]);
-
-/** The name of the capability that `method` needs and `declared` lacks. */
-function lacking(declared: unknown, method: string): string | undefined {
-  const path = CAPABILITIES.get(method);
-  return declared !== undefined && path && !dig(declared, ...path) ? path.join('.') : undefined;
-}
 
 function eraRefusal({
   call,
@@ -211,54 +183,6 @@ export const lifecycleRules: Family = {
         };
       },
     },
-    {
-      id: 'undeclared-capability',
-      severity: 'error',
-      title: 'A feature that was not declared',
-      why: 'Each side says what it can do when it connects. Hosts never ask for what a server has not declared, and refuse what they have not.',
-      fix: 'Declare the capability, or look at the other side’s capabilities before using the feature.',
-      spec: specPage('basic/lifecycle#capability-negotiation', '2025-11-25'),
-      watch: (report, scene) => ({
-        request(seen) {
-          const name =
-            seen.from === 'server' && !scene.crowded && lacking(scene.capabilities.client, seen.method);
-          if (name)
-            report(seen, `The server sent ${seen.method}, but the client did not declare "${name}".`, {
-              path: ['method'],
-            });
-        },
-        notification(seen) {
-          const { from, method } = seen;
-          const name = !(scene.crowded && from === 'client') && lacking(scene.capabilities[from], method);
-          if (!name) return;
-          report(seen, `The ${from} sent ${method} without having declared "${name}".`, {
-            path: ['method'],
-            severity: name === 'logging' ? undefined : 'warning',
-          });
-        },
-        response(seen) {
-          const { from, method, call, revision, message } = seen;
-          if (from !== 'server' || !call) return;
-          const asked = dig(message.value.result, 'inputRequests');
-          for (const [key, request] of isObject(asked) ? Object.entries(asked) : []) {
-            const wanted = asString(dig(request, 'method')) ?? '';
-            const name = lacking(dig(call.params, '_meta', META.clientCapabilities), wanted);
-            if (name)
-              report(seen, `The server asks for ${wanted}, but the client did not declare "${name}".`, {
-                path: ['result', 'inputRequests', key, 'method'],
-              });
-          }
-          const name = lacking(scene.capabilities.server, method);
-          // That capability came with 2025-03-26.
-          if (!name || (name === 'completions' && revision === '2024-11-05')) return;
-          if (message.value.result !== undefined)
-            report(seen, `The server serves ${method} without having declared "${name}".`);
-          else
-            report(call, `The client sent ${method}, but the server did not declare "${name}".`, {
-              severity: 'warning',
-            });
-        },
-      }),
-    },
+    undeclaredCapability,
   ],
 };

@@ -21,7 +21,7 @@ function modernProblems(
   const schema =
     method === 'tools/call' ? dig(scene.tools.get(dig(params, 'name')), 'inputSchema') : undefined;
   const wanted = mirroredHeaders({ kind: 'request', method, value: { params }, path: [] }, '', schema);
-  return Object.entries(wanted).flatMap(([name, value]): [string, string][] => {
+  const wrong = Object.entries(wanted).flatMap(([name, value]): [string, string][] => {
     const sent = headerValue(headers, name);
     if (sent === undefined) return [[name, `${method} went out without the header ${name}: ${value}.`]];
     if (sameValue(name, sent, value)) return [];
@@ -29,6 +29,16 @@ function modernProblems(
       [name, `The header ${name} says ${quote(sent)}, but the body of ${method} calls for ${quote(value)}.`],
     ];
   });
+  const needless = headerAnnotations(schema)
+    .mirrored.map(({ header }) => `Mcp-Param-${header}`)
+    .filter((name) => !(name in wanted) && headerValue(headers, name) !== undefined);
+  return [
+    ...wrong,
+    ...needless.map((name): [string, string] => [
+      name,
+      `${method} has the header ${name}, but no argument for it.`,
+    ]),
+  ];
 }
 
 export const mirroredHeaderRules: Rule[] = [

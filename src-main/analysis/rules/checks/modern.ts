@@ -1,9 +1,10 @@
-import { asString, dig, isObject } from '@shared/json/values';
+import { asObject, asString, dig, isObject } from '@shared/json/values';
 import { LISTS } from '@shared/lists';
 import { headerValue } from '@shared/records';
-import { isModern, META } from '@shared/revisions';
+import { isModern, META, TASKS_EXTENSION } from '@shared/revisions';
 import { type Family, quote, type Rule, specPage } from '../rule';
 import type { Seen, Spot } from '../seen';
+import { eachPage } from './lists';
 import { mirroredHeaderRules } from './mirrored-headers';
 import { subscriptionRules } from './subscriptions';
 
@@ -47,6 +48,14 @@ const DEPRECATED = new Map([
   ['sampling/createMessage', ['Sampling is', 'Call the model provider’s API from the server.']],
   ['notifications/message', ['Logging over MCP is', 'Log to stderr, or to OpenTelemetry.']],
 ]);
+
+/** Whether both sides declare an extension whose result types Wirelens does not know. */
+function sharesOtherExtension({ call }: Seen, serverCapabilities: unknown): boolean {
+  const offered = asObject(dig(call?.params, '_meta', META.clientCapabilities, 'extensions')) ?? {};
+  return Object.keys(offered).some(
+    (id) => id !== TASKS_EXTENSION && dig(serverCapabilities, 'extensions', id),
+  );
+}
 
 const removedFeature: Rule = {
   id: 'removed-feature',
@@ -187,7 +196,7 @@ export const modernRules: Family = {
       why: 'The field tells a client whether the result is final or asks for input.',
       fix: 'Add "resultType": "complete" to every final result.',
       spec: specPage('basic#resulttype'),
-      watch: (report) => ({
+      watch: (report, scene) => ({
         response(seen) {
           const { result } = seen.message.value;
           if (
@@ -211,7 +220,7 @@ export const modernRules: Family = {
               `${seen.method} has the resultType ${quote(result.resultType)}, which clients refuse unless an extension defines it.`,
               {
                 path,
-                severity: 'warning',
+                severity: sharesOtherExtension(seen, scene.capabilities.server) ? 'warning' : undefined,
               },
             );
         },
@@ -239,6 +248,32 @@ export const modernRules: Family = {
             });
         },
       }),
+    },
+    {
+      id: 'mixed-cache-scope',
+      severity: 'error',
+      title: 'Pages of one list with different cacheScope',
+      why: 'A shared cache would serve the public pages of one user’s list to another user.',
+      fix: 'Give every page of a list the same cacheScope.',
+      spec: specPage('server/utilities/caching'),
+      watch(report) {
+        /** By list, the scope of the page that gave the cursor. */
+        const previous = new Map<string, { scope?: string; nextCursor?: string }>();
+        return eachPage(({ seen, list, first, nextCursor }) => {
+          const scope = asString(dig(seen.message.value.result, 'cacheScope'));
+          const before = previous.get(list.method);
+          const follows = !first && before?.nextCursor === dig(seen.call?.params, 'cursor');
+          if (seen.modern && follows && scope && before?.scope && scope !== before.scope)
+            report(
+              seen,
+              `A page of ${list.method} is ${quote(scope)}, but the one before it is ${quote(before.scope)}.`,
+              {
+                path: ['result', 'cacheScope'],
+              },
+            );
+          previous.set(list.method, { scope, nextCursor });
+        });
+      },
     },
     removedFeature,
     ...mirroredHeaderRules,

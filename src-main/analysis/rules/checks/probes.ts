@@ -2,95 +2,16 @@
 import { formatDuration } from '@shared/format';
 import { dig } from '@shared/json/values';
 import { LISTS } from '@shared/lists';
-import { headerValue } from '@shared/records';
-import { isModern, META } from '@shared/revisions';
+import { isModern } from '@shared/revisions';
 import { type Family, specPage } from '../rule';
 import type { Spot } from '../seen';
 import { eachPage } from './lists';
-
-export const PROBE = {
-  origin: 'https://wirelens-check.invalid',
-  method: 'wirelens/no-such-method',
-  version: '2999-01-01',
-  exitWaitMs: 3000,
-} as const;
+import { PROBE, probeRequestRules } from './probe-requests';
 
 export const probeRules: Family = {
   name: 'Probes',
   rules: [
-    {
-      id: 'origin-not-checked',
-      severity: 'error',
-      title: 'Any web page may call this server',
-      why: 'Through DNS rebinding, a page that the user visits can reach a server on their machine or network and call its tools.',
-      fix: 'Answer 403 to a request whose Origin header is not on your list. Requests without the header may pass.',
-      spec: specPage('basic/transports/streamable-http'),
-      seesProbes: true,
-      watch: (report) => ({
-        event(record, slot, exchange) {
-          if (record.type !== 'http-response' || record.status >= 300 || !exchange) return;
-          if (headerValue(exchange.request.headers, 'origin') === PROBE.origin)
-            report(
-              { slot, from: 'server' },
-              `The server served a request with the foreign Origin ${PROBE.origin} (HTTP ${record.status}).`,
-            );
-        },
-      }),
-    },
-    {
-      id: 'unknown-method-accepted',
-      severity: 'error',
-      title: 'An unknown method is not refused',
-      why: 'Hosts try newer methods and rely on the error to fall back. A result misleads them, and silence or a crash stalls them.',
-      fix: 'Answer any request for a method that the server lacks with the error -32601.',
-      spec: specPage('basic#error-codes'),
-      seesProbes: true,
-      watch: (report, scene) => ({
-        response(seen) {
-          if (seen.method === PROBE.method && seen.message.value.result !== undefined)
-            report(seen, `The server answered the made-up method ${PROBE.method} with a result.`, {
-              path: ['result'],
-            });
-        },
-        event(record) {
-          const ignored =
-            record.type === 'connection' && record.event === 'abandoned' && record.cause === 'timeout';
-          if (scene.probe?.name !== 'unknown-method' || !(ignored || record.type === 'process-exit')) return;
-          for (const { slot, method, state } of scene.open.client.values())
-            if (method === PROBE.method && state === 'open')
-              report(
-                { slot, from: 'server' },
-                `The server ${ignored ? 'did not answer' : 'exited on'} the made-up method ${PROBE.method}.`,
-                {
-                  severity: ignored ? 'warning' : undefined,
-                },
-              );
-        },
-      }),
-    },
-    {
-      id: 'unknown-version-accepted',
-      severity: 'error',
-      title: 'An unknown revision is accepted',
-      why: 'A newer host will take the server at its word, and use features that it does not have.',
-      fix: 'Answer initialize with a revision that the server really speaks. From 2026-07-28, refuse with the error -32022 and name those.',
-      spec: specPage('basic/versioning'),
-      seesProbes: true,
-      watch: (report) => ({
-        response(seen) {
-          const { method, call, message } = seen;
-          const { result } = message.value;
-          if (method === 'initialize' && dig(result, 'protocolVersion') === PROBE.version)
-            report(seen, `The server agreed to the made-up revision ${PROBE.version}.`, {
-              path: ['result', 'protocolVersion'],
-            });
-          else if (result !== undefined && dig(call?.params, '_meta', META.protocolVersion) === PROBE.version)
-            report(seen, `The server served ${method} under the made-up revision ${PROBE.version}.`, {
-              path: ['result'],
-            });
-        },
-      }),
-    },
+    ...probeRequestRules,
     {
       id: 'unstable-list-order',
       severity: 'warning',

@@ -1,10 +1,12 @@
 import { formatBytes, formatCount } from '@shared/format';
 import { tryParse } from '@shared/json/values';
 import { LIMITS } from '@shared/limits';
+import { parseFrame } from '@shared/messages';
 import type { RecordedServer, Side } from '@shared/records';
 import { firstInvalidByte } from '../../log/bytes-page';
 import { bytesOf, textOf } from '../../../recording/store/payload';
 import { type Family, quote, specPage } from '../rule';
+import { isSpread, linesOf } from '../stray-lines';
 
 const STDIO = specPage('basic/transports/stdio');
 const HOST_FRAME_LIMIT = 10 * 1024 * 1024;
@@ -91,7 +93,9 @@ export const streamRules: Family = {
         return {
           frame(frame) {
             const { prefix } = frame.parsed;
-            if (prefix === undefined || prefix === BOM) return;
+            if (prefix === undefined || prefix === BOM || !scene.lineFramed) return;
+            // Whole messages on lines of their own are as they should be.
+            if (prefix.endsWith('\n') && linesOf(frame).every((line) => !parseFrame(line).problem)) return;
             if (prefix.includes('"jsonrpc"') && tryParse(prefix) !== undefined)
               return report(frame, `The ${frame.from} wrote two messages with no newline between them.`);
             report(
@@ -114,6 +118,10 @@ export const streamRules: Family = {
       fix: 'Write the JSON without indentation, with one newline after it.',
       spec: STDIO,
       watch: (report, scene) => ({
+        frame(frame) {
+          if (scene.lineFramed && isSpread(frame))
+            report(frame, `The client spread one message over ${linesOf(frame).length} lines.`, { key: '' });
+        },
         stray({ kind, from, lines, id }) {
           if (kind !== 'spread') return;
           const [slot = 0, ...also] = lines.map((line) => line.slot);
@@ -179,7 +187,9 @@ export const streamRules: Family = {
           if (record.base64 === undefined || record.fullSize !== undefined) return;
           const bytes = bytesOf(record);
           const offset = firstInvalidByte(bytes);
-          if (offset === undefined) return;
+          // So may an HTTP body that broke off.
+          const isCut = record.http !== undefined && frame.parsed.json === undefined;
+          if (offset === undefined || (isCut && offset >= bytes.length - 3)) return;
           const byte = bytes.toString('hex', offset, offset + 1).toUpperCase();
           report(frame, `The byte 0x${byte} at offset ${offset} is not UTF-8.`, { key: '' });
         },

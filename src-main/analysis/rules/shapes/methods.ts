@@ -2,7 +2,9 @@
 import { dig } from '@shared/json/values';
 import { needsInput, taskIn } from '@shared/messages';
 import { isModern, LOG_LEVELS, META } from '@shared/revisions';
+import { extensions, fileUri, iconSource, meta, mimeType, uri, url } from './formats';
 import {
+  allOf,
   anyObject,
   anything,
   arrayOf,
@@ -29,16 +31,16 @@ const role = oneOf('user', 'assistant');
 const level = oneOf(...LOG_LEVELS);
 const annotations = object({}, { audience: arrayOf(role), priority: share, lastModified: string });
 const icons = arrayOf(
-  object({ src: string }, { mimeType: string, sizes: strings, theme: oneOf('light', 'dark') }),
+  object({ src: iconSource }, { mimeType, sizes: strings, theme: oneOf('light', 'dark') }),
 );
-const described: Fields = { title: string, description: string, icons, _meta: anyObject };
+const described: Fields = { title: string, description: string, icons, _meta: meta };
 const implementation = object(
   { name: string, version: string },
   { title: string, description: string, icons, websiteUrl: string },
 );
 
 const changing = object({}, { listChanged: boolean });
-const open: Fields = { experimental: mapOf(anyObject), extensions: mapOf(anyObject), tasks: anyObject };
+const open: Fields = { experimental: mapOf(anyObject), extensions, tasks: anyObject };
 const serverCapabilities = object(
   {},
   {
@@ -55,19 +57,13 @@ const clientCapabilities = object(
   { ...open, roots: changing, sampling: anyObject, elicitation: anyObject },
 );
 
-const textContents = object({ uri: string, text: string }, { mimeType: string, _meta: anyObject });
-const blobContents = object({ uri: string, blob: base64 }, { mimeType: string, _meta: anyObject });
+const textContents = object({ uri, text: string }, { mimeType, _meta: meta });
+const blobContents = object({ uri, blob: base64 }, { mimeType, _meta: meta });
 const contents = chosen((value) =>
   typeof dig(value, 'text') !== 'string' && dig(value, 'blob') !== undefined ? blobContents : textContents,
 );
-const resource = object(
-  { uri: string, name: string },
-  { ...described, mimeType: string, size: integer, annotations },
-);
-const template = object(
-  { uriTemplate: string, name: string },
-  { ...described, mimeType: string, annotations },
-);
+const resource = object({ uri, name: string }, { ...described, mimeType, size: integer, annotations });
+const template = object({ uriTemplate: string, name: string }, { ...described, mimeType, annotations });
 const prompt = object(
   { name: string },
   {
@@ -83,8 +79,8 @@ const hints = {
 };
 const tool = object({ name: string }, { ...described, annotations: object({}, { title: string, ...hints }) });
 
-const block = (required: Fields): Shape => object(required, { annotations, _meta: anyObject });
-const media = block({ data: base64, mimeType: string });
+const block = (required: Fields): Shape => object(required, { annotations, _meta: meta });
+const media = block({ data: base64, mimeType });
 const plainBlocks: Fields = {
   text: block({ text: string }),
   image: media,
@@ -117,8 +113,8 @@ const formQuestion = object(
   },
   { mode: oneOf('form', 'url') },
 );
-const linkQuestion = object({ message: string, url: string });
-const oldLinkQuestion = object({ message: string, url: string, elicitationId: string });
+const linkQuestion = object({ message: string, url });
+const oldLinkQuestion = object({ message: string, url, elicitationId: string });
 const elicitation = chosen((value, revision) =>
   dig(value, 'mode') !== 'url' ? formQuestion : isModern(revision) ? linkQuestion : oldLinkQuestion,
 );
@@ -133,6 +129,23 @@ const sampling = object(
   },
 );
 
+const taskFields: Fields = {
+  taskId: string,
+  status: oneOf('working', 'input_required', 'completed', 'failed', 'cancelled'),
+};
+const timestamp = satisfying(
+  'an ISO 8601 timestamp',
+  (value) => typeof value === 'string' && /^\d{4}-\d\d-\d\dT\d\d:\d\d/.test(value),
+);
+const extensionTask = object(taskFields);
+const legacyTask = object({
+  ...taskFields,
+  createdAt: timestamp,
+  lastUpdatedAt: timestamp,
+  ttl: satisfying('a number or null', (value) => value === null || typeof value === 'number'),
+});
+const task = chosen((_, revision) => (isModern(revision) ? extensionTask : legacyTask));
+
 const requestMeta = object(
   {},
   {
@@ -143,7 +156,7 @@ const requestMeta = object(
   },
 );
 const params = (required: Fields, optional: Fields = {}): Shape =>
-  object(required, { _meta: requestMeta, ...optional });
+  object(required, { _meta: allOf(meta, requestMeta), ...optional });
 const retried: Fields = { inputResponses: mapOf(anyObject), requestState: string };
 const paged = params({}, { cursor: string });
 const filter = object(
@@ -197,6 +210,8 @@ export const PARAMS = new Map<string, Shape>(
       { total: number, message: string },
     ),
     'notifications/message': object({ level, data: anything }, { logger: string }),
+    'notifications/elicitation/complete': object({ elicitationId: string }),
+    'notifications/tasks/status': task,
     'notifications/resources/updated': object({ uri: string }),
     'notifications/subscriptions/acknowledged': object({ notifications: filter }),
   }),
@@ -204,13 +219,9 @@ export const PARAMS = new Map<string, Shape>(
 
 const resultMeta = object({}, { [META.serverInfo]: implementation });
 const result = (required: Fields, optional: Fields = {}): Shape =>
-  object(required, { _meta: resultMeta, ...optional });
+  object(required, { _meta: allOf(meta, resultMeta), ...optional });
 const page = (field: string, item: Shape): Shape =>
   result({ [field]: arrayOf(item) }, { nextCursor: string });
-const task = object({
-  taskId: string,
-  status: oneOf('working', 'input_required', 'completed', 'failed', 'cancelled'),
-});
 const oldTask = object({ task });
 const questions = mapOf(
   tagged('method', {
@@ -229,6 +240,12 @@ const orInterim = (final: Shape): Shape =>
     if (!isModern(revision) || !needsInput(value)) return final;
     return (dig(value, 'inputRequests') ?? dig(value, 'requestState')) === undefined ? askingNothing : asking;
   });
+
+const completions: Shape = (value, inspection) => {
+  strings(value, inspection);
+  if (Array.isArray(value) && value.length > 100)
+    inspection.fault(`has ${value.length} items, but may have 100 at most`);
+};
 
 export const TOOL_RESULT: Shape = result(
   { content: arrayOf(content) },
@@ -258,10 +275,11 @@ export const RESULTS = new Map<string, Shape>(
     ),
     'resources/read': orInterim(result({ contents: arrayOf(contents) })),
     'completion/complete': result({
-      completion: object({ values: strings }, { total: integer, hasMore: boolean }),
+      completion: object({ values: completions }, { total: integer, hasMore: boolean }),
     }),
     'tasks/get': task,
-    'roots/list': result({ roots: arrayOf(object({ uri: string }, { name: string })) }),
+    'tasks/list': page('tasks', task),
+    'roots/list': result({ roots: arrayOf(object({ uri: fileUri }, { name: string })) }),
     'sampling/createMessage': orInterim(result({ ...sampled, model: string }, { stopReason: string })),
     'elicitation/create': orInterim(
       result({ action: oneOf('accept', 'decline', 'cancel') }, { content: anyObject }),

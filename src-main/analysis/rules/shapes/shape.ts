@@ -7,8 +7,8 @@ export interface Inspection {
   revision: string;
   /** Where the walk is. It changes, so copy it. */
   path: JsonPath;
-  /** `mild` is for what a later revision allows. */
-  fault(problem: string, mild?: boolean): void;
+  /** `mild` is for what a later revision allows, or hosts tolerate. `rule` is set for a fault that has a rule of its own. */
+  fault(problem: string, mild?: boolean, rule?: string): void;
   /** Given each string that should be base64. */
   base64?(text: string): void;
 }
@@ -69,6 +69,14 @@ export function mapOf(member: Shape): Shape {
   return (value, inspection) => {
     if (!isObject(value)) return anyObject(value, inspection);
     for (const key of Object.keys(value)) at(key, member, value[key], inspection);
+  };
+}
+
+/** For an object. What is none is reported once. */
+export function allOf(first: Shape, second: Shape): Shape {
+  return (value, inspection) => {
+    first(value, inspection);
+    if (isObject(value)) second(value, inspection);
   };
 }
 

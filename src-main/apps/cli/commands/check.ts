@@ -1,11 +1,12 @@
 import type { CheckReport } from '@shared/api/findings';
 import { Option } from 'commander';
 import { Check } from '../../../workflows/probe/check';
+import { coverageOf, probeVerdicts } from '../../../workflows/probe/coverage';
 import { readinessOf } from '../../../workflows/probe/readiness';
 import { diagnosisSteps } from '../../../connect/diagnosis/steps';
 import type { Findings } from '../../../analysis/rules/findings';
 import { latencyOf } from '../../../analysis/rules/latency';
-import { PROBE } from '../../../analysis/rules/checks/probes';
+import { PROBE } from '../../../analysis/rules/checks/probe-requests';
 import { findingsView, RULE_INFO } from '../../../analysis/rules/views';
 import { openWithFindings } from '../../../api/wiring';
 import { catalogOf } from '../../../recording/flows/list-view';
@@ -108,8 +109,11 @@ async function conclude(
   await findings.finish();
   const { groups, problem } = findingsView(findings, Infinity);
   const tools = catalogOf(recording, 'tools').view.items.map(({ name, size }) => ({ name, bytes: size }));
+  const probes = probeVerdicts(report.probes, findings);
   const outcome: CheckOutcome = {
     ...report,
+    probes,
+    coverage: coverageOf(findings, probes),
     groups,
     tools,
     latency: latencyOf(recording).filter(({ method }) => method !== PROBE.method),

@@ -43,15 +43,29 @@ export const command: CliCommand<SendOptions> = {
       conversation: Conversation,
       { recording }: { recording: Recording },
     ): Promise<ExitCode> => {
-      const { reply, failed } = await exchange(conversation, recording, bytes, headers);
-      if (reply === undefined) warn('Sent. No reply came, and none is owed: the frame is no request.');
-      else if (json) printJson(reply);
-      else print(indent(reply));
-      return failed ? EXIT.no : EXIT.done;
+      const { kind } = conversation.speaker.channel;
+      const frames = kind === 'stdio' || kind === 'socket' ? linesIn(bytes) : [bytes];
+      const outcomes = await Promise.all(
+        frames.map((frame) => exchange(conversation, recording, frame, headers)),
+      );
+      // A line that is no request takes any response for its own.
+      const responses = new Set(outcomes.flatMap(({ reply }) => reply ?? []));
+      if (responses.size === 0) warn('Sent. No response came, and none is owed: the frame is no request.');
+      for (const response of responses)
+        if (json) printJson(response);
+        else print(indent(response));
+      return outcomes.some(({ failed }) => failed) ? EXIT.no : EXIT.done;
     };
     return withServer(invocation, job, { bare: !handshake });
   },
 };
+
+/** On a byte stream each line is a frame to the server, so it is one in the recording too. */
+const linesIn = (bytes: Buffer): Buffer[] =>
+  bytes
+    .toString('latin1')
+    .split('\n')
+    .map((line) => Buffer.from(line, 'latin1'));
 
 /** What the user wrote wins over the headers that are mirrored from the frame. */
 function headerOverrides({ header = [], frameHeader = [] }: SendOptions): HeaderOverrides {

@@ -1,0 +1,111 @@
+import { dig, isObject } from '@shared/json/values';
+import { META, TASKS_EXTENSION } from '@shared/revisions';
+import { type Rule, specPage } from '../rule';
+import type { Seen } from '../seen';
+import { eachInputRequest } from './input-requests';
+
+/** The capability that a method needs. It is the client's for the methods that a server asks of it. */
+const CAPABILITIES = new Map<string, string[]>([
+  ['tools/list', ['tools']],
+  ['tools/call', ['tools']],
+  ['prompts/list', ['prompts']],
+  ['prompts/get', ['prompts']],
+  ['resources/list', ['resources']],
+  ['resources/templates/list', ['resources']],
+  ['resources/read', ['resources']],
+  ['resources/subscribe', ['resources', 'subscribe']],
+  ['completion/complete', ['completions']],
+  ['logging/setLevel', ['logging']],
+  ['roots/list', ['roots']],
+  ['sampling/createMessage', ['sampling']],
+  ['elicitation/create', ['elicitation']],
+  ['notifications/message', ['logging']],
+  ['notifications/tools/list_changed', ['tools', 'listChanged']],
+  ['notifications/prompts/list_changed', ['prompts', 'listChanged']],
+  ['notifications/resources/list_changed', ['resources', 'listChanged']],
+  ['notifications/resources/updated', ['resources', 'subscribe']],
+  ['notifications/roots/list_changed', ['roots', 'listChanged']],
+]);
+
+/** The capability that a request's params need, beyond that of its method. */
+function neededByParams(declared: unknown, method: string, params: unknown): string[] | undefined {
+  if (isObject(dig(params, 'task'))) return ['tasks', 'requests', ...method.split('/')];
+  if (method === 'sampling/createMessage')
+    return (dig(params, 'tools') ?? dig(params, 'toolChoice')) ? ['sampling', 'tools'] : undefined;
+  if (method !== 'elicitation/create') return undefined;
+  if (dig(params, 'mode') === 'url') return ['elicitation', 'url'];
+  // A capability that names no mode stands for form mode.
+  return dig(declared, 'elicitation', 'url') ? ['elicitation', 'form'] : undefined;
+}
+
+/** The name of the capability that a message needs and `declared` lacks. */
+function lacking(declared: unknown, method: string, params?: unknown): string | undefined {
+  if (declared === undefined) return undefined;
+  const needed = [CAPABILITIES.get(method), neededByParams(declared, method, params)];
+  return needed.find((path) => path && !dig(declared, ...path))?.join('.');
+}
+
+export const undeclaredCapability: Rule = {
+  id: 'undeclared-capability',
+  severity: 'error',
+  title: 'A feature that was not declared',
+  why: 'Each side says what it can do when it connects. Hosts never ask for what a server has not declared, and refuse what they have not.',
+  fix: 'Declare the capability, or look at the other side’s capabilities before using the feature.',
+  spec: specPage('basic/lifecycle#capability-negotiation', '2025-11-25'),
+  watch(report, scene) {
+    const declaredWith = ({ call }: Seen): unknown => dig(call?.params, '_meta', META.clientCapabilities);
+    const inputRequests = eachInputRequest(({ seen, method, params, path }) => {
+      const inResult = seen.message.kind === 'response';
+      if (!inResult && scene.crowded) return;
+      const name = lacking(inResult ? declaredWith(seen) : scene.capabilities.client, method, params);
+      if (name)
+        report(
+          seen,
+          `The server ${inResult ? 'asks for' : 'sent'} ${method}, but the client did not declare "${name}".`,
+          {
+            path: [...path, 'method'],
+          },
+        );
+    });
+    return {
+      request: inputRequests.request,
+      notification(seen) {
+        const { from, method } = seen;
+        const name = !(scene.crowded && from === 'client') && lacking(scene.capabilities[from], method);
+        if (!name) return;
+        report(seen, `The ${from} sent ${method} without having declared "${name}".`, {
+          path: ['method'],
+          severity: name === 'logging' ? undefined : 'warning',
+        });
+      },
+      response(seen) {
+        const { from, method, call, revision, modern, message } = seen;
+        const { result } = message.value;
+        if (from !== 'server' || !call) return;
+        inputRequests.response(seen);
+        if (
+          modern &&
+          dig(result, 'resultType') === 'task' &&
+          !dig(declaredWith(seen), 'extensions', TASKS_EXTENSION)
+        )
+          report(
+            seen,
+            `The server made ${method} a task, but the client did not declare "${TASKS_EXTENSION}".`,
+            {
+              path: ['result', 'resultType'],
+            },
+          );
+        const name = lacking(scene.capabilities.server, method, modern ? undefined : call.params);
+        // That capability came with 2025-03-26.
+        if (!name || (name === 'completions' && revision === '2024-11-05')) return;
+        // A server without tasks has to ignore the request for one.
+        if (name.startsWith('tasks.') ? dig(result, 'task') !== undefined : result !== undefined)
+          report(seen, `The server serves ${method} without having declared "${name}".`);
+        else
+          report(call, `The client sent ${method}, but the server did not declare "${name}".`, {
+            severity: 'warning',
+          });
+      },
+    };
+  },
+};
