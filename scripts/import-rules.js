@@ -6,7 +6,7 @@ import { parseSync } from 'vite';
 
 /** A group imports only those before it. Groups that share a place do not import each other. */
 const ORDER = {
-  'src-main': ['platform', 'recording', ['analysis', 'connect'], 'proxy', 'workflows', 'api', 'apps'],
+  'src-main': ['platform', 'recording', ['analysis', 'connect'], 'proxy', 'api', 'workflows', 'apps'],
   'src-renderer': ['ui', 'core', 'widgets', 'features', 'app'],
   'src-shared': [],
 };

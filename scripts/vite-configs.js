@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, join, normalize } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import react from '@vitejs/plugin-react';
@@ -50,9 +50,19 @@ function anyOf(files) {
   return (id) => paths.has(normalize(id));
 }
 
+/** The Node API's types are one file with no imports, which its code is checked against. */
+const apiTypes = {
+  name: 'api-types',
+  generateBundle() {
+    const source = readFileSync(join(root, 'src-main/api/public.ts'));
+    this.emitFile({ type: 'asset', fileName: 'index.d.ts', source });
+  },
+};
+
 /** Libraries are bundled in, which keeps the package small and the CLI's start quick. */
 export const mainConfig = () => ({
   ...common,
+  plugins: [apiTypes],
   resolve: { alias },
   ssr: { noExternal: true, external: ['electron', '@napi-rs/keyring'] },
   build: {

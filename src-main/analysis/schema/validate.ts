@@ -55,6 +55,8 @@ async function runOnWorker(
   try {
     if (!worker) {
       worker = new Worker(entryPath('validator'), {
+        // Flags of a program that uses the Node API, such as --input-type, can keep a worker from starting.
+        execArgv: [],
         resourceLimits: { maxOldGenerationSizeMb: MEMORY_LIMIT_MB },
       });
       // Its first message says that it has loaded; a slow start does not count against the schema.

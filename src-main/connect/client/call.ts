@@ -63,6 +63,10 @@ export class Call {
     else this.abandon('cancelled', { stage: 'answer', message: 'The call was cancelled.' });
   }
 
+  cancelOn(signal?: AbortSignal): void {
+    signal?.addEventListener('abort', () => this.cancel(), { signal: this.signal });
+  }
+
   /** For the end of the channel, which is in the log already. */
   interrupt(failure: Failure): void {
     this.over.abort(new Unanswered(failure));

@@ -3,9 +3,9 @@ import { errorOf, type Message } from '@shared/messages';
 import type { AbandonCause, Failure } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
 import type { TransportKind } from '@shared/transport-kind';
+import { flowAt, flowOf } from '../../recording/flows/flows';
 import type { LiveRecording } from '../../recording/store/live-recording';
 import { payloadOf } from '../../recording/store/payload';
-import { NONE } from '../../recording/store/record-index';
 import type { Arrival, RecordedMessage } from '../../recording/store/recording';
 import { createTransport } from '../transports/create-transport';
 import { CLOSED, notice, undelivered } from '../transports/notices';
@@ -172,16 +172,13 @@ export class Channel {
       if (outcome.final) giveUp('transport', outcome.failure ?? nearMiss ?? noAnswerIn(outcome), outcome);
       return outcome;
     });
-    const reply = answer.then(async (message): Promise<Reply> => {
-      const { index } = this.options.recording;
-      return (index.status[index.slotOf(seq)] ?? 0) >= 400
-        ? { ...message, refusal: await delivery }
-        : message;
-    });
+    const httpStatus = (): number => flowAt(this.options.recording, seq)?.httpStatus ?? 0;
+    const reply = answer.then(async (message): Promise<Reply> =>
+      httpStatus() >= 400 ? { ...message, refusal: await delivery } : message,
+    );
     reply.catch(() => {});
     const awaitsLogin = (): boolean => {
-      const { index } = this.options.recording;
-      const status = index.status[index.slotOf(seq)] ?? 0;
+      const status = httpStatus();
       return status === 401 || status === 403 || isRedirect(status);
     };
     return { seq, delivery, reply, abandon, awaitsLogin, nearMiss: () => nearMiss };
@@ -198,12 +195,12 @@ export class Channel {
     for (const { reject } of this.waiting.takeAll()) reject(new Unanswered(failure));
   }
 
-  private receive({ record, slot, parsed }: Arrival): void {
+  private receive({ record, parsed }: Arrival): void {
     if (record.type !== 'frame' || record.from !== 'server' || !parsed) return;
     for (const message of parsed.messages) {
       const incoming = { seq: record.seq, t: record.t, json: parsed.json ?? '', message };
       if (message.kind !== 'response') this.options.onMessage(incoming, this);
-      else this.settle(incoming, slot);
+      else this.settle(incoming);
     }
     const stray = this.waiting.size > 0 ? this.strays.inspect(record, parsed) : undefined;
     const request = stray && (stray.id === undefined ? this.waiting.onlyCall() : this.waiting.get(stray.id));
@@ -212,14 +209,14 @@ export class Channel {
     afterInput(REAL_ANSWER_WAIT_MS, () => request.abandon('transport', request.nearMiss() ?? stray.failure));
   }
 
-  private settle(response: RecordedMessage, slot: number): void {
-    const { index } = this.options.recording;
-    const request = index.partnerOf(slot);
-    const waiting = this.waiting.take(
-      response.message.path.length > 0 || request === NONE ? response.message.id : index.idAt(request),
-    );
-    if (waiting) waiting.resolve(response);
-    else if (request === NONE) queueMicrotask(() => this.explainUnknownId(response.message));
+  private settle(response: RecordedMessage): void {
+    const { recording } = this.options;
+    // An HTTP refusal often has no id, or a made-up one, but the recording has paired it by its exchange.
+    const waiting =
+      this.waiting.get(response.message.id) ??
+      this.waiting.all().find(({ seq }) => flowAt(recording, seq)?.firstResponseMs !== undefined);
+    if (waiting) this.waiting.take(waiting.id)?.resolve(response);
+    else if (!flowOf(recording, response.seq)) queueMicrotask(() => this.explainUnknownId(response.message));
   }
 
   private explainUnknownId(response: Message): void {

@@ -6,6 +6,7 @@ import { headerAnnotations } from '@shared/mcp-headers';
 import type { Failure } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
 import type { RecordedMessage, Recording } from '../../recording/store/recording';
+import { flowOf } from '../../recording/flows/flows';
 import { Listing } from '../../recording/flows/listing';
 import { connectionState } from '../../recording/flows/peer';
 import { Call, type CallContext } from './call';
@@ -55,6 +56,10 @@ export class Conversation {
     this.tools = previous?.tools;
   }
 
+  get recording(): Recording {
+    return this.host.recording;
+  }
+
   get isBare(): boolean {
     return this.speaker.revision === undefined;
   }
@@ -73,8 +78,11 @@ export class Conversation {
     return this.tools?.get(name);
   }
 
-  call(method: string, params: JsonObject = {}): Call {
-    return this.track(new Call(this.context(), this.speaker.request(method, params), { method, params }));
+  call(method: string, params: JsonObject = {}, signal?: AbortSignal): Call {
+    signal?.throwIfAborted();
+    const call = new Call(this.context(), this.speaker.request(method, params), { method, params });
+    call.cancelOn(signal);
+    return this.track(call);
   }
 
   /** Sends any bytes as one frame. If they hold a request, `call` waits for its first reply. */
@@ -84,10 +92,12 @@ export class Conversation {
   }
 
   /** All pages. A refusal ends up in the listing's `problem`; no answer at all rejects. */
-  async list(kind: ListKind): Promise<Listing> {
+  async list(kind: ListKind, signal?: AbortSignal): Promise<Listing> {
     const listing = new Listing(kind);
     while (!listing.finished)
-      listing.add((await this.call(LISTS[kind].method, { cursor: listing.nextCursor }).outcome).reply);
+      listing.add(
+        (await this.call(LISTS[kind].method, { cursor: listing.nextCursor }, signal).outcome).reply,
+      );
     this.remember(listing);
     return listing;
   }
@@ -136,8 +146,7 @@ export class Conversation {
   }
 
   private callOf({ seq }: RecordedMessage): Call | undefined {
-    const { index } = this.host.recording;
-    return this.calls.get(index.seqAt(index.parentOf(index.slotOf(seq))));
+    return this.calls.get(flowOf(this.recording, seq)?.seq ?? 0);
   }
 
   private track(call: Call): Call {

@@ -33,6 +33,11 @@ export interface ModuleChannel {
 
 export type ModuleConnect = (host: ModuleHost) => ModuleChannel | Promise<ModuleChannel>;
 
+/** A server whose transport is an object of this process, with no file to load. */
+export interface InProcessServer extends ServerConfig {
+  connectModule?: ModuleConnect;
+}
+
 /** A transport that the user wrote. */
 export class ModuleTransport implements Transport {
   readonly kind = 'module';
@@ -42,7 +47,7 @@ export class ModuleTransport implements Transport {
   private closing?: Promise<unknown>;
 
   constructor(
-    private readonly server: ServerConfig,
+    private readonly server: InProcessServer,
     private readonly wire: Wire,
   ) {}
 
@@ -72,7 +77,8 @@ export class ModuleTransport implements Transport {
   }
 
   private async open(): Promise<void> {
-    const connect = await loadModule(resolve(this.server.cwd ?? '', this.server.transportModule ?? ''));
+    const { connectModule, cwd = '', transportModule = '' } = this.server;
+    const connect = connectModule ?? (await loadModule(resolve(cwd, transportModule)));
     if (this.ended) throw new ConnectionError(this.ended);
     let channel: Partial<ModuleChannel> | undefined;
     try {
