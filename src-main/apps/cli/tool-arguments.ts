@@ -38,6 +38,13 @@ export function typeArguments(given: GivenArguments, schema: Shape): ExactObject
   );
 }
 
+/** The given names that a schema with named arguments neither lists nor invites. */
+export function unknownArguments(given: GivenArguments, schema: Shape): string[] {
+  const branches = branchesOf(schema);
+  if (branches.some(({ kind, rest }) => kind !== 'object' || rest)) return [];
+  return [...given.keys()].filter((key) => !branches.some(({ properties }) => properties.has(key)));
+}
+
 /** Text stays text wherever the schema takes it, and where it is nothing else that the schema takes. */
 export function typedValue(shape: Shape, text: string): ExactValue {
   const branches = branchesOf(shape);

@@ -37,9 +37,10 @@ export async function withServer(
   job: (conversation: Conversation, connection: RecordedConnection) => Promise<ExitCode>,
   { bare = false } = {},
 ): Promise<ExitCode> {
-  const connection = createConnection(await requireServer(options, serverCommand), options);
+  const [server, muted] = [await requireServer(options, serverCommand), await savedMutes(options)];
+  const connection = createConnection(server, options);
   const { findings } = connection;
-  findings.mute(await savedMutes(options));
+  findings.mute(muted);
   reportFindings(findings);
   return closingAfter(connection, async () => {
     const conversation = await connection.open({ bare });
@@ -70,6 +71,8 @@ export function createConnection(
   const connection = new RecordedConnection(server, {
     record: options.record,
     source,
+    replaceOnClose: true,
+    onNotice: (message) => warn(`note: ${message}`, 'yellow'),
     ask,
     loginGuide,
     asksForRoots: !server.roots,
@@ -97,6 +100,7 @@ export async function closingAfter(
   try {
     return await Promise.race([interrupted, job()]);
   } catch (error) {
+    connection.recording.keepEarlier();
     // The server's last words come first, so that the steps stand next to the failure.
     await connection.close();
     if (error instanceof ConnectionError) reportSteps(diagnosisSteps(connection.recording, error.failure));

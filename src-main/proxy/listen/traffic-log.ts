@@ -13,6 +13,8 @@ export interface TrafficLogOptions {
   path?: string;
   /** Called at most once. */
   onFailure(reason: string): void;
+  /** Told when the records are not at `path`. */
+  onNotice?(message: string): void;
 }
 
 /** The recording of a tap or a mock. It keeps no index, and whatever goes wrong with it, the traffic goes on. */
@@ -22,13 +24,13 @@ export class TrafficLog implements Recorder {
   private seq = 0;
 
   constructor(private readonly options: TrafficLogOptions) {
-    const { source, server, path } = options;
+    const { source, server, path, onNotice } = options;
     try {
       const chosen = path ?? newRecordingPath(server.name);
       const overwrite = path !== undefined;
-      this.writer = new RecordingWriter({ path: chosen, source, server, overwrite });
+      this.writer = new RecordingWriter({ path: chosen, source, server, overwrite, onNotice });
       this.writer.onFailure = (reason) => this.giveUp(reason);
-      this.path = chosen;
+      this.path = this.writer.file.waitsToReplace ? chosen : this.writer.file.path;
     } catch (error) {
       options.onFailure(messageOf(error));
     }

@@ -36,7 +36,7 @@ export function filesInUse(): Map<string, Use> {
   return uses;
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
@@ -44,7 +44,7 @@ function isRunning(pid: number): boolean {
   }
 }
 
-function quietly<Result>(act: () => Result): Result | undefined {
+export function quietly<Result>(act: () => Result): Result | undefined {
   try {
     return act();
   } catch {

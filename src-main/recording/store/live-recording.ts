@@ -3,23 +3,23 @@ import { maskServer } from '@shared/masking';
 import type { ServerConfig } from '@shared/server-config';
 import { newRecordingPath } from './library';
 import { Recording } from './recording';
-import { RecordingWriter } from './writer';
+import { RecordingWriter, type WriterOptions } from './writer';
 
 /** A recording that this process is writing. */
 export class LiveRecording extends Recording {
   readonly writer: RecordingWriter;
 
   /** Without a `path`, the file goes into the library. Throws a `RecordingError`. */
-  constructor(server: ServerConfig, options: { path?: string; source?: string; maxBytes?: number } = {}) {
+  constructor(server: ServerConfig, options: Partial<Omit<WriterOptions, 'server' | 'overwrite'>> = {}) {
     const path = options.path ?? newRecordingPath(server.name);
     const writer = new RecordingWriter({
+      ...options,
       path,
       source: options.source ?? 'client',
       server: maskServer(server),
       overwrite: options.path !== undefined,
-      maxBytes: options.maxBytes,
     });
-    super(path, writer.header, writer.descriptor);
+    super(writer.file.path, writer.header, writer.descriptor);
     this.writer = writer;
     writer.onShift = (from, by) => {
       const { offset, count } = this.index;
@@ -29,12 +29,18 @@ export class LiveRecording extends Recording {
   }
 
   override get notices(): string[] {
-    return this.writer.failure ? [this.writer.failure] : [];
+    return [this.writer.failure, this.writer.file.notice].filter((notice) => notice !== undefined);
+  }
+
+  /** Spares the recording that this one was to replace. */
+  keepEarlier(): void {
+    this.writer.keepEarlier = true;
   }
 
   /** Writes, indexes and announces a record, and gives its `seq`. */
   append(entry: Entry, arrivedAt?: number): number {
     const { record, place } = this.writer.append(entry, arrivedAt);
+    this.path = this.writer.file.path;
     if (place) this.add(record, place);
     return record.seq;
   }
@@ -45,5 +51,6 @@ export class LiveRecording extends Recording {
 
   override async close(): Promise<void> {
     this.writer.close();
+    this.path = this.writer.file.path;
   }
 }

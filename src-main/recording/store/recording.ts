@@ -35,7 +35,7 @@ export abstract class Recording {
   private recent?: WeakRef<Arrival>;
 
   constructor(
-    readonly path: string,
+    public path: string,
     readonly header: RecordingHeader,
     private readonly descriptor: number,
     /** The user's notes, name and pin. `annotate` changes them. */

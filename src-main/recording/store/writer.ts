@@ -1,13 +1,4 @@
-import {
-  closeSync,
-  constants,
-  fstatSync,
-  openSync,
-  readSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { fstatSync, readSync, writeFileSync } from 'node:fs';
 import { messageOf } from '@shared/format';
 import { LIMITS } from '@shared/limits';
 import {
@@ -18,8 +9,8 @@ import {
   type RecordingHeader,
   type WireRecord,
 } from '@shared/records';
-import { hold } from './holds';
 import type { Place } from './indexer';
+import { RecordFile } from './record-file';
 import { RecordingError } from './record-line';
 
 const BUFFER_BYTES = 256 * 1024;
@@ -27,34 +18,27 @@ const BUFFER_BYTES = 256 * 1024;
 const MAX_BYTES_PER_UNIT = 3;
 /** Enough of a line's start to tell it from every other: it holds the `seq`. */
 const MARK_BYTES = 24;
-const { O_APPEND, O_CREAT, O_EXCL, O_RDWR, O_TRUNC } = constants;
 
 export interface WriterOptions {
   path: string;
   source: string;
   server: RecordedServer;
-  /** Replace a recording that is there. Any other file is left alone. */
+  /** Replace a recording that is there, once the server has sent a result. Any other file is left alone. */
   overwrite?: boolean;
+  /** Replace it only on closing, so that `keepEarlier` can still spare it. */
+  replaceOnClose?: boolean;
+  /** Told when the records are not at `path`. */
+  onNotice?: (message: string) => void;
   maxBytes?: number;
-}
-
-function holdsOtherData(path: string): boolean {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile() || stats.size === 0) return false;
-  const start = Buffer.alloc(64);
-  const descriptor = openSync(path, 'r');
-  try {
-    readSync(descriptor, start);
-  } finally {
-    closeSync(descriptor);
-  }
-  return !new RegExp(`^\\s*\\{\\s*"format":\\s*"${FORMAT_NAME}"`).test(start.toString());
 }
 
 /** Appends records. What one turn of the event loop adds reaches the file before the next turn. */
 export class RecordingWriter {
   readonly header: RecordingHeader;
   readonly descriptor: number;
+  readonly file: RecordFile;
+  /** The run went wrong, and must not replace the recording that was there. */
+  keepEarlier = false;
   /** Why nothing more is written: a full disk, or the size limit. */
   failure?: string;
   onFailure?: (reason: string) => void;
@@ -69,7 +53,8 @@ export class RecordingWriter {
   private seq = 0;
   private lastT = 0;
   private closed = false;
-  private readonly release: () => void;
+  private hasResult = false;
+  private told?: string;
 
   constructor(private readonly options: WriterOptions) {
     const { path, source, server, overwrite } = options;
@@ -81,27 +66,29 @@ export class RecordingWriter {
       server,
     };
     try {
-      if (overwrite && holdsOtherData(path))
-        throw new Error(`${path} exists and is not a recording. Name another file, or delete it.`);
-      this.descriptor = openSync(path, O_RDWR | O_CREAT | O_APPEND | (overwrite ? O_TRUNC : O_EXCL), 0o600);
+      this.file = new RecordFile(path, overwrite === true);
     } catch (error) {
       throw new RecordingError(`Cannot write the recording: ${messageOf(error)}`);
     }
-    this.release = hold(path, 'writing');
+    this.descriptor = this.file.descriptor;
     this.write(JSON.stringify(this.header));
     this.flush();
     if (this.failure) {
-      this.close();
       // A file with no header would stay in the library for good, as unreadable.
-      if (!overwrite) rmSync(path, { force: true });
+      this.file.close(true);
       throw new RecordingError(this.failure);
     }
+    this.tell();
   }
 
   /** `place` is undefined when the record could not be written. */
   append(entry: Entry, arrivedAt = performance.now()): { record: WireRecord; place?: Place } {
     this.lastT = Math.max(this.lastT, Math.round((arrivedAt - this.origin) * 100) / 100);
     const record = { seq: ++this.seq, t: this.lastT, ...entry };
+    if (this.file.waitsToReplace && !this.hasResult && !this.closed && isResult(entry)) {
+      this.hasResult = true;
+      if (!this.options.replaceOnClose) this.replaceEarlier();
+    }
     return { record, place: this.failure || this.closed ? undefined : this.write(serialize(record)) };
   }
 
@@ -115,8 +102,20 @@ export class RecordingWriter {
     if (this.closed) return;
     this.flush();
     this.closed = true;
-    closeSync(this.descriptor);
-    this.release();
+    this.replaceEarlier();
+    this.file.close();
+    this.tell();
+  }
+
+  private replaceEarlier(): void {
+    this.flush();
+    if (this.hasResult && !this.keepEarlier && !this.failure) this.file.replaceEarlier();
+    this.tell();
+  }
+
+  private tell(): void {
+    const { notice } = this.file;
+    if (notice !== undefined && notice !== this.told) this.options.onNotice?.((this.told = notice));
   }
 
   private write(line: string): Place | undefined {
@@ -124,7 +123,7 @@ export class RecordingWriter {
     const maxBytes = this.options.maxBytes ?? LIMITS.recordingBytes;
     if (this.size + mostBytes > maxBytes && this.size + Buffer.byteLength(line) >= maxBytes) {
       this.flush();
-      return this.fail(`The recording ${this.options.path} has reached its size limit.`);
+      return this.fail(`The recording ${this.file.path} has reached its size limit.`);
     }
     if (this.buffered + mostBytes > BUFFER_BYTES) this.flush();
     let length: number;
@@ -149,7 +148,7 @@ export class RecordingWriter {
       writeFileSync(this.descriptor, bytes);
       this.locate(bytes);
     } catch (error) {
-      this.fail(`Cannot write the recording ${this.options.path}: ${messageOf(error)}`);
+      this.fail(`Cannot write the recording ${this.file.path}: ${messageOf(error)}`);
     }
   }
 
@@ -172,6 +171,10 @@ export class RecordingWriter {
     this.failure = reason;
     queueMicrotask(() => this.onFailure?.(reason));
   }
+}
+
+function isResult(entry: Entry): boolean {
+  return entry.type === 'frame' && entry.from === 'server' && /"result"\s*:/.test(entry.text ?? '');
 }
 
 /** Escaping control characters can make a line too long for a string; base64 cannot. */

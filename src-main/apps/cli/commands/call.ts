@@ -1,10 +1,12 @@
 import { textAt } from '@shared/json/text';
 import { dig } from '@shared/json/values';
 import { readSchema } from '@shared/schema/read';
+import { branchesOf } from '@shared/schema/shape';
 import type { CliCommand } from '../command';
+import { EXIT } from '../errors';
 import { reportOutcome } from '../outcome-report';
 import { warn } from '../terminal';
-import { readArguments, typeArguments } from '../tool-arguments';
+import { readArguments, typeArguments, unknownArguments } from '../tool-arguments';
 import { addConnectOptions, type ConnectOptions, withServer } from '../with-server';
 
 interface CallOptions extends ConnectOptions {
@@ -25,7 +27,7 @@ export const command: CliCommand<CallOptions> = {
     const { options } = invocation;
     const [name = '', ...pairs] = invocation.args;
     const given = await readArguments(pairs, options.args);
-    return withServer(invocation, async (conversation) => {
+    return withServer(invocation, async (conversation, { recording }) => {
       // The list gives types and mirrored headers, but a server whose list fails can still be called.
       const listing = await conversation.list('tools').catch(() => undefined);
       const tool = listing?.items.find(({ value }) => dig(value, 'name') === name);
@@ -35,10 +37,19 @@ export const command: CliCommand<CallOptions> = {
           : `The server does not list "${name}".`;
       if (!tool && !conversation.speaker.channel.ended) warn(`note: ${why} It is called anyway.`, 'yellow');
       const schema = readSchema(tool && textAt(tool.text, ['inputSchema']));
+      const unknown = unknownArguments(given, schema);
+      const known = new Set(branchesOf(schema).flatMap(({ properties }) => [...properties.keys()]));
+      for (const key of unknown)
+        warn(
+          `note: The schema of "${name}" has no argument "${key}". It is sent anyway. Its arguments: ${[...known].join(', ') || 'none'}.`,
+          'yellow',
+        );
       const wantsTask = options.task ?? dig(tool?.value, 'execution', 'taskSupport') === 'required';
       const task = wantsTask && !conversation.speaker.modern ? {} : undefined;
       const call = conversation.call('tools/call', { name, arguments: typeArguments(given, schema), task });
-      return reportOutcome(await call.outcome, options.json);
+      const code = reportOutcome(await call.outcome, options.json);
+      if (code !== EXIT.done && (!tool || unknown.length > 0)) recording.keepEarlier();
+      return code;
     });
   },
 };

@@ -130,8 +130,8 @@ async function writeToStdout(chunks: AsyncIterable<string>, input: string): Prom
   for await (const chunk of chunks) {
     if (!stdout.write(stdout.isTTY ? visible(chunk, '\n') : chunk) && !failure)
       await once(stdout, 'drain').catch(() => {});
-    if (failure?.code === 'EPIPE') return;
-    if (failure) throw new UsageError(`Cannot write the export: ${failure.message}`);
+    // terminal.ts reports it, and sets the exit code.
+    if (failure) return;
   }
 }
 

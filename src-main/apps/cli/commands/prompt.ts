@@ -9,9 +9,11 @@ export const command: CliCommand<ConnectOptions> = {
   async run(invocation) {
     const [name, ...pairs] = invocation.args;
     const given = await readArguments(pairs);
-    return withServer(invocation, async (conversation) => {
+    return withServer(invocation, async (conversation, { recording }) => {
       const call = conversation.call('prompts/get', { name, arguments: typeArguments(given, ANY) });
-      return reportOutcome(await call.outcome, invocation.options.json);
+      const outcome = await call.outcome;
+      if (outcome.field === 'error') recording.keepEarlier();
+      return reportOutcome(outcome, invocation.options.json);
     });
   },
 };

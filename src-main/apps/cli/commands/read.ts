@@ -14,9 +14,10 @@ export const command: CliCommand<ConnectOptions & { output?: string }> = {
       'save the text or the decoded blob',
     ),
   run: (invocation) =>
-    withServer(invocation, async (conversation) => {
+    withServer(invocation, async (conversation, { recording }) => {
       const { json, output } = invocation.options;
       const outcome = await conversation.call('resources/read', { uri: invocation.args[0] }).outcome;
+      if (outcome.field === 'error') recording.keepEarlier();
       if (output === undefined || outcome.field === 'error') return reportOutcome(outcome, json);
       if (json) reportOutcome(outcome, json);
       return save(asArray(dig(outcome.value, 'contents')), output);
