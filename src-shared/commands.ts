@@ -76,7 +76,7 @@ const LIST = {
   deleteRecording: { menu: 'Recording', group: 'file', label: 'Delete the recording…' },
   mock: { menu: 'Recording', group: 'serve', label: 'Serve as a mock…' },
   replayStep: { menu: 'Recording', group: 'replay', label: 'Replay the next call', keys: 'Shift+Enter' },
-  acceptReplay: { menu: 'Recording', group: 'replay', label: 'Accept the replay as the baseline' },
+  acceptReplay: { menu: 'Recording', group: 'replay', label: 'Save the replay as a new baseline' },
   ignoredPaths: { menu: 'Recording', group: 'replay', label: 'Ignored paths…' },
 
   shortcuts: { menu: 'Help', group: 'help', label: 'Keyboard shortcuts', keys: '/' },

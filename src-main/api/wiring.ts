@@ -6,7 +6,8 @@ import { LiveRecording } from '../recording/store/live-recording';
 import { OpenedRecording } from '../recording/store/opened-recording';
 import type { WriterOptions } from '../recording/store/writer';
 
-export interface RecordedConnectionOptions extends Omit<ConnectionOptions, 'recording'>, Pick<WriterOptions, 'replaceOnClose' | 'onNotice'> {
+export interface RecordedConnectionOptions
+  extends Omit<ConnectionOptions, 'recording'>, Pick<WriterOptions, 'replaceOnClose' | 'onNotice'> {
   /** The recording's file. Without one, it goes into the library. */
   record?: string;
   /** The `source` in the recording's header. */
@@ -18,8 +19,14 @@ export class RecordedConnection extends Connection {
   readonly findings: Findings;
 
   /** Nothing is started before `open()`. Throws a `RecordingError`. */
-  constructor(server: ServerConfig, { record, source, replaceOnClose, onNotice, ...options }: RecordedConnectionOptions = {}) {
-    super(server, { ...options, recording: new LiveRecording(server, { path: record, source, replaceOnClose, onNotice }) });
+  constructor(
+    server: ServerConfig,
+    { record, source, replaceOnClose, onNotice, ...options }: RecordedConnectionOptions = {},
+  ) {
+    super(server, {
+      ...options,
+      recording: new LiveRecording(server, { path: record, source, replaceOnClose, onNotice }),
+    });
     this.findings = new Findings(this.recording);
   }
 

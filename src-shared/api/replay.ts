@@ -3,7 +3,8 @@ import type { Failure } from '../records';
 import type { SideBySide, Subject } from './compare';
 import { session, takes } from './procedure';
 
-export type StepStatus = 'same' | 'different' | 'failed' | 'skipped';
+/** `not sent`: it needs a value from an earlier response, and the new one is not certain. */
+export type StepStatus = 'same' | 'different' | 'failed' | 'not sent' | 'skipped';
 
 /** One call of the recorded client, or one pass through the pages of a list. */
 export interface PlannedStep extends Subject {
@@ -21,7 +22,7 @@ export interface PlannedStep extends Subject {
 
 export interface StepView {
   status: StepStatus;
-  /** Why it failed or was skipped. */
+  /** Why it failed, was skipped or was not sent. */
   message?: string;
   beforeMs?: number;
   afterMs?: number;

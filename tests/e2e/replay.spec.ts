@@ -45,6 +45,7 @@ for (const era of ERAS) {
     await expect(page.getByRole('tab', { name: /^Tools/, selected: true })).toBeVisible();
     await page.keyboard.press('ControlOrMeta+8');
     await expect(rows(page)).toHaveText([/^1 tools\/list$/, /^2 add\{"a":1,"b":2\}$/, /^3 greetmay write$/]);
+    await expect(page.getByRole('region', { name: 'Responses' })).toContainText(/"tools":\s\[/);
     await page.keyboard.press('ControlOrMeta+Enter');
     const consent = page.getByRole('dialog', { name: /Use the server/ });
     await expect(consent).toContainText('changing-server.js');
@@ -57,14 +58,14 @@ for (const era of ERAS) {
     await expect(differences(page)).toHaveText([
       /^\$\.result\.content\[0\]\.text"Hello, Grace" → "Hi, Grace"/,
     ]);
-    await expect(page.getByRole('region', { name: 'Replies' })).toContainText(
+    await expect(page.getByRole('region', { name: 'Responses' })).toContainText(
       /Recorded · [\d.]+ m?s.*Now.* · [\d.]+ m?s/,
     );
     await expect(page.getByRole('group', { name: 'Side by side' })).toContainText(
       /Hello,\sGrace.*Hi,\sGrace/,
     );
 
-    await press(page, button(page, 'Accept'));
+    await press(page, button(page, 'Save as new baseline'));
     await expect(summary(page)).toHaveText('');
     await page.keyboard.press('ControlOrMeta+Enter');
     await press(page, button(consent, 'Start it'));
@@ -107,9 +108,21 @@ test('a handle is replaced and ignored step by step, and a restart and two frame
   await expect(button(page, 'Stop ignoring $.result.structuredContent.id')).toBeFocused();
   await expectAccessible(page, 'a replay');
   await page.keyboard.press('ControlOrMeta+Enter');
+  const confirmation = page.getByRole('dialog', { name: /not read-only/ });
+  await expect(confirmation).toContainText('read_note');
+  await press(page, button(confirmation, 'Run 1 call'));
   await expect(summary(page)).toHaveText('2 same');
-  await expect(page.getByRole('region', { name: 'Replies' })).toContainText('in place of');
+  await expect(page.getByRole('region', { name: 'Responses' })).toContainText('in place of');
   expect((await runCli(['replay', file, '--yes'])).code).toBe(0);
+  expect(readdirSync(join(home, 'in-use')).filter((mark) => mark.includes('-writing-'))).toHaveLength(1);
+
+  await test.step('without the call that gave its id, a call is not sent, and nothing is asked again', async () => {
+    await rows(page).filter({ hasText: 'create_note' }).click();
+    await press(page, page.getByRole('listbox', { name: 'Recorded calls' }), 'Space');
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await expect(summary(page)).toHaveText('1 not sent');
+    await expect(page.getByRole('region', { name: 'Responses' })).toContainText('call 2, which was left out');
+  });
 
   change({ strict: true });
   await openTab(page, 'Compare');

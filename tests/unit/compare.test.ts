@@ -3,8 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { breakingInPrompt, breakingInTool } from '../../src-main/analysis/diff/breaking';
 import { deepDifferences } from '../../src-main/analysis/diff/differences';
 import { covers, parseRule, readableRules, ruleFor } from '../../src-main/analysis/diff/ignore-rules';
-import { counts, Judge, suggestedRules } from '../../src-main/analysis/diff/judge';
-import { Minted } from '../../src-main/analysis/diff/minted';
+import { counts, Classifier, suggestedRules } from '../../src-main/analysis/diff/classify';
 import { sideBySide } from '../../src-main/analysis/diff/side-by-side';
 import { withSecrets } from '../../src-main/workflows/replay/recorded-server';
 import { sameJson } from '../../src-shared/json/compare';
@@ -51,73 +50,12 @@ describe('an ignore rule', () => {
   });
 });
 
-describe('a minted value', () => {
-  test.each([
-    [
-      { handle: OLD },
-      { handle: NEW },
-      { uri: `note://${OLD}/raw`, q: [`see ${OLD}.`] },
-      { uri: `note://${NEW}/raw`, q: [`see ${NEW}.`] },
-    ],
-    [{ text: `Made ${OLD}` }, { text: `We have made ${NEW}!` }, { what: OLD }, { what: NEW }],
-    [
-      { text: json({ orderId: 7 }) },
-      { text: json({ orderId: 12 }) },
-      { order_id: 7, limit: 7 },
-      { order_id: 12, limit: 7 },
-    ],
-    [
-      { text: 'Opened ticket 41.' },
-      { text: 'Opened ticket 58.' },
-      { id: '41', page: 41 },
-      { id: '58', page: 41 },
-    ],
-    [
-      { room: 'calm-otter' },
-      { room: 'bold-heron' },
-      { room: 'calm-otter', say: 'calm-otter' },
-      { room: 'bold-heron', say: 'calm-otter' },
-    ],
-    [{ cart: 'aMMuXMbnYPUY' }, { cart: 'Dn2jKsOn3KDq' }, { into: 'aMMuXMbnYPUY' }, { into: 'Dn2jKsOn3KDq' }],
-    [{ slug: 'calm-otter' }, { slug: 'bold-heron' }, { site: 'calm-otter' }, { site: 'bold-heron' }],
-    [{ token: 'aGk+/w==' }, { token: 'eW8/+Q==' }, { after: 'aGk+/w==' }, { after: 'eW8/+Q==' }],
-    [
-      { userId: 1, id: 1 },
-      { userId: 5, id: 9 },
-      { id: 1, userId: 1 },
-      { id: 9, userId: 5 },
-    ],
-  ])('from %j is replaced', (before, after, request, expected) => {
-    const minted = new Minted();
-    minted.learn(deepDifferences(json(before), json(after)));
-    expect(minted.rewrite(json(request)).text).toBe(json(expected));
-  });
-
-  test.each([
-    [{ count: 3 }, { count: 4 }, { id: 3, count: 3 }],
-    [{ status: 'pending' }, { status: 'queued' }, { status: 'pending' }],
-    [{ ids: [OLD, NEW] }, { ids: [NEW, OLD] }, { id: OLD }],
-    [{ id: OLD }, { id: NEW }, { [OLD]: true }],
-    [{ at: '2026-01-02T10:11:12Z' }, { at: '2026-01-02T10:11:13Z' }, { id: 12 }],
-  ])('is not taken from %j', (before, after, request) => {
-    const minted = new Minted();
-    minted.learn(deepDifferences(json(before), json(after)));
-    expect(minted.rewrite(json(request)).text).toBe(json(request));
-  });
-
-  test('is never one that the client sent first', () => {
-    const minted = new Minted();
-    const request = json({ city: 'Oslo', key: OLD });
-    minted.rewrite(request);
-    minted.learn(deepDifferences(request, json({ city: 'OSLO', key: NEW })));
-    expect(minted.rewrite(request).text).toBe(request);
-  });
-
+describe('a generated value', () => {
   test('that is ignored excuses its repeats, but nothing that changed beside them', () => {
-    const judge = new Judge(readableRules(['find:$.id', 'find:$.count']));
+    const classifier = new Classifier(readableRules(['find:$.id', 'find:$.count']));
     const counted = (name: string, before: object, after: object) =>
-      judge
-        .weigh({ ...subject, name }, deepDifferences(json({ result: before }), json({ result: after })))
+      classifier
+        .classify({ ...subject, name }, deepDifferences(json({ result: before }), json({ result: after })))
         .filter(counts)
         .map(({ path }) => path);
     expect(
@@ -137,7 +75,7 @@ test('times and random ids are suggested for ignoring, and other numbers are not
   const reply = (id: string, day: number, big: string) =>
     `{"result":{"data":{"rows":[{"at":"2026-01-0${day}T10:00:00Z","ms":176000000000${day}}]},"id":"${id}","cart":"c_${day > 1 ? 'Dn2jKsOn' : 'aMMuXMbn'}","model":"model-v${day}","big":${big},"n":${day}}}`;
   const found = deepDifferences(reply(OLD, 1, '9007199254740993'), reply(NEW, 2, '9007199254740992'));
-  expect(suggestedRules([{ differences: new Judge([]).weigh(subject, found) }]).toSorted()).toEqual([
+  expect(suggestedRules([{ differences: new Classifier([]).classify(subject, found) }]).toSorted()).toEqual([
     'find:$.result.cart',
     'find:$.result.data.rows[*].at',
     'find:$.result.data.rows[*].ms',

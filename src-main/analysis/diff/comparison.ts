@@ -17,8 +17,8 @@ import { connectionState } from '../../recording/flows/peer';
 import { breakingInPrompt, breakingInTool } from './breaking';
 import { deepDifferences } from './differences';
 import { readableRules } from './ignore-rules';
-import { counts, Judge } from './judge';
-import { Minted } from './minted';
+import { counts, Classifier } from './classify';
+import { Bindings } from './bindings';
 import { type Run, runsOf } from './runs';
 
 export interface Side {
@@ -96,13 +96,13 @@ export class Comparison {
   readonly notes: string[] = [];
   private readonly before: Stretch;
   private readonly after: Stretch;
-  private readonly judge: Judge;
+  private readonly classifier: Classifier;
 
   /** Throws a `RecordingError` for a run that is not there. */
   constructor(before: Side, after: Side, ignored: string[]) {
     this.before = new Stretch(before);
     this.after = new Stretch(after);
-    this.judge = new Judge(readableRules(ignored));
+    this.classifier = new Classifier(readableRules(ignored));
     for (const kind of LIST_KINDS) this.compareList(kind);
     this.compareAnnouncements();
     this.compareReplies();
@@ -170,7 +170,7 @@ export class Comparison {
       ...difference,
       path: ['result', ...path, ...difference.path],
     }));
-    const differences = this.judge.weigh(subject, found);
+    const differences = this.classifier.classify(subject, found);
     const how = before === undefined ? 'added' : after === undefined ? 'removed' : 'changed';
     const change = differences.some(counts) ? how : 'same';
     const breaking = change === 'removed' ? [`the ${subject.noun} is gone`] : [];
@@ -186,7 +186,7 @@ export class Comparison {
     return row;
   }
 
-  /** Calls match by method and arguments, repeated ones in their order. A minted value matches its counterpart. */
+  /** Calls match by method and arguments, repeated ones in their order. An id from a response matches its counterpart. */
   private compareReplies(): void {
     const { before, after } = this;
     const acrossEras = isModern(before.peer?.protocolVersion) !== isModern(after.peer?.protocolVersion);
@@ -194,11 +194,13 @@ export class Comparison {
     const [olds, news] = [before.calls(), after.calls()];
     const waiting = new Map<string, Step[]>();
     for (const step of news.toReversed()) pushTo(waiting, keyOf(step, after.params(step)), step);
-    const minted = new Minted();
+    const bindings = new Bindings();
     let matched = 0;
     for (const step of olds) {
       const params = before.params(step);
-      const { text, replaced } = minted.rewrite(params);
+      // Nothing is sent here, so a likely counterpart is good enough.
+      const request = bindings.rewrite(params, { ...step, mayWrite: false });
+      const { text, replaced } = request;
       const renewed = waiting.get(keyOf(step, text))?.pop();
       const twin = renewed ?? waiting.get(keyOf(step, params))?.pop();
       if (!twin) continue;
@@ -210,8 +212,8 @@ export class Comparison {
       ];
       const [old, fresh] = read();
       const found = deepDifferences(old.reply, fresh.reply);
-      minted.learn(found);
-      const differences = this.judge.weigh(step, found, renewed ? replaced : []);
+      bindings.learn(step, request, old.reply, { after: fresh.reply });
+      const differences = this.classifier.classify(step, found, renewed ? replaced : []);
       this.rows.push({
         id: `reply ${step.number}`,
         noun: 'reply',

@@ -1,7 +1,7 @@
 import type { Difference } from '@shared/api/compare';
 import { compareJson, type JsonDifference } from '@shared/json/compare';
 import { holdsJson } from '@shared/json/values';
-import { isDistinctive } from './minted';
+import { isDistinctive } from './ids';
 
 const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{16,64}\b/gi;
 const TIME = new RegExp(

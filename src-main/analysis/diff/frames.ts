@@ -3,7 +3,7 @@ import { depthOf } from '@shared/json/text';
 import { tryParse } from '@shared/json/values';
 import { LIMITS } from '@shared/limits';
 import { deepDifferences } from './differences';
-import { Judge } from './judge';
+import { Classifier } from './classify';
 import { LONGEST_SHOWN, sideBySide } from './side-by-side';
 
 const isJson = (text: string): boolean => tryParse(text) !== undefined && depthOf(text) <= LIMITS.jsonDepth;
@@ -11,7 +11,7 @@ const isJson = (text: string): boolean => tryParse(text) !== undefined && depthO
 /** Two frames as JSON, or as plain text if either is none. */
 export function compareFrames(before: string, after: string): SideBySide {
   if (isJson(before) && isJson(after)) {
-    const differences = new Judge([]).weigh({ method: '', name: '' }, deepDifferences(before, after));
+    const differences = new Classifier([]).classify({ method: '', name: '' }, deepDifferences(before, after));
     return sideBySide(before.trim(), after.trim(), differences);
   }
   return {

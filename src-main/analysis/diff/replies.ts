@@ -71,14 +71,17 @@ export function itemsByKey({ items, kind }: Listing): Map<string, string> {
   return byKey;
 }
 
-/** All pages as one result. Undefined where the last page is an error or no list: then that page is the reply. */
-export function listReply(listing: Listing, acrossEras: boolean): string | undefined {
+/** All pages as one result, with the items by key or `asArray`. Undefined where the last page is an error or no list: then that page is the reply. */
+export function listReply(listing: Listing, acrossEras: boolean, asArray = false): string | undefined {
   const { field } = LISTS[listing.kind];
   const page = listing.last && partOf(listing.last, 'result');
   const members = page?.startsWith('{') ? resultMembers(page, acrossEras) : undefined;
   if (!members?.get(field)?.startsWith('[')) return undefined;
   members.delete('nextCursor');
-  members.set(field, objectText(itemsByKey(listing)));
+  members.set(
+    field,
+    asArray ? `[${listing.items.map(({ text }) => text).join(',')}]` : objectText(itemsByKey(listing)),
+  );
   return objectText([['result', objectText(members)]]);
 }
 

@@ -2,7 +2,7 @@ import type { Difference, SideBySide } from '@shared/api/compare';
 import { clip } from '@shared/format';
 import { membersOf, objectText } from '@shared/json/compare';
 import { indent } from '@shared/json/text';
-import { counts } from './judge';
+import { counts } from './classify';
 
 export const LONGEST_SHOWN = 500_000;
 const DIFFERENCES_SHOWN = 100;

@@ -9,7 +9,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { print, warn } from './terminal';
 import { OpenedRecording } from '../../recording/store/opened-recording';
 import { parseRule } from '../../analysis/diff/ignore-rules';
-import { counts, suggestedRules } from '../../analysis/diff/judge';
+import { counts, suggestedRules } from '../../analysis/diff/classify';
 import { excerpts } from '../../analysis/diff/side-by-side';
 
 const DIFFERENCES_PRINTED = 20;

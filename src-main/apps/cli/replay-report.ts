@@ -3,8 +3,8 @@ import { formatCount, formatDuration, plural } from '@shared/format';
 import { stringifyExact } from '@shared/json/exact';
 import { visible } from '@shared/visible';
 import type { Step } from '../../analysis/diff/plan';
-import { counts } from '../../analysis/diff/judge';
-import { replacements } from '../../analysis/diff/minted';
+import { counts } from '../../analysis/diff/classify';
+import { shownReplacements } from '../../analysis/diff/known-changes';
 import type { StepResult } from '../../workflows/replay/replay';
 import { differenceLines, differencesJson, printDifferences } from './difference-report';
 import type { JunitCase } from './junit';
@@ -14,9 +14,15 @@ const STYLES: Record<StepStatus, Style> = {
   same: 'green',
   different: 'yellow',
   failed: 'red',
+  'not sent': 'red',
   skipped: 'dim',
 };
-const JUNIT_KINDS = { different: 'failure', failed: 'error', skipped: 'skipped' } as const;
+const JUNIT_KINDS = {
+  different: 'failure',
+  failed: 'error',
+  'not sent': 'error',
+  skipped: 'skipped',
+} as const;
 
 export const titleOf = ({ method, name }: Step): string => visible(name ? `${method} ${name}` : method);
 
@@ -36,17 +42,17 @@ export function printResult({
 }: StepResult): void {
   const times = [beforeMs, afterMs].map((time) => (time === undefined ? 'no reply' : formatDuration(time)));
   print([status.padEnd(9), STYLES[status]], ` ${String(step.number).padStart(3)}  ${titleOf(step)}`, [
-    status === 'skipped' ? '' : `  ${times.join(' → ')}`,
+    status === 'skipped' || status === 'not sent' ? '' : `  ${times.join(' → ')}`,
     'dim',
   ]);
   if (message) print(`    ${message}`);
-  for (const [before, after] of replacements(replaced))
+  for (const [before, after] of shownReplacements(replaced))
     print([`    sent ${after} in place of ${before}`, 'dim']);
   printDifferences(differences);
 }
 
 function tally(results: StepResult[]): Record<StepStatus, number> {
-  const totals = { same: 0, different: 0, failed: 0, skipped: 0 };
+  const totals = { same: 0, different: 0, failed: 0, 'not sent': 0, skipped: 0 };
   for (const { status } of results) totals[status]++;
   return totals;
 }
@@ -58,7 +64,16 @@ export function summaryLine(results: StepResult[]): string {
     .join(', ');
 }
 
-export function resultsJson(results: StepResult[]): string {
+export function resultsJson(results: StepResult[], findings?: object[]): string {
+  const withStatus = (wanted: StepStatus): object[] =>
+    results
+      .filter(({ status }) => status === wanted)
+      .map(({ step: { method, name, number }, message }) => ({
+        method,
+        name: name || null,
+        message,
+        step: number,
+      }));
   const { same, different, failed, skipped } = tally(results);
   return stringifyExact({
     same,
@@ -68,14 +83,9 @@ export function resultsJson(results: StepResult[]): string {
     ),
     failed,
     skipped,
-    failures: results
-      .filter(({ status }) => status === 'failed')
-      .map(({ step: { method, name, number }, message }) => ({
-        method,
-        name: name || null,
-        message,
-        step: number,
-      })),
+    failures: withStatus('failed'),
+    notSent: withStatus('not sent'),
+    findings,
   });
 }
 

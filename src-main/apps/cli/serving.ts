@@ -32,7 +32,13 @@ export function addServingOptions(command: Command): Command {
 export function startLog(source: 'tap' | 'mock', server: RecordedServer, path?: string): TrafficLog {
   const onFailure = (reason: string): void =>
     warn(`wirelens: ${reason.replace(/\.?$/, '.')} The ${source} goes on without recording.`, 'yellow');
-  return new TrafficLog({ source, server, path, onFailure, onNotice: (message) => warn(`wirelens: ${message}`, 'yellow') });
+  return new TrafficLog({
+    source,
+    server,
+    path,
+    onFailure,
+    onNotice: (message) => warn(`wirelens: ${message}`, 'yellow'),
+  });
 }
 
 /** Serves until the host or the server leaves, or a signal comes. Rejects with a `ConnectionError`. */

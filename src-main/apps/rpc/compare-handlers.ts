@@ -3,7 +3,7 @@ import type { Handlers } from '@shared/api/procedure';
 import { Comparison } from '../../analysis/diff/comparison';
 import { compareFrames } from '../../analysis/diff/frames';
 import { parseRule } from '../../analysis/diff/ignore-rules';
-import { suggestedRules } from '../../analysis/diff/judge';
+import { suggestedRules } from '../../analysis/diff/classify';
 import { runsOf } from '../../analysis/diff/runs';
 import { sideBySide } from '../../analysis/diff/side-by-side';
 import { exactBytes } from '../../analysis/log/detail';

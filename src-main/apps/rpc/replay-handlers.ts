@@ -2,6 +2,7 @@ import type { Handlers } from '@shared/api/procedure';
 import type { replayProcedures, ReplayTarget } from '@shared/api/replay';
 import type { ServerConfig } from '@shared/server-config';
 import { planSteps, readStep, type Step } from '../../analysis/diff/plan';
+import { listReply } from '../../analysis/diff/replies';
 import { saveIgnored } from '../../analysis/diff/saved-rules';
 import { sideBySide } from '../../analysis/diff/side-by-side';
 import { understand } from '../../workflows/host-config/understand';
@@ -80,7 +81,10 @@ export function replayHandlers(workspace: Workspace): Handlers<typeof replayProc
       const earlier = state.job;
       // A double press must not send the calls twice.
       if (earlier?.state === 'running') return;
-      const changed = (): void => workspace.changed(`replay:${id}`);
+      const changed = (): void => {
+        workspace.changed(`replay:${id}`);
+        if (state.job?.state === 'ended') workspace.changed('recordings');
+      };
       const job = (state.job = new ReplayJob(
         workspace.session(id).recording,
         steps,
@@ -99,18 +103,16 @@ export function replayHandlers(workspace: Workspace): Handlers<typeof replayProc
     async replayStep({ session, number }) {
       const step = (await planOf(session))[number - 1];
       if (!step) throw new Error(`The recording has no step ${number}.`);
-      const { recording } = workspace.session(session);
-      return (
-        stateOf(session).job?.detail(number) ?? {
-          ...sideBySide(readStep(recording, step, false).reply, undefined, []),
-          replaced: [],
-        }
-      );
+      const detail = stateOf(session).job?.detail(number);
+      if (detail) return detail;
+      const { reply, listing } = readStep(workspace.session(session).recording, step, false);
+      const recorded = (listing && listReply(listing, false, true)) ?? reply;
+      return { ...sideBySide(recorded, undefined, []), replaced: [] };
     },
 
     async acceptReplay({ session }) {
       const { job } = stateOf(session);
-      if (!job || job.state === 'running') throw new Error('There is no finished replay to accept.');
+      if (!job || job.state === 'running') throw new Error('There is no finished replay to save.');
       await job.stop();
       const { annotations, header } = workspace.session(session).recording;
       const { recording } = job.replay.connection;

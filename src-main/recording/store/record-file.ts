@@ -1,5 +1,16 @@
 // The file that a writer appends to. One that the user names may be another writer's, or hold a recording.
-import { accessSync, closeSync, constants, existsSync, openSync, readSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import {
+  accessSync,
+  closeSync,
+  constants,
+  existsSync,
+  openSync,
+  readSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { format, parse } from 'node:path';
 import { messageOf } from '@shared/format';
 import { FORMAT_NAME } from '@shared/records';
@@ -40,7 +51,11 @@ export class RecordFile {
     this.path = asked;
     try {
       const mode = isNamed ? this.choose() : undefined;
-      this.descriptor = openSync(this.path, O_RDWR | O_CREAT | O_APPEND | (isNamed ? 0 : O_EXCL), mode ?? 0o600);
+      this.descriptor = openSync(
+        this.path,
+        O_RDWR | O_CREAT | O_APPEND | (isNamed ? 0 : O_EXCL),
+        mode ?? 0o600,
+      );
     } catch (error) {
       this.release();
       throw error;

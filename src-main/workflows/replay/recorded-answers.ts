@@ -3,14 +3,16 @@ import { objectText, sameJson } from '@shared/json/compare';
 import { type Step, upTo } from '../../analysis/diff/plan';
 import { looseQuestions, readCall, type RecordedQuestion } from '../../recording/flows/recorded-calls';
 import { portableMembers } from '../../analysis/diff/replies';
-import { deepDifferences } from '../../analysis/diff/differences';
-import type { Minted } from '../../analysis/diff/minted';
+import type { Bindings, Caller } from '../../analysis/diff/bindings';
 import type { Recording } from '../../recording/store/recording';
 
 const portable = (params: string): string => objectText(portableMembers(params));
 
 /** Finds the answer that the recorded client gave to a question. */
 export class RecordedAnswers {
+  /** Why a recorded response was withheld during this call. */
+  problem?: string;
+  private caller: Caller = { number: 0, name: '', mayWrite: true };
   private ofCall: RecordedQuestion[] = [];
   private readonly loose: RecordedQuestion[];
   private all?: RecordedQuestion[];
@@ -19,13 +21,15 @@ export class RecordedAnswers {
   constructor(
     private readonly recording: Recording,
     private readonly steps: Step[],
-    private readonly minted: Minted,
+    private readonly bindings: Bindings,
   ) {
     this.loose = upTo(recording, undefined, () => looseQuestions(recording));
   }
 
   /** The questions of the call that goes out next. */
-  expect(questions: RecordedQuestion[]): void {
+  expect(caller: Caller, questions: RecordedQuestion[]): void {
+    this.caller = caller;
+    this.problem = undefined;
     this.ofCall = [...questions];
   }
 
@@ -43,9 +47,13 @@ export class RecordedAnswers {
       this.everyQuestion().find(isSame);
     if (!found) return undefined;
     if (method === 'roots/list') this.lastRoots = found;
-    this.minted.learn(deepDifferences(portable(found.params), portable(params)));
+    this.bindings.learn(this.caller, undefined, portable(found.params), { after: portable(params) });
     const { answer } = found;
-    return { result: answer?.field === 'result' ? this.minted.rewrite(answer.text).text : undefined };
+    if (answer?.field !== 'result') return {};
+    const { text, problem } = this.bindings.rewrite(answer.text, this.caller);
+    if (problem === undefined) return { result: text };
+    this.problem = `Its input request was declined: ${problem}`;
+    return {};
   }
 
   private everyQuestion(): RecordedQuestion[] {

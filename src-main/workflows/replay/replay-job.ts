@@ -4,13 +4,15 @@ import type { Failure } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
 import type { Step } from '../../analysis/diff/plan';
 import { Connection } from '../../connect/client/connection';
-import { suggestedRules } from '../../analysis/diff/judge';
-import { replacements } from '../../analysis/diff/minted';
+import { suggestedRules } from '../../analysis/diff/classify';
+import { shownReplacements } from '../../analysis/diff/known-changes';
 import { sideBySide } from '../../analysis/diff/side-by-side';
 import { LiveRecording } from '../../recording/store/live-recording';
 import type { Recording } from '../../recording/store/recording';
 import { ConnectionError } from '../../connect/transports/transport';
 import { Replay } from './replay';
+
+const RESULTS_PER_MS = 20;
 
 /** A replay that the window drives: it can pause between steps, and stays readable after its end. */
 export class ReplayJob {
@@ -19,6 +21,7 @@ export class ReplayJob {
   private failure?: Failure;
   private ignored: string[] = [];
   private running?: Promise<void>;
+  private progressTimer?: NodeJS.Timeout;
 
   /** `waiting` are the ones of `steps` that are to run. */
   constructor(
@@ -42,8 +45,7 @@ export class ReplayJob {
   async stop(): Promise<void> {
     await this.replay.stop();
     await this.running;
-    this.state = 'ended';
-    this.changed();
+    this.end();
   }
 
   async close(): Promise<void> {
@@ -65,7 +67,7 @@ export class ReplayJob {
         ]),
       ),
       failure: this.failure,
-      suggested: suggestedRules([...results.values()]),
+      suggested: this.state === 'running' ? [] : suggestedRules([...results.values()]),
       path: connection.recording.path,
     };
   }
@@ -78,7 +80,7 @@ export class ReplayJob {
     const { before, after } = this.replay.replies(result.step);
     return {
       ...sideBySide(before, after, result.differences),
-      replaced: replacements(result.replaced),
+      replaced: shownReplacements(result.replaced),
     };
   }
 
@@ -95,7 +97,7 @@ export class ReplayJob {
         // What a stop cut short is no result.
         if (replay.stopped) replay.results.delete(step.number);
         waiting.shift();
-        this.changed();
+        this.showProgress();
         if (pause && !step.skip) break;
       }
     } catch (error) {
@@ -105,7 +107,27 @@ export class ReplayJob {
       waiting.length = 0;
     }
     if (waiting.length === 0) await replay.stop();
-    this.state = replay.stopped ? 'ended' : 'paused';
+    if (replay.stopped) return this.end();
+    this.state = 'paused';
+    this.changed();
+  }
+
+  /** A view costs time by the number of results, so views get rarer as they grow, and a run stays linear. */
+  private showProgress(): void {
+    if (this.progressTimer) return;
+    this.progressTimer = setTimeout(() => {
+      this.progressTimer = undefined;
+      this.changed();
+    }, this.replay.results.size / RESULTS_PER_MS).unref();
+  }
+
+  private end(): void {
+    const { writer } = this.replay.connection.recording;
+    if (this.state !== 'ended') {
+      writer.flush();
+      writer.file.finish();
+    }
+    this.state = 'ended';
     this.changed();
   }
 }

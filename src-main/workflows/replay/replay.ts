@@ -5,6 +5,7 @@ import type { StepStatus } from '@shared/api/replay';
 import type { Peer } from '@shared/api/workspace';
 import { clientCapabilities } from '@shared/identity';
 import type { JsonDifference } from '@shared/json/compare';
+import { textAt } from '@shared/json/text';
 import { asString } from '@shared/json/values';
 import type { Failure } from '@shared/records';
 import { isModern, isRevision } from '@shared/revisions';
@@ -16,11 +17,13 @@ import type { Connection } from '../../connect/client/connection';
 import type { Conversation } from '../../connect/client/conversation';
 import { deepDifferences } from '../../analysis/diff/differences';
 import { readableRules } from '../../analysis/diff/ignore-rules';
-import { counts, Judge } from '../../analysis/diff/judge';
-import { Minted, type Swap } from '../../analysis/diff/minted';
+import { counts, Classifier } from '../../analysis/diff/classify';
+import { Bindings, type Rewritten } from '../../analysis/diff/bindings';
+import type { Replacement } from '../../analysis/diff/known-changes';
 import { Flag, Kind, NONE } from '../../recording/store/record-index';
 import { partOf, type Recording } from '../../recording/store/recording';
 import { ConnectionError } from '../../connect/transports/transport';
+import { notice } from '../../connect/transports/notices';
 import { connectionState } from '../../recording/flows/peer';
 import { RecordedAnswers } from './recorded-answers';
 import { paramsFrom, startCall, turnPages } from './sending';
@@ -28,13 +31,13 @@ import { paramsFrom, startCall, turnPages } from './sending';
 export interface StepResult {
   step: Step;
   status: StepStatus;
-  /** Why it failed or was skipped. */
+  /** Why it failed, was skipped or was not sent. */
   message?: string;
   failure?: Failure;
   beforeMs?: number;
   afterMs?: number;
   /** The values that went out in place of the recorded ones. */
-  replaced: Swap[];
+  replaced: Replacement[];
   differences: Difference[];
   found: JsonDifference[];
   /** Where its requests are in the replay's own recording. */
@@ -56,10 +59,12 @@ export class Replay {
   readonly results = new Map<number, StepResult>();
   /** Once set, nothing more is sent. */
   stopped = false;
-  private readonly minted = new Minted();
+  private readonly bindings = new Bindings();
+  /** How many of `steps` have run or been passed over. */
+  private passed = 0;
   private readonly answers: RecordedAnswers;
   private readonly peer?: Peer;
-  private judge = new Judge([]);
+  private classifier = new Classifier([]);
   private previous?: CallRef;
   private acrossEras = false;
 
@@ -70,7 +75,7 @@ export class Replay {
     readonly connection: Connection,
   ) {
     this.peer = upTo(baseline, undefined, () => connectionState(baseline).peer);
-    this.answers = new RecordedAnswers(baseline, steps, this.minted);
+    this.answers = new RecordedAnswers(baseline, steps, this.bindings);
     const { options, server } = connection;
     const { ask } = options;
     options.asksForRoots = !server.roots?.length;
@@ -87,12 +92,15 @@ export class Replay {
 
   /** Sets the paths to leave out, and weighs the results so far again. */
   ignore(rules: string[]): void {
-    this.judge = new Judge(readableRules(rules));
+    this.classifier = new Classifier(readableRules(rules));
     for (const result of this.results.values()) this.weigh(result);
   }
 
   /** Connects where needed. Rejects with a `ConnectionError` if it cannot. */
   async run(step: Step): Promise<StepResult> {
+    for (const left of this.steps.slice(this.passed, step.number - 1)) this.passOver(left, 'was left out');
+    this.passed = step.number;
+    if (step.skip) this.passOver(step, 'was skipped');
     const result = step.skip ? skipped(step, step.skip) : await this.send(step, await this.connect(step));
     this.results.set(step.number, result);
     return result;
@@ -112,6 +120,30 @@ export class Replay {
     this.stopped = true;
     for (const call of this.connection.conversation?.calls.values() ?? []) call.cancel();
     await this.connection.close();
+  }
+
+  private passOver(step: Step, missing: string): void {
+    const before = readStep(this.baseline, step, this.acrossEras);
+    this.learn(step, this.bindings.rewrite(portableParams(before.call) ?? '{}', step), before, missing);
+  }
+
+  /** `after` is the new response, or why there is none. */
+  private learn(step: Step, request: Rewritten, before: Answered, after: Answered | string): void {
+    const isMissing = typeof after === 'string';
+    if (step.list && (isMissing || step.list !== 'resources')) {
+      // What a server offers keeps its name, so a call to it does not depend on the list.
+      this.bindings.learn(step, request, before.reply, { after: before.reply });
+    } else if (isMissing || (hasFailed(after) && !hasFailed(before))) {
+      this.bindings.learn(step, request, before.reply, { missing: isMissing ? after : 'failed' });
+    } else this.bindings.learn(step, request, before.reply, { after: after.reply });
+    const cursor = ({ listing }: Answered): string => JSON.stringify({ cursor: listing?.nextCursor });
+    if (before.listing?.nextCursor)
+      this.bindings.learn(
+        step,
+        request,
+        cursor(before),
+        isMissing ? { missing: after } : { after: cursor(after) },
+      );
   }
 
   /** Servers offer and ask according to what the client declares. */
@@ -171,10 +203,10 @@ export class Replay {
       const notification = baseline.messageAt(slot);
       const method = notification?.message.method;
       if (!notification || !method || OWN_NOTIFICATIONS.test(method) || this.acrossEras) continue;
-      await speaker.notify(
-        method,
-        paramsFrom(this.minted.rewrite(partOf(notification, 'params') ?? '{}').text),
-      );
+      const caller = { number: this.passed, name: '', mayWrite: true };
+      const { text, problem } = this.bindings.rewrite(partOf(notification, 'params') ?? '{}', caller);
+      if (problem === undefined) await speaker.notify(method, paramsFrom(text));
+      else notice(speaker.channel.wire, `${method} was not sent: ${problem}`);
     }
   }
 
@@ -185,7 +217,12 @@ export class Replay {
     if (this.acrossEras && speaker.modern && OLD_ERA_ONLY.has(method))
       return skipped(step, `${speaker.revision} has no ${method}.`);
     const before = readStep(this.baseline, step, this.acrossEras);
-    const { text, replaced } = this.minted.rewrite(portableParams(before.call) ?? '{}');
+    const request = this.bindings.rewrite(portableParams(before.call) ?? '{}', step);
+    const { text, replaced, problem } = request;
+    if (problem !== undefined) {
+      this.learn(step, request, before, 'was not sent');
+      return { ...skipped(step, problem), status: 'not sent' };
+    }
     const sent: CallRef[] = [];
     const finish = (call: Call): Call['outcome'] => {
       sent.push({ slot: recording.index.slotOf(call.seq), method, name, run: 0 });
@@ -193,12 +230,10 @@ export class Replay {
     };
     let failure: Failure | undefined;
     try {
-      this.answers.expect(before.call.questions);
+      this.answers.expect(step, before.call.questions);
       if (before.listing) {
         const pages = before.listing.finished ? Infinity : step.refs.length;
-        const { nextCursor } = await turnPages(conversation, before.listing.kind, text, pages, finish);
-        const recorded = before.listing.nextCursor;
-        if (recorded && nextCursor) this.minted.add({ before: recorded, after: nextCursor, key: 'cursor' });
+        await turnPages(conversation, before.listing.kind, text, pages, finish);
       } else await finish(await startCall(conversation, method, text));
     } catch (error) {
       if (!(error instanceof ConnectionError)) throw error;
@@ -210,11 +245,11 @@ export class Replay {
     // A call that was given up over a question that nobody could answer is a difference, not a failure.
     const failed = failure && (!after || wasLetDown(recording, after.call.slot) || speaker.channel.ended);
     const found = failed ? [] : deepDifferences(before.reply, after?.reply);
-    this.minted.learn(found);
+    this.learn(step, request, before, failed || !after ? 'failed' : after);
     return this.weigh({
       step,
       status: failed ? 'failed' : 'same',
-      message: failure?.message,
+      message: failure?.message ?? this.answers.problem,
       failure: failed ? failure : undefined,
       beforeMs: before.milliseconds,
       afterMs: after?.milliseconds,
@@ -226,11 +261,15 @@ export class Replay {
   }
 
   private weigh(result: StepResult): StepResult {
-    result.differences = this.judge.weigh(result.step, result.found, result.replaced);
+    result.differences = this.classifier.classify(result.step, result.found, result.replaced);
     if (result.status === 'same' || result.status === 'different')
       result.status = result.differences.some(counts) ? 'different' : 'same';
     return result;
   }
+}
+
+function hasFailed({ call: { final } }: Answered): boolean {
+  return !final || final.field === 'error' || textAt(final.text, ['isError']) === 'true';
 }
 
 function skipped(step: Step, message: string): StepResult {

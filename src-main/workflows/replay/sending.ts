@@ -44,12 +44,11 @@ export async function turnPages(
   params: string,
   mostPages: number,
   finish: (call: Call) => Call['outcome'],
-): Promise<Listing> {
+): Promise<void> {
   const listing = new Listing(kind);
   while (!listing.finished && listing.pages < mostPages) {
     const page = conversation.call(LISTS[kind].method, { ...paramsFrom(params), cursor: listing.nextCursor });
     listing.add((await finish(page)).reply);
   }
   if (listing.finished) conversation.remember(listing);
-  return listing;
 }

@@ -1,11 +1,10 @@
 import type { Consent, PlannedStep } from '@shared/api/replay';
-import { clip, plural } from '@shared/format';
 import { visible } from '@shared/visible';
 import { type ReactNode, useId, useState } from 'react';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Facts } from '../../ui/Facts';
-import { Notice } from '../../ui/Notice';
+import { WritingCalls } from './WritingCalls';
 
 interface ConsentProps {
   consent: Consent;
@@ -19,8 +18,6 @@ export function ConsentDialog({ consent, steps, onConfirm, onClose }: ConsentPro
   const [secrets, setSecrets] = useState(() =>
     Object.fromEntries(consent.secrets.map(({ place }) => [place, ''])),
   );
-  const risky = steps.filter(({ mayWrite }) => mayWrite);
-  const names = [...new Set(risky.map(({ name, method }) => name || method))];
   const footer = (
     <>
       <Button data-autofocus={consent.secrets.length === 0 || undefined} onClick={onClose}>
@@ -65,11 +62,7 @@ export function ConsentDialog({ consent, steps, onConfirm, onClose }: ConsentPro
           </label>
         ))}
       </form>
-      {risky.length > 0 && (
-        <Notice tone="warning" title={`${plural(risky.length, 'call')} may change things`}>
-          {visible(clip(names.join(', '), 400))}
-        </Notice>
-      )}
+      <WritingCalls steps={steps} />
     </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 import type { Consent, PlannedStep, ReplayView, StepStatus } from '@shared/api/replay';
-import { formatCount, messageOf } from '@shared/format';
+import { formatCount, messageOf, plural } from '@shared/format';
 import { Check, Play, ScrollText, Square, StepForward } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { shortcutOf } from '../../core/keys';
@@ -9,13 +9,15 @@ import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
+import { AskDialog } from '../../ui/AskDialog';
 import { Button, IconButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { ConsentDialog } from './ConsentDialog';
 import { changeSetup, useSetup } from './store';
 import { TargetChoice, TypedTarget } from './TargetChoice';
+import { WritingCalls, writingNames } from './WritingCalls';
 
-const STATUSES: StepStatus[] = ['same', 'different', 'failed', 'skipped'];
+const STATUSES: StepStatus[] = ['same', 'different', 'failed', 'not sent', 'skipped'];
 
 function summaryOf({ state, current, results }: ReplayView): string {
   const statuses = Object.values(results).map(({ status }) => status);
@@ -29,30 +31,48 @@ function summaryOf({ state, current, results }: ReplayView): string {
 
 export function ReplayControls({ steps, run }: { steps: PlannedStep[]; run?: ReplayView }): ReactNode {
   const { id: session } = useSession();
-  const { target, leftOut } = useSetup(session);
+  const { target, leftOut, allowed } = useSetup(session);
   const [asking, setAsking] = useState<{ consent: Consent; pause: boolean }>();
+  const [confirming, setConfirming] = useState(false);
   const [problem, setProblem] = useState<string>();
   const state = run?.state ?? 'ended';
   const sendable = steps.filter(({ skip }) => !skip);
   const chosen = sendable.filter(({ number }) => !leftOut.has(number));
   const statuses = Object.values(run?.results ?? {}).map(({ status }) => status);
-  const hasFailed = run?.failure !== undefined || statuses.includes('failed');
+  const hasFailed =
+    run?.failure !== undefined || statuses.includes('failed') || statuses.includes('not sent');
+  const toCome = state === 'paused' ? chosen.filter(({ number }) => !run?.results[number]) : chosen;
+  const allowedNames = allowed?.target === target ? allowed.names : [];
+  const unconfirmed = writingNames(toCome).filter((name) => !allowedNames.includes(name));
+  const allow = (): void =>
+    changeSetup(session, { allowed: { target, names: [...allowedNames, ...unconfirmed] } });
 
-  const start = async (pause: boolean, secrets?: Record<string, string>): Promise<void> => {
+  const start = async (
+    pause: boolean,
+    secrets?: Record<string, string>,
+    confirmed = false,
+  ): Promise<void> => {
     changeSetup(session, { picked: undefined });
-    if (state === 'paused') return engine.continueReplay({ session, pause });
     // A mistyped secret has to be open to correction.
     const again = run?.failure !== undefined;
-    const consent = target.kind === 'own' && !secrets && (await engine.replayConsent({ session, again }));
+    const consent =
+      state !== 'paused' &&
+      target.kind === 'own' &&
+      !secrets &&
+      (await engine.replayConsent({ session, again }));
     if (consent) return setAsking({ consent, pause });
+    // The consent dialog names the calls that may write too.
+    if (secrets || confirmed) allow();
+    else if (!pause && unconfirmed.length > 0) return setConfirming(true);
+    if (state === 'paused') return engine.continueReplay({ session, pause });
     const on = target.kind === 'own' ? { ...target, secrets } : target;
     await engine.startReplay({ session, target: on, steps: chosen.map(({ number }) => number), pause });
   };
   const canGo = state === 'paused' || (state === 'ended' && chosen.length > 0);
-  const go = (pause: boolean, secrets?: Record<string, string>): void => {
+  const go = (pause: boolean, secrets?: Record<string, string>, confirmed = false): void => {
     if (!canGo) return;
     setProblem(undefined);
-    start(pause, secrets).catch((error: unknown) => setProblem(messageOf(error)));
+    start(pause, secrets, confirmed).catch((error: unknown) => setProblem(messageOf(error)));
   };
   const stop = state !== 'ended' && (() => attempt(engine.stopReplay({ session })));
   const accept =
@@ -105,7 +125,7 @@ export function ReplayControls({ steps, run }: { steps: PlannedStep[]; run?: Rep
           aria-disabled={!accept}
           onClick={accept || undefined}
         >
-          Accept
+          Save as new baseline
         </Button>
       </div>
       <TypedTarget onSubmit={() => go(false)} />
@@ -116,6 +136,18 @@ export function ReplayControls({ steps, run }: { steps: PlannedStep[]; run?: Rep
             {!problem && run?.failure?.evidence && <pre>{run.failure.evidence.join('\n')}</pre>}
           </Notice>
         </div>
+      )}
+      {confirming && (
+        <AskDialog
+          title="Run calls that are not read-only?"
+          action={`Run ${plural(toCome.length, 'call')}`}
+          risky
+          onAgree={async () => go(false, undefined, true)}
+          onClose={() => setConfirming(false)}
+        >
+          <p>They are sent to the server again, and what they change there cannot be undone from here.</p>
+          <WritingCalls steps={toCome} />
+        </AskDialog>
       )}
       {asking && (
         <ConsentDialog

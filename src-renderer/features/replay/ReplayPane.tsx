@@ -15,7 +15,7 @@ import { useSetup } from './store';
 function noteworthy({ state, results }: ReplayView): number | undefined {
   const ran = Object.keys(results).map(Number);
   const isWrong = (number: number): boolean =>
-    ['different', 'failed'].includes(results[number]?.status ?? '');
+    ['different', 'failed', 'not sent'].includes(results[number]?.status ?? '');
   return (state === 'ended' ? ran.find(isWrong) : undefined) ?? ran.at(-1);
 }
 

@@ -9,7 +9,7 @@ import { Empty } from '../../ui/Empty';
 import { changeSetup } from './store';
 
 const timed = (label: string, milliseconds?: number): string =>
-  `${label} · ${milliseconds === undefined ? 'no reply' : formatDuration(milliseconds)}`;
+  `${label} · ${milliseconds === undefined ? 'no response' : formatDuration(milliseconds)}`;
 
 export function StepDetail({
   step: { number, skip },
@@ -26,22 +26,26 @@ export function StepDetail({
     { topic: `replay:${session}`, keepPrevious: true },
   );
   const note = result?.message ?? skip;
+  const isWrong = result?.status === 'failed' || result?.status === 'not sent';
   return (
     // Once the user works in a step, ignoring its last difference must not move the view on.
     <section
       className="pane diff-pane"
-      aria-label="Replies"
+      aria-label="Responses"
       onFocus={() => changeSetup(session, { picked: number })}
     >
       {note && (
-        <p className={result?.status === 'failed' ? 'replay-note tone-error' : 'replay-note muted'}>{note}</p>
+        <p className={isWrong ? 'replay-note tone-error' : 'replay-note muted'}>
+          {result?.status === 'not sent' && 'Not sent: '}
+          {note}
+        </p>
       )}
       {data?.replaced.map(([before, after]) => (
         <p key={before} className="replay-note muted truncate" title={`${before} → ${after}`}>
           Sent <code>{after}</code> in place of <code>{before}</code>
         </p>
       ))}
-      {error && <Empty title="The replies cannot be shown">{error}</Empty>}
+      {error && <Empty title="The responses cannot be shown">{error}</Empty>}
       {data && data.after !== '' && (
         <DiffView
           diff={data}
@@ -52,9 +56,9 @@ export function StepDetail({
       {data?.after === '' && !skip && (
         <>
           <div className="diff-headings muted">
-            <span>The recorded reply</span>
+            <span>The recorded response</span>
           </div>
-          <JsonEditor label="The recorded reply" value={data.before} />
+          <JsonEditor label="The recorded response" value={data.before} />
         </>
       )}
     </section>

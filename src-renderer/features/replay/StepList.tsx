@@ -6,7 +6,13 @@ import { RowList } from '../../widgets/catalog/RowList';
 import { useSession } from '../../core/session-context';
 import { changeSetup, useSetup } from './store';
 
-const TONES = { same: 'ok', different: 'warning', failed: 'error', skipped: undefined } as const;
+const TONES = {
+  same: 'ok',
+  different: 'warning',
+  failed: 'error',
+  'not sent': 'error',
+  skipped: undefined,
+} as const;
 
 function rowOf({ number, method, name, preview }: PlannedStep): Row {
   const detail = name && method !== 'tools/call' ? `${method} ${preview}` : preview;
@@ -42,7 +48,7 @@ export function StepList({
     const marks: (Mark | false)[] = [
       status !== undefined && { text: status, tone: TONES[status] },
       run?.current === number && { text: run.state === 'running' ? 'running' : 'next', tone: 'accent' },
-      skip !== undefined && { text: 'no reply' },
+      skip !== undefined && { text: 'no response' },
       mayWrite && !skip && { text: 'may write', tone: status ? undefined : 'warning' },
     ];
     return marks.filter((mark) => mark !== false);

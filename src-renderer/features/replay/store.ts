@@ -8,6 +8,8 @@ export interface Setup {
   leftOut: ReadonlySet<number>;
   /** Without one, the view follows the run. */
   picked?: number;
+  /** The tools and methods that may write, which the user has allowed on this target. */
+  allowed?: { target: ReplayTarget; names: string[] };
 }
 
 const FIRST: Setup = { target: { kind: 'own' }, leftOut: new Set() };

@@ -53,7 +53,8 @@ describe('--record', () => {
       return tap;
     });
     const files = [file, file.replace(/run\.wirelens$/, 'run-2.wirelens')];
-    const ids = () => files.map((path) => [...read(path).matchAll(/"(one|two)\\"/g)].map(([, id]) => id).join());
+    const ids = () =>
+      files.map((path) => [...read(path).matchAll(/"(one|two)\\"/g)].map(([, id]) => id).join());
     await expect.poll(() => ids().toSorted(), { timeout: 30_000 }).toEqual(['one,one', 'two,two']);
     for (const { output } of taps) await expect.poll(() => output.stdout).toContain('echo');
     expect(taps.map(({ output }) => output.stderr).join()).toContain(`records to ${files[1]}`);
@@ -65,28 +66,37 @@ describe('--record', () => {
   });
 });
 
-test.runIf(process.platform === 'linux')('output that cannot be written is exit 2, and a closed pipe is not', async () => {
-  const file = tempFile('run.wirelens');
-  await runCli(['call', 'echo', '--record', file, ...server()]);
-  const through = (line: string) => ({ through: ['sh', '-c', line, 'sh'] });
-  for (const args of [
-    ['call', 'echo', ...server()],
-    ['log', file],
-    ['check', file],
-    ['export', file],
-    ['--help'],
-    ['export', file, '-o', '/dev/full'],
-    ['check', file, '--junit', '/dev/full'],
-    ['read', 'a://b', '-o', '/dev/full', ...server()],
-  ]) {
-    const { code, stderr } = await runCli(args, through(args.includes('/dev/full') ? '"$@"' : '"$@" >/dev/full'));
-    expect([code, stderr], args.join(' ')).toEqual([2, expect.stringContaining('no space left')]);
-  }
-  // The kernel takes the start of this one write, as a disk that is nearly full does.
-  const cut = await runCli(['check', file, '--json'], through(`prlimit --fsize=10 "$@" >"${tempFile('out')}"`));
-  expect([cut.code, cut.stderr]).toEqual([2, expect.stringContaining('Cannot write to stdout')]);
+test.runIf(process.platform === 'linux')(
+  'output that cannot be written is exit 2, and a closed pipe is not',
+  async () => {
+    const file = tempFile('run.wirelens');
+    await runCli(['call', 'echo', '--record', file, ...server()]);
+    const through = (line: string) => ({ through: ['sh', '-c', line, 'sh'] });
+    for (const args of [
+      ['call', 'echo', ...server()],
+      ['log', file],
+      ['check', file],
+      ['export', file],
+      ['--help'],
+      ['export', file, '-o', '/dev/full'],
+      ['check', file, '--junit', '/dev/full'],
+      ['read', 'a://b', '-o', '/dev/full', ...server()],
+    ]) {
+      const { code, stderr } = await runCli(
+        args,
+        through(args.includes('/dev/full') ? '"$@"' : '"$@" >/dev/full'),
+      );
+      expect([code, stderr], args.join(' ')).toEqual([2, expect.stringContaining('no space left')]);
+    }
+    // The kernel takes the start of this one write, as a disk that is nearly full does.
+    const cut = await runCli(
+      ['check', file, '--json'],
+      through(`prlimit --fsize=10 "$@" >"${tempFile('out')}"`),
+    );
+    expect([cut.code, cut.stderr]).toEqual([2, expect.stringContaining('Cannot write to stdout')]);
 
-  const { child, done } = startCli(['log', file]);
-  child.stdout.destroy();
-  expect(await done).toMatchObject({ code: 0, stderr: '' });
-});
+    const { child, done } = startCli(['log', file]);
+    child.stdout.destroy();
+    expect(await done).toMatchObject({ code: 0, stderr: '' });
+  },
+);

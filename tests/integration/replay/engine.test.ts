@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { planSteps } from '../../../src-main/analysis/diff/plan';
 import { outcomeText } from '../../../src-main/connect/client/outcome';
-import { counts } from '../../../src-main/analysis/diff/judge';
+import { counts } from '../../../src-main/analysis/diff/classify';
 import { OpenedRecording } from '../../../src-main/recording/store/opened-recording';
 import type { Recording } from '../../../src-main/recording/store/recording';
 import { Replay } from '../../../src-main/workflows/replay/replay';

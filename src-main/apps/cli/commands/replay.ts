@@ -1,6 +1,8 @@
-import { copyFile } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { formatCount, messageOf, plural } from '@shared/format';
+import { formatCount, plural } from '@shared/format';
+import { Option } from 'commander';
+import { copyRecording } from '../../../workflows/export/output-file';
+import { type FailOn, findingCases, mutesOf, type RuleFailure, watchFindings } from '../replay-findings';
 import { planSteps, type Step } from '../../../analysis/diff/plan';
 import { saveIgnored } from '../../../analysis/diff/saved-rules';
 import type { Recording } from '../../../recording/store/recording';
@@ -28,6 +30,8 @@ interface ReplayOptions extends ConnectOptions {
   only?: string[];
   step?: boolean;
   accept?: string;
+  failOn?: FailOn;
+  mute?: string[];
 }
 
 const STEPS_LISTED = 200;
@@ -37,6 +41,13 @@ export const command: CliCommand<ReplayOptions> = {
     addIgnoreOption(addConnectOptions(replay.argument('<file>', 'a recording')))
       .option('--save-ignores', 'add the --ignore paths to the recording, for every later replay')
       .option('--junit <file>', 'write a JUnit report')
+      .addOption(
+        new Option('--fail-on <severity>', 'also exit with 1 for a finding this severe').choices([
+          'error',
+          'warning',
+        ]),
+      )
+      .option('--mute <rule>', 'leave a rule out of --fail-on; repeatable', collect)
       .option('-y, --yes', 'run the recording’s own server without asking')
       .option('--list', 'list the calls, and send nothing')
       .option(
@@ -112,29 +123,47 @@ async function replayOn(
   const server = await serverToReplayOn(baseline.header, options, serverCommand);
   const ignored = [...baseline.annotations.ignoredPaths, ...(options.ignore ?? [])];
   if (options.saveIgnores) saveIgnored(baseline, ignored);
+  const muted = await mutesOf(options);
   const connection = createConnection(server, options, 'replay');
+  const finishFindings = options.failOn && watchFindings(connection.findings, options.failOn, muted);
   saveIgnored(connection.recording, ignored);
   const replay = new Replay(baseline, steps, connection);
   replay.ignore(ignored);
   const results: StepResult[] = [];
-  const job = (): Promise<ExitCode> => runSteps(replay, chosen, options, results).then(() => EXIT.done);
+  let findings: RuleFailure[] | undefined;
+  const job = async (): Promise<ExitCode> => {
+    await runSteps(replay, chosen, options, results);
+    if (results.some(({ status }) => status === 'failed')) connection.recording.keepEarlier();
+    await connection.close();
+    findings = await finishFindings?.();
+    return EXIT.done;
+  };
   const interrupted = await closingAfter(connection, job, () => (replay.stopped = true));
   if (interrupted !== EXIT.done) return interrupted;
 
-  if (options.json) printJson(resultsJson(results));
-  else print([summaryLine(results), 'bold']);
+  if (options.json) printJson(resultsJson(results, findings));
+  else {
+    const broken = findings ? `, ${plural(findings.length, 'rule')} broken` : '';
+    print([summaryLine(results) + broken, 'bold']);
+  }
   if (options.junit)
-    await writeJunit(options.junit, { name: basename(baseline.path), cases: results.map(junitCase) });
+    await writeJunit(options.junit, {
+      name: basename(baseline.path),
+      cases: [...results.map(junitCase), ...findingCases(findings)],
+    });
   suggestIgnoring(results);
   if (results.some(({ status }) => status === 'failed')) {
     if (options.accept) warn('A run with a failed call is not saved as a baseline.', 'yellow');
     return EXIT.connection;
   }
+  if (findings?.length || results.some(({ status }) => status === 'not sent')) {
+    const why = findings?.length ? 'a finding at the --fail-on level' : 'a call that was not sent';
+    if (options.accept) warn(`A run with ${why} is not saved as a baseline.`, 'yellow');
+    return EXIT.no;
+  }
   if (options.accept === undefined)
     return results.some(({ status }) => status === 'different') ? EXIT.no : EXIT.done;
-  await copyFile(connection.recording.path, options.accept).catch((error: unknown) => {
-    throw new UsageError(`Cannot write the baseline: ${messageOf(error)}`);
-  });
+  await copyRecording(connection.recording.path, options.accept);
   warn(`This run is saved as ${options.accept}.`);
   return EXIT.done;
 }

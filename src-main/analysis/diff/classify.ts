@@ -3,32 +3,32 @@ import type { JsonDifference } from '@shared/json/compare';
 import { formatPath } from '@shared/json/text';
 import { volatilityOf } from './differences';
 import { covers, type IgnoreRule, ruleFor } from './ignore-rules';
-import { looksMinted, Minted, type Swap, swapsIn } from './minted';
+import { looksGenerated, KnownChanges, type Replacement, replacementsIn } from './known-changes';
 
 export const counts = ({ excused }: Difference): boolean => excused === undefined;
 
-/** Decides which differences count. It takes the replies in their order, since a value is minted before it is repeated. */
-export class Judge {
-  private readonly expected = new Minted();
+/** Decides which differences count. It takes the responses in their order, since a value is given before it is repeated. */
+export class Classifier {
+  private readonly expected = new KnownChanges();
 
   constructor(private readonly rules: IgnoreRule[]) {}
 
   /** `replaced` are the values that the request had in place of the recorded ones. */
-  weigh(subject: Subject, differences: JsonDifference[], replaced: Swap[] = []): Difference[] {
+  classify(subject: Subject, differences: JsonDifference[], replaced: Replacement[] = []): Difference[] {
     const ignoring = differences.map(({ path }) => this.rules.find((rule) => covers(rule, subject, path)));
-    const inThisReply = new Minted();
-    for (const swap of replaced) this.expected.add(swap);
-    for (const swap of differences.filter((_, at) => ignoring[at]).flatMap(swapsIn)) {
-      inThisReply.add(swap);
-      // An ignored count that went from 1 to 2 says nothing about a 1 in another reply.
-      if (looksMinted(swap)) this.expected.add(swap);
+    const inThisResponse = new KnownChanges();
+    for (const replacement of replaced) this.expected.add(replacement);
+    for (const replacement of differences.filter((_, at) => ignoring[at]).flatMap(replacementsIn)) {
+      inThisResponse.add(replacement);
+      // An ignored count that went from 1 to 2 says nothing about a 1 in another response.
+      if (looksGenerated(replacement)) this.expected.add(replacement);
     }
     return differences.map((difference, at): Difference => {
       const { path, before, after } = difference;
       const found = { path: formatPath(path), before, after };
       const rule = ignoring[at];
       if (rule) return { ...found, excused: 'ignored', rule: rule.text };
-      if (this.expected.explains(difference) || inThisReply.explains(difference))
+      if (this.expected.explains(difference) || inThisResponse.explains(difference))
         return { ...found, excused: 'follows', rule: ruleFor(subject, path) };
       const volatile = volatilityOf(difference);
       return { ...found, volatile, rule: ruleFor(subject, path, volatile !== undefined) };
@@ -36,20 +36,20 @@ export class Judge {
   }
 }
 
-/** Rules for what looks volatile, given each reply's differences. A place that only repeats another needs none. */
-export function suggestedRules(replies: { differences: Difference[] }[]): string[] {
+/** Rules for what looks volatile, given each response's differences. A place that only repeats another needs none. */
+export function suggestedRules(responses: { differences: Difference[] }[]): string[] {
   const rules = new Set<string>();
-  const covered = new Minted();
+  const covered = new KnownChanges();
   // The bare value at the shortest path is the one that the others repeat.
   const weight = ({ before = '', path }: Difference): number =>
     before.length * 100 + path.split(/[.[]/).length;
-  for (const { differences } of replies) {
+  for (const { differences } of responses) {
     const volatile = differences.filter((difference) => difference.volatile);
     for (const { before, after, rule } of volatile.toSorted((one, other) => weight(one) - weight(other))) {
       const change = { path: [], before, after };
       if (covered.explains(change)) continue;
       rules.add(rule);
-      for (const swap of swapsIn(change).filter(looksMinted)) covered.add(swap);
+      for (const replacement of replacementsIn(change).filter(looksGenerated)) covered.add(replacement);
     }
   }
   return [...rules];
