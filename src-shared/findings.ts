@@ -8,7 +8,7 @@ export type Severity = (typeof SEVERITIES)[number];
 /** What a rule says of itself. */
 export interface RuleInfo {
   id: string;
-  /** The gravest that its findings can be. */
+  /** The most severe that its findings can be. */
   severity: Severity;
   title: string;
   /** Why hosts break on it. */

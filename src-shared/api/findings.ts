@@ -7,7 +7,7 @@ import { seq, session, takes } from './procedure';
 /** One rule's findings. */
 export interface FindingGroup {
   rule: RuleInfo;
-  /** The gravest among them. */
+  /** The most severe among them. */
   severity: Severity;
   /** The first of them. `earlier` marks one that has not come again since the last restart. */
   findings: (Finding & { earlier?: boolean })[];
@@ -110,7 +110,7 @@ export const findingProcedures = {
   toolFindings: takes({ session, tool: z.string() }).gives<ExplainedFinding[]>(),
   /** For this server's name, in every session of it. */
   muteRule: takes({ session, rule: z.string(), muted: z.boolean() }).gives(),
-  /** The steps of a failed opening, and the errors on the wire that may be its cause. */
+  /** The steps of a failed initialization, and the errors on the wire that may be its cause. */
   diagnosis: takes({ session }).gives<{ steps: DiagnosisStep[]; causes: Finding[] }>(),
   /** Checks the server on a connection of its own. */
   runChecks: takes({ session }).gives(),

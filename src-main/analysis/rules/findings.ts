@@ -40,14 +40,14 @@ export class Findings {
   readonly scene: Scene;
   readonly tallies: Tally[] = RULES.map((rule) => new Tally(rule));
   muted: ReadonlySet<string> = new Set();
-  /** Set if a rule threw, which leaves that record partly unjudged. */
+  /** Set if a rule threw, which leaves that record partly unchecked. */
   fault?: string;
   /** After any change. `fresh` is set for a finding that is no repeat. */
   onChange?: (fresh?: Finding) => void;
   private readonly ordinary: HookLists;
   private readonly probing: HookLists;
   private readonly strays: Record<Side, StrayLines>;
-  /** The record being judged, of which no view has heard yet. */
+  /** The record being checked, of which no view has heard yet. */
   private current = -1;
 
   /** It has to be made before the recording's first record is indexed. */
@@ -63,10 +63,10 @@ export class Findings {
     this.probing = listed(hooks.filter((_, position) => RULES[position]?.seesProbes));
     const emit = (stray: Stray): void => this.hooks.stray.forEach((hook) => hook(stray));
     this.strays = { client: new StrayLines('client', emit), server: new StrayLines('server', emit) };
-    recording.observe((arrival) => this.judge(arrival));
+    recording.observe((arrival) => this.check(arrival));
   }
 
-  /** Those of rules that are not muted, gravest first and then in order. */
+  /** Those of rules that are not muted, most severe first and then in order. */
   list(): Finding[] {
     return this.heard()
       .flatMap(({ findings }) => [...findings.values()])
@@ -137,20 +137,20 @@ export class Findings {
     this.onChange?.(fresh);
   }
 
-  private judge({ record, slot, parsed }: Arrival): void {
+  private check({ record, slot, parsed }: Arrival): void {
     if (record.type === 'stderr') return;
     this.current = slot;
     try {
-      if (record.type === 'frame' && parsed) this.judgeFrame({ slot, from: record.from, record, parsed });
-      else this.judgeEvent(record, slot);
+      if (record.type === 'frame' && parsed) this.checkFrame({ slot, from: record.from, record, parsed });
+      else this.checkEvent(record, slot);
     } catch (error) {
       // The traffic goes on whatever a rule does.
-      this.fault ??= `Record #${record.seq} could not be judged: ${messageOf(error)}`;
+      this.fault ??= `Record #${record.seq} could not be checked: ${messageOf(error)}`;
     }
     this.current = -1;
   }
 
-  private judgeFrame(frame: SeenFrame): void {
+  private checkFrame(frame: SeenFrame): void {
     const { scene, hooks } = this;
     const { messages, problem, json } = frame.parsed;
     const isStray = messages.length === 0 && problem !== 'oversize' && !json?.includes('"jsonrpc"');
@@ -167,7 +167,7 @@ export class Findings {
     }
   }
 
-  private judgeEvent(record: WireRecord, slot: number): void {
+  private checkEvent(record: WireRecord, slot: number): void {
     const { scene } = this;
     const exchange = scene.exchangeOf(record, slot);
     const event = record.type === 'connection' ? record.event : undefined;

@@ -31,14 +31,14 @@ export interface Hooks {
   response?(seen: Seen): void;
   /** Any record but a frame or a line of stderr. `exchange` is set for the HTTP records of MCP traffic. */
   event?(record: WireRecord, slot: number, exchange?: Exchange): void;
-  /** A run of the connection is over: nothing more will be answered. */
+  /** A run of the connection is over: nothing more will get a response. */
   runEnd?(cause: 'exit' | 'closed' | 'end-of-file'): void;
   /** Resolves once work that was put off is done. */
   settled?(): Promise<void>;
 }
 
 export interface Rule extends RuleInfo {
-  /** It also judges what happens during a probe, which other rules leave alone. */
+  /** It also checks what happens during a probe, which other rules leave alone. */
   seesProbes?: true;
   /** Called once for each recording. */
   watch(report: Report, scene: Scene): Hooks;

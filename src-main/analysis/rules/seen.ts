@@ -22,7 +22,7 @@ export interface Seen extends SeenFrame {
   /** The revision in force for it. Undefined while the two sides have not settled on one. */
   revision?: string;
   modern: boolean;
-  /** The request that it is or answers. */
+  /** The request that it is or responds to. */
   call?: Call;
   /** The HTTP exchange whose response carried it. */
   exchange?: Exchange;

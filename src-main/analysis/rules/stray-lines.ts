@@ -56,7 +56,7 @@ export class StrayLines {
     if (this.depth <= 0 || this.heldLength > MAX_HELD_LENGTH) this.flush();
   }
 
-  /** Judges the lines that wait. */
+  /** Checks the lines that wait. */
   flush(): void {
     const { held: lines, from } = this;
     if (lines.length === 0) return;

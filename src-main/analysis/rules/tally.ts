@@ -39,7 +39,7 @@ export class Tally {
       known.count++;
       known.lastSeq = Math.max(known.lastSeq, seq);
     }
-    // Mild findings must not crowd out the first grave one.
+    // Mild findings must not crowd out the first severe one.
     const room = severity === this.rule.severity ? MAX_FINDINGS : MAX_FINDINGS / 2;
     const isNew = !known && this.findings.size < room;
     if (!known && !isNew) this.overflow++;

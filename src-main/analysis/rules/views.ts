@@ -17,7 +17,7 @@ export function explained(findings: Finding[]): ExplainedFinding[] {
   });
 }
 
-/** By rule: those of the present run first, then the gravest. Muted rules come last. */
+/** By rule: those of the present run first, then the most severe. Muted rules come last. */
 export function findingsView(
   { tallies, muted, scene, recording, fault }: Findings,
   most = SHOWN_PER_RULE,
@@ -50,7 +50,7 @@ export function findingsView(
   return { groups, problem: fault };
 }
 
-/** Those about a tool as it was last listed, gravest first. */
+/** Those about a tool as it was last listed, most severe first. */
 export function toolFindings(findings: Findings): Finding[] {
   const since = findings.recording.index.seqAt(findings.scene.toolListStart);
   return findings.list().filter(({ tool, lastSeq }) => tool !== undefined && lastSeq >= since);

@@ -7,10 +7,12 @@ import { estimateTokens } from '@shared/tokens';
 import { RULES } from '../../analysis/rules/rule-list';
 import { SEVERITY_STYLES } from './finding-report';
 import type { JunitCase } from './junit';
-import { print } from './terminal';
+import { printTable } from './table';
+import { type Piece, print } from './terminal';
 
 const SHOWN_PER_RULE = 10;
 const LARGEST_TOOLS = 5;
+const INDENTED = { indent: 2 };
 const READINESS_WORDS = { relies: 'change', clear: 'ok', 'not-seen': 'not seen' };
 
 export interface CheckOutcome extends CheckReport {
@@ -161,35 +163,43 @@ export function printCheck(outcome: CheckOutcome): void {
       [detail ? ` (${detail})` : '', 'dim'],
     );
   if (revisions.length > 0) heading('Protocol versions that the server accepts');
-  for (const { revision, accepted, detail } of revisions)
-    print(
-      `  ${revision}  `,
-      [acceptance(accepted).padEnd(8), accepted ? 'green' : undefined],
+  printTable(
+    revisions.map(({ revision, accepted, detail }) => [
+      revision,
+      [acceptance(accepted), accepted ? 'green' : undefined],
       [detail, 'dim'],
-    );
+    ]),
+    INDENTED,
+  );
   if (readiness.length > 0) heading('Ready for 2026-07-28');
-  for (const { feature, state, evidence, replacement } of readiness) {
-    print(
-      '  ',
-      [READINESS_WORDS[state].padEnd(9), state === 'relies' ? 'yellow' : undefined],
-      `${feature}: `,
-      [evidence, 'dim'],
-    );
-    if (state !== 'clear') print(`           ${replacement}`);
-  }
+  printTable(
+    readiness.flatMap(({ feature, state, evidence, replacement }): Piece[][] => [
+      [[READINESS_WORDS[state], state === 'relies' ? 'yellow' : undefined], `${feature}: ${evidence}`],
+      ...(state === 'clear' ? [] : [['', replacement]]),
+    ]),
+    INDENTED,
+  );
   const size = (bytes: number): string =>
     `${formatBytes(bytes)}, about ${formatCount(estimateTokens(bytes))} tokens`;
   if (tools.length > 0)
     heading(
       `${plural(tools.length, 'tool')}: ${size(tools.reduce((sum, { bytes }) => sum + bytes, 0))} (an estimate)`,
     );
-  for (const { name, bytes } of tools.toSorted((a, b) => b.bytes - a.bytes).slice(0, LARGEST_TOOLS))
-    print(`  ${name.padEnd(32)} `, [size(bytes), 'dim']);
-  if (latency.length > 0) heading(`${'Latency'.padEnd(34)} count    median       p95`);
-  for (const { method, count: calls, medianMs, p95Ms } of latency)
-    print(
-      `  ${method.padEnd(32)}${formatCount(calls).padStart(6)}${formatDuration(medianMs).padStart(10)}${formatDuration(p95Ms).padStart(10)}`,
-    );
+  const largest = tools.toSorted((a, b) => b.bytes - a.bytes).slice(0, LARGEST_TOOLS);
+  printTable(
+    largest.map(({ name, bytes }) => [name, [size(bytes), 'dim']]),
+    INDENTED,
+  );
+  if (latency.length > 0) {
+    heading('Latency');
+    const rows = latency.map(({ method, count: calls, medianMs, p95Ms }) => [
+      method,
+      formatCount(calls),
+      formatDuration(medianMs),
+      formatDuration(p95Ms),
+    ]);
+    printTable([['method', 'count', 'median', 'p95'], ...rows], { ...INDENTED, right: [1, 2, 3] });
+  }
   print();
   print(outcome.coverage.summary);
 }

@@ -31,8 +31,10 @@ export function findingHandlers(workspace: Workspace): Handlers<typeof findingPr
       );
     },
     toolSeverities({ session }) {
-      const gravestLast = toolFindings(findingsOf(session)).toReversed();
-      return [...new Map(gravestLast.map(({ tool = '', severity }): [string, Severity] => [tool, severity]))];
+      const mostSevereLast = toolFindings(findingsOf(session)).toReversed();
+      return [
+        ...new Map(mostSevereLast.map(({ tool = '', severity }): [string, Severity] => [tool, severity])),
+      ];
     },
     toolFindings: ({ session, tool }) =>
       explained(

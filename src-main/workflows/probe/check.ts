@@ -1,4 +1,4 @@
-// Connects, lists everything and runs the probes. It calls no tool, and the rules judge what it provokes.
+// Connects, lists everything and runs the probes. It calls no tool, and the rules check what it provokes.
 import type { CheckReport, RevisionVerdict } from '@shared/api/findings';
 import { formatDuration } from '@shared/format';
 import { clientInfo } from '@shared/identity';
@@ -22,7 +22,7 @@ import { settlesWithin } from '../../connect/transports/waiting';
 import { harmlessMethod, requestProbes } from './probe-list';
 import { readinessOf } from './readiness';
 
-const ANSWER_WAIT_MS = 3000;
+const RESPONSE_WAIT_MS = 3000;
 /** A probe that starts the server again waits this many times as long as the first start took. */
 const START_MARGIN = 3;
 
@@ -68,7 +68,7 @@ export class Check {
       await this.probeConnection(conversation);
       const session = await this.endSession();
       if (session) await this.probeEndedSession(session, revision);
-      await this.probeOpenings(channel.kind, revision, conversation);
+      await this.probeVersions(channel.kind, revision, conversation);
     } catch (error) {
       report.failure = failureOf(error, 'lost');
     }
@@ -119,7 +119,7 @@ export class Check {
         for (const { name, step, send } of requests) {
           if (channel.ended) return ENDED;
           this.step(step, name);
-          const reason = whyInconclusive(await this.answer(send(), 'the probe'));
+          const reason = whyInconclusive(await this.responseInTime(send(), 'the probe'));
           if (reason) return reason;
         }
         return false;
@@ -171,8 +171,8 @@ export class Check {
     });
   }
 
-  /** Each needs a connection of its own, since a server settles on one revision for each. */
-  private async probeOpenings(
+  /** Each needs a connection of its own, since a server settles on one protocol version for each. */
+  private async probeVersions(
     kind: TransportKind,
     settled: string | undefined,
     conversation: Conversation,
@@ -194,8 +194,12 @@ export class Check {
         });
       else {
         this.step(`Trying ${revision}`, 'revision');
-        const answer = await this.open(kind, revision, isModern(revision) ? 'server/discover' : 'initialize');
-        this.report.revisions.push(verdictOn(revision, answer));
+        const response = await this.open(
+          kind,
+          revision,
+          isModern(revision) ? 'server/discover' : 'initialize',
+        );
+        this.report.revisions.push(verdictOn(revision, response));
       }
     }
   }
@@ -217,24 +221,24 @@ export class Check {
     try {
       const channel = await this.connection.probeChannel(kind);
       const sent = send(channel);
-      const answer = await this.answer(sent, sent.method ?? '', START_MARGIN * this.startMs);
+      const response = await this.responseInTime(sent, sent.method ?? '', START_MARGIN * this.startMs);
       await channel.close();
-      return answer;
+      return response;
     } catch (error) {
       return { failure: failureOf(error, 'start') };
     }
   }
 
-  private async answer(sent: SentFrame, method: string, moreMs = 0): Promise<HandshakeResponse> {
-    const answer = responseTo(sent, method);
-    const waitMs = Math.max(ANSWER_WAIT_MS, this.startMs) + moreMs;
-    if (!(await settlesWithin(answer, waitMs)))
+  private async responseInTime(sent: SentFrame, method: string, moreMs = 0): Promise<HandshakeResponse> {
+    const response = responseTo(sent, method);
+    const waitMs = Math.max(RESPONSE_WAIT_MS, this.startMs) + moreMs;
+    if (!(await settlesWithin(response, waitMs)))
       sent.abandon(
         'timeout',
-        { stage: 'answer', message: `No answer to ${method} came within ${formatDuration(waitMs)}.` },
+        { stage: 'answer', message: `No response to ${method} came within ${formatDuration(waitMs)}.` },
         { hangUp: true },
       );
-    return answer;
+    return response;
   }
 }
 
@@ -247,19 +251,21 @@ function whyInconclusive({ failure, errorCode, delivery }: HandshakeResponse): S
   return failure !== undefined && (isInconclusive(status) || !responded) && failure.message;
 }
 
-function verdictOn(revision: Revision, answer: HandshakeResponse): RevisionVerdict {
-  const { result, failure, errorCode, delivery } = answer;
+function verdictOn(revision: Revision, response: HandshakeResponse): RevisionVerdict {
+  const { result, failure, errorCode, delivery } = response;
   if (failure) {
     const refused =
       errorCode !== undefined || failure.stage === 'exit' || [400, 404, 405].includes(delivery?.status ?? 0);
     return { revision, accepted: refused ? false : null, detail: failure.message };
   }
   const offered = asString(dig(result, 'protocolVersion'));
-  if (isModern(revision) ? speaksModern(answer) : offered === revision)
+  if (isModern(revision) ? speaksModern(response) : offered === revision)
     return { revision, accepted: true, detail: 'The server agreed.' };
   return {
     revision,
     accepted: false,
-    detail: offered ? `The server offered ${offered} in its place.` : 'The server’s answer does not name it.',
+    detail: offered
+      ? `The server offered ${offered} in its place.`
+      : 'The server’s response does not name it.',
   };
 }

@@ -1,4 +1,4 @@
-// What an older server relies on that 2026-07-28 has removed.
+// What a legacy server relies on that 2026-07-28 has removed.
 import type { ReadinessItem } from '@shared/api/findings';
 import { dig } from '@shared/json/values';
 import { headerValue, type WireRecord } from '@shared/records';

@@ -70,7 +70,7 @@ export function ChecksReport({ checks: { report, step, error } }: { checks: Chec
     return (
       <Empty icon={ListChecks} title={live ? 'No checks have run' : 'Checks need a server'}>
         {live
-          ? 'They connect a second time, list everything and try the server’s edges: a foreign Origin, an unknown method, each revision. No tool is called.'
+          ? 'They connect a second time, list everything and try the server’s edges: a foreign Origin, an unknown method, each protocol version. No tool is called.'
           : 'A recording with the initialize handshake gets its list of changes for 2026-07-28 here.'}
       </Empty>
     );

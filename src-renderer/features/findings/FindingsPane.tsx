@@ -34,17 +34,17 @@ function runChecks(session: string): void {
   attempt(engine.runChecks({ session }));
 }
 
-/** Beside the tab's label: how many rules have fired, in the colour of the gravest. */
+/** Beside the tab's label: how many rules have fired, in the colour of the most severe. */
 export function FindingsMark(): ReactNode {
   const { id: session, live } = useSession();
   const { data: counts } = useEngine('findingCounts', { session }, { topic: `findings:${session}` });
   // The mark is on screen whichever tab is open.
   useCommand('runChecks', live && (() => runChecks(session)));
-  const gravest = SEVERITIES.find((severity) => counts?.[severity]);
-  if (!counts || !gravest) return undefined;
+  const mostSevere = SEVERITIES.find((severity) => counts?.[severity]);
+  if (!counts || !mostSevere) return undefined;
   return (
     <Badge
-      tone={toneOf(gravest)}
+      tone={toneOf(mostSevere)}
       title={SEVERITIES.map((severity) => `${severity}: ${counts[severity]}`).join(', ')}
     >
       {counts.error + counts.warning + counts.info}
@@ -111,7 +111,7 @@ function SessionFindings(): ReactNode {
     return (
       <Empty icon={CircleCheck} title={indexed === undefined ? 'No findings' : 'None so far'}>
         {live
-          ? 'Every frame is judged as it arrives, from both sides. Run checks to try what ordinary traffic does not.'
+          ? 'Every frame is checked as it arrives, from both sides. Run checks to try what ordinary traffic does not.'
           : 'No rule fires on this recording.'}{' '}
         {coverage?.summary}
       </Empty>

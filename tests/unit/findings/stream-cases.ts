@@ -143,7 +143,7 @@ export const streamCases: Cases = {
   },
   'unanswered-request': {
     fires: [
-      [[ping, exit(7)], 'exited with code 7 before it answered ping'],
+      [[ping, exit(7)], 'exited with code 7 before it responded to ping'],
       [[ping, note('abandoned', { request: -1, cause: 'timeout', wait: 60_000 })], 'within 60 s'],
       [
         [
@@ -182,7 +182,7 @@ export const streamCases: Cases = {
       [exchange(1, 'tools/list', undefined, { tools: [] }), 'neither a handshake'],
       [
         [client(initialize()), exchange(1, 'x', undefined, {}), server(initialized())],
-        'before initialize was answered',
+        'before initialize had its response',
       ],
       [
         [client(initialize()), server({ id: 1, method: 'x' }), client(PONG), server(initialized())],

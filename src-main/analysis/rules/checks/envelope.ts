@@ -55,7 +55,7 @@ export const envelopeRules: Rule[] = [
     id: 'invalid-envelope',
     severity: 'error',
     title: 'Not a valid JSON-RPC message',
-    why: 'Hosts check the envelope first and drop a message that fails, so its request is never answered.',
+    why: 'Hosts check the envelope first and drop a message that fails, so its request never gets a response.',
     fix: 'Send "jsonrpc": "2.0", a string or integer id, and either a method, a result object, or an error with a code and a message.',
     spec: MESSAGES,
     watch(report, scene) {
@@ -109,7 +109,7 @@ export const envelopeRules: Rule[] = [
     id: 'batch-not-allowed',
     severity: 'error',
     title: 'A batch of messages',
-    why: 'Only 2025-03-26 allows an array of messages. A peer on any other revision refuses the whole array.',
+    why: 'Only 2025-03-26 allows an array of messages. A peer on any other protocol version refuses the whole array.',
     fix: 'Send each message by itself.',
     spec: specPage('changelog', '2025-06-18'),
     watch: (report, scene) => ({
@@ -117,7 +117,7 @@ export const envelopeRules: Rule[] = [
         const { messages } = frame.parsed;
         if (!messages[0]?.path.length) return;
         if (messages.some(({ method }) => method === 'initialize'))
-          report(frame, 'The client put initialize in a batch, which no revision allows.');
+          report(frame, 'The client put initialize in a batch, which no protocol version allows.');
         else if (scene.revision !== '2025-03-26')
           report(
             frame,

@@ -17,7 +17,7 @@ export const eventStreamRules: Rule[] = [
     id: 'buffered-stream',
     severity: 'warning',
     title: 'A stream that arrives all at once',
-    why: 'Something on the way holds the events back, usually a reverse proxy or compression. Progress is never seen, long calls time out, and a question from the server blocks for ever.',
+    why: 'Something on the way holds the events back, usually a reverse proxy or compression. Progress is never seen, long calls time out, and an elicitation blocks for ever.',
     fix: 'Send the header X-Accel-Buffering: no with each stream, or set proxy_buffering off in nginx. Do not compress text/event-stream.',
     spec: STREAMABLE,
     watch(report) {
@@ -54,7 +54,7 @@ export const eventStreamRules: Rule[] = [
     id: 'stream-broken',
     severity: 'warning',
     title: 'A stream that ended before its response',
-    why: 'The answer can no longer come, so the call fails or hangs.',
+    why: 'The response can no longer come, so the call fails or hangs.',
     fix: 'Keep the stream open until the response is sent. Look for a crash, or a proxy’s read timeout; a comment line every few seconds keeps a quiet stream alive.',
     spec: STREAMABLE,
     watch: (report, scene) => ({
@@ -62,7 +62,7 @@ export const eventStreamRules: Rule[] = [
         const call = exchange?.sent?.call;
         if (record.type !== 'http-end' || record.by === 'client' || scene.transport !== 'http') return;
         if (call?.state !== 'open' || exchange?.response?.status !== 200) return;
-        // The old era lets a server close a stream that the client can resume.
+        // A legacy server may close a stream that the client can resume.
         if (exchange.resumable && !call.claim) return;
         const how = record.by === 'error' ? `broke off (${record.message ?? record.code})` : 'was closed';
         report(

@@ -32,9 +32,9 @@ export const httpRules: Family = {
     {
       id: 'wrong-content-type',
       severity: 'error',
-      title: 'An answer with the wrong Content-Type',
+      title: 'A response with the wrong Content-Type',
       why: 'A host picks its parser by that header, and refuses anything but application/json and text/event-stream.',
-      fix: 'Answer a request with application/json for one message, or text/event-stream for a stream.',
+      fix: 'Respond to a request with application/json for one message, or text/event-stream for a stream.',
       spec: STREAMABLE,
       watch: (report, scene) =>
         onResponse(({ status, headers }, { request, sent }, spot) => {
@@ -46,12 +46,12 @@ export const httpRules: Family = {
           if (type === 'text/event-stream' || (isCall && type === 'application/json')) return;
           report(
             spot,
-            `The server answered ${sent?.method ?? 'the GET for its stream'} with HTTP ${status} and ${type ? `Content-Type ${quote(type)}` : 'no Content-Type'}.`,
+            `The server responded to ${sent?.method ?? 'the GET for its stream'} with HTTP ${status} and ${type ? `Content-Type ${quote(type)}` : 'no Content-Type'}.`,
             {
               key: `${isCall} ${status} ${type}`,
               fix: isCall
                 ? undefined
-                : 'Answer GET with text/event-stream, or with 405 if there is no such stream.',
+                : 'Respond to GET with text/event-stream, or with 405 if there is no such stream.',
             },
           );
         }),
@@ -59,9 +59,9 @@ export const httpRules: Family = {
     {
       id: 'notification-status',
       severity: 'error',
-      title: 'A notification that is not answered with 202',
+      title: 'A notification that does not get 202',
       why: 'A notification or response has to get 202 Accepted and no body. After any other success, a host may wait for a message or fail to parse one.',
-      fix: 'Answer 202 with an empty body.',
+      fix: 'Send 202 with an empty body.',
       spec: STREAMABLE,
       watch: (report, scene) =>
         onResponse(({ status, headers }, { sent }, spot) => {
@@ -145,13 +145,13 @@ export const httpRules: Family = {
     {
       id: 'bare-401',
       severity: 'warning',
-      title: 'A 401 that does not say how to log in',
+      title: 'A 401 that does not say how to get authorized',
       why: 'Without WWW-Authenticate a host has to guess where the OAuth metadata is. If there is none, the user is told of a failed registration, and not that a key is missing.',
       fix: 'Send WWW-Authenticate: Bearer, with resource_metadata="…" for OAuth. To connect now, add the header that the server expects.',
       spec: specPage('basic/authorization/authorization-server-discovery'),
       watch: (report) =>
         onResponse(({ status, headers }, { sent }, spot) => {
-          // Some old servers answer any unknown method so.
+          // Some legacy servers send it for any unknown method.
           if (
             status === 401 &&
             sent?.method !== 'server/discover' &&

@@ -16,12 +16,12 @@ const RESPONSES = specPage('basic#responses');
 const FAIR_WAIT_MS = 10_000;
 
 const hasId = ({ message }: Seen): boolean => message.id !== undefined && message.id !== 'null';
-/** A listener's request stays open by design, and an old server may ignore the probe of its era. */
-const isOwedAnswer = ({ state, method }: Call): boolean =>
+/** A listener's request stays open by design, and a legacy server may ignore server/discover. */
+const isOwedResponse = ({ state, method }: Call): boolean =>
   state === 'open' && method !== 'subscriptions/listen' && method !== 'server/discover';
 
-function waitingFor(scene: Scene, answerer: Side): Call[] {
-  return scene.open[otherSide(answerer)]
+function waitingFor(scene: Scene, responder: Side): Call[] {
+  return scene.open[otherSide(responder)]
     .values()
     .filter(({ state, method }) => state === 'open' && method !== 'subscriptions/listen');
 }
@@ -65,7 +65,7 @@ export const jsonRpcRules: Family = {
             const hint = twin
               ? `, but ${request} has id ${twin.id}: only the type differs.`
               : `, which no request has.${meant ? ` ${request} still waits under id ${meant.id}.` : ''}`;
-            report(seen, `The ${from} answered with id ${id}${hint}`, {
+            report(seen, `The ${from} responded with id ${id}${hint}`, {
               path: ['id'],
               key: String(Boolean(twin)),
             });
@@ -78,15 +78,15 @@ export const jsonRpcRules: Family = {
       id: 'duplicate-response',
       severity: 'error',
       title: 'A second response to one request',
-      why: 'A host keeps the first and reports the second as an answer to nothing.',
-      fix: 'Answer once. Look for a handler that both sends a result and returns one.',
+      why: 'A host keeps the first and reports the second as a response to nothing.',
+      fix: 'Respond once. Look for a handler that both sends a result and returns one.',
       spec: RESPONSES,
       watch: (report, scene) => ({
         response(seen) {
           const first =
             !seen.call && hasId(seen) && scene.answered[otherSide(seen.from)].get(seen.message.id ?? '');
           if (first && !scene.crowded)
-            report(seen, `The ${seen.from} answered ${first.method} (id ${first.id}) a second time.`, {
+            report(seen, `The ${seen.from} responded to ${first.method} (id ${first.id}) a second time.`, {
               path: ['id'],
               key: first.method,
             });
@@ -97,7 +97,7 @@ export const jsonRpcRules: Family = {
       id: 'reused-request-id',
       severity: 'error',
       title: 'A request id that is already taken',
-      why: 'Two requests with one id cannot be told apart, so one may get the other’s answer. Before 2026-07-28 an id may be used only once in a session.',
+      why: 'Two requests with one id cannot be told apart, so one may get the other’s response. Before 2026-07-28 an id may be used only once in a session.',
       fix: 'Number the requests with a counter.',
       spec: specPage('basic#requests'),
       watch: (report, scene) => ({
@@ -121,15 +121,15 @@ export const jsonRpcRules: Family = {
     {
       id: 'unanswered-request',
       severity: 'error',
-      title: 'A request that got no answer',
+      title: 'A request that got no response',
       why: 'The caller waits until it gives up, which takes most hosts 60 seconds.',
-      fix: 'Answer every request, with an error if need be. For long work, send progress notifications.',
+      fix: 'Respond to every request, with an error if need be. For long work, send progress notifications.',
       spec: RESPONSES,
       watch(report, scene) {
         const mild = (call: Call, how: string, key: string): void =>
           report(
             { slot: call.slot, from: otherSide(call.from) },
-            `${call.method} (id ${call.id}) got no answer${how}.`,
+            `${call.method} (id ${call.id}) got no response${how}.`,
             {
               severity: 'warning',
               key: `${call.method} ${key}`,
@@ -138,7 +138,7 @@ export const jsonRpcRules: Family = {
         /** To the server these were pieces of JSON, and no request. */
         const spread = new WeakSet<Call>();
         const timedOut = (call: Call | undefined, t: number): void => {
-          if (call && isOwedAnswer(call) && !spread.has(call))
+          if (call && isOwedResponse(call) && !spread.has(call))
             mild(call, ` within ${formatDuration(t - call.t)}`, 'timeout');
         };
         return {
@@ -165,24 +165,24 @@ export const jsonRpcRules: Family = {
                 if (record.t - call.t > FAIR_WAIT_MS) timedOut(call, record.t);
             if (record.type !== 'process-exit') return;
             const how = record.signal ? `was ended by ${record.signal}` : `exited with code ${record.code}`;
-            for (const call of scene.open.client.values().filter(isOwedAnswer)) {
-              // An exit that the probe may have caused is judged once the second start has shown it.
+            for (const call of scene.open.client.values().filter(isOwedResponse)) {
+              // An exit that server/discover may have caused is checked once the second start has shown it.
               if (!scene.revision && scene.triedModern) continue;
               if (record.requested || record.code === 0) {
                 if (record.t - call.t > FAIR_WAIT_MS) timedOut(call, record.t);
               } else
                 report(
                   { slot: call.slot, from: 'server' },
-                  `The server ${how} before it answered ${call.method}.`,
+                  `The server ${how} before it responded to ${call.method}.`,
                   {
-                    fix: 'Read its last lines on stderr. Catch the failure, and answer with an error.',
+                    fix: 'Read its last lines on stderr. Catch the failure, and respond with an error.',
                   },
                 );
             }
           },
           runEnd(cause) {
             if (cause !== 'end-of-file') return;
-            for (const call of scene.openCalls().filter(isOwedAnswer))
+            for (const call of scene.openCalls().filter(isOwedResponse))
               mild(call, ' before the recording ends', 'end');
           },
         };
@@ -192,7 +192,7 @@ export const jsonRpcRules: Family = {
       id: 'response-to-notification',
       severity: 'error',
       title: 'A response to a notification',
-      why: 'A notification has no id and must get no answer. Hosts reject the response as invalid, and some disconnect.',
+      why: 'A notification has no id and must get no response. Hosts reject the response as invalid, and some disconnect.',
       fix: 'Send nothing back for a message without an id, even if its method is unknown.',
       spec: specPage('basic#notifications'),
       watch(report, scene) {
@@ -211,7 +211,7 @@ export const jsonRpcRules: Family = {
             const code = dig(message.value.error, 'code');
             if (notified === undefined || code === -32700 || code === -32600) return;
             const what = message.value.error === undefined ? 'a result' : describeError(message.value.error);
-            report(seen, `The ${from} answered the notification ${notified} with ${what}.`, {
+            report(seen, `The ${from} responded to the notification ${notified} with ${what}.`, {
               key: notified,
             });
           },

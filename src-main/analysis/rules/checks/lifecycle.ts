@@ -24,13 +24,13 @@ function eraRefusal({
     if (onlyModern)
       return {
         text: `The client opened with the initialize handshake, but the server speaks only ${supported.join(', ') || '2026-07-28'}, which has none.`,
-        fix: 'Update the client, or let it detect the revision. To serve older hosts, have the server answer initialize too.',
+        fix: 'Update the client, or let it detect the protocol version. To serve legacy hosts, have the server respond to initialize too.',
         final: true,
       };
     if (!unsupported && !/version/i.test(said)) return undefined;
     return {
-      text: `The server refused the revision ${quote(dig(call?.params, 'protocolVersion'))}: ${said}.`,
-      fix: 'A server that does not speak the revision has to answer initialize with one that it does speak.',
+      text: `The server refused the protocol version ${quote(dig(call?.params, 'protocolVersion'))}: ${said}.`,
+      fix: 'A server that does not speak the protocol version has to respond to initialize with one that it does speak.',
       final: false,
     };
   }
@@ -51,7 +51,7 @@ export const lifecycleRules: Family = {
       severity: 'error',
       title: 'No notifications/initialized',
       why: 'That notification ends the handshake. Strict servers refuse every request until it has come.',
-      fix: 'Send notifications/initialized as soon as initialize is answered.',
+      fix: 'Send notifications/initialized as soon as initialize has its response.',
       spec: LIFECYCLE,
       watch(report, scene) {
         let owed = false;
@@ -86,7 +86,7 @@ export const lifecycleRules: Family = {
       severity: 'error',
       title: 'A request before the handshake is over',
       why: 'Until then neither side knows what the other can do, and strict peers refuse the request.',
-      fix: 'Begin with initialize and wait for its answer. A server waits for notifications/initialized.',
+      fix: 'Begin with initialize and wait for its response. A server waits for notifications/initialized.',
       spec: LIFECYCLE,
       watch(report, scene) {
         let stage: 'none' | 'begun' | 'over' = 'none';
@@ -108,13 +108,13 @@ export const lifecycleRules: Family = {
               // A host may join an HTTP tap with a session from before it.
               const mayHaveSession = scene.overHttp && scene.recording.header.source === 'tap';
               if (stage === 'begun')
-                report(seen, `The client sent ${method} before initialize was answered.`, {
+                report(seen, `The client sent ${method} before initialize had its response.`, {
                   severity: 'warning',
                 });
               else if (!mayHaveSession)
                 report(
                   seen,
-                  `The client sent ${method} with neither a handshake before it nor a revision in its _meta.`,
+                  `The client sent ${method} with neither a handshake before it nor a protocol version in its _meta.`,
                 );
             }
           },
@@ -125,9 +125,9 @@ export const lifecycleRules: Family = {
     {
       id: 'version-mismatch',
       severity: 'error',
-      title: 'The two sides share no revision',
-      why: 'Nothing else can work. Revisions up to 2025-11-25 open with initialize, and 2026-07-28 has no handshake at all.',
-      fix: `Answer initialize with the client’s revision or another published one: ${REVISIONS.filter((revision) => !isModern(revision)).join(', ')}.`,
+      title: 'The two sides share no protocol version',
+      why: 'Nothing else can work. Protocol versions up to 2025-11-25 open with initialize, and 2026-07-28 has no handshake at all.',
+      fix: `Respond to initialize with the client’s protocol version or another published one: ${REVISIONS.filter((revision) => !isModern(revision)).join(', ')}.`,
       spec: specPage('basic/versioning'),
       watch(report, scene) {
         /** A refusal is no fault while the client may still try the other era. */
@@ -156,7 +156,7 @@ export const lifecycleRules: Family = {
               )
                 report(
                   seen,
-                  `The server answered initialize with ${quote(version)}, which is no revision that has this handshake.`,
+                  `The server responded to initialize with ${quote(version)}, which is no protocol version that has this handshake.`,
                   {
                     path: ['result', 'protocolVersion'],
                     // The TypeScript SDK still accepts this draft.
@@ -165,8 +165,9 @@ export const lifecycleRules: Family = {
                 );
               return;
             }
-            const isLogin = [401, 403].includes(exchange?.response?.status ?? 0);
-            const refusal = (scene.revision && !scene.crowded) || isLogin ? undefined : eraRefusal(seen);
+            const isAuthorization = [401, 403].includes(exchange?.response?.status ?? 0);
+            const refusal =
+              (scene.revision && !scene.crowded) || isAuthorization ? undefined : eraRefusal(seen);
             if (!refusal) return;
             refused = { ...refusal, spot: { slot, from: 'client' } };
             if (refusal.final && (method !== 'initialize' || !scene.triedModern)) tell();

@@ -18,7 +18,7 @@ const MAY_ASK = new Set(['tools/call', 'prompts/get', 'resources/read']);
 /** What takes the place of each thing that 2026-07-28 removed. */
 export const REPLACEMENTS = {
   handshake:
-    'Put the revision and the client’s capabilities in each request’s _meta, and answer server/discover.',
+    'Put the protocol version and the client’s capabilities in each request’s _meta, and serve server/discover.',
   session:
     'Keep no state for a connection. Have a tool return a handle that later calls pass as an argument.',
   resumption:
@@ -27,7 +27,7 @@ export const REPLACEMENTS = {
   subscribe: 'Name the URIs in the resourceSubscriptions of subscriptions/listen.',
   ping: 'Drop it. Any cheap request, such as server/discover, shows that the server is alive.',
   setLevel: `Set "${META.logLevel}" in the _meta of each request whose logs are wanted.`,
-  asking: 'Return a result with "resultType": "input_required". The client retries with the answers.',
+  asking: 'Return a result with "resultType": "input_required". The client retries with the responses.',
 };
 
 const REMOVED_METHODS = new Map([
@@ -44,7 +44,7 @@ const RETIRED_CODES = new Map<unknown, string>([
   [-32042, REPLACEMENTS.asking],
 ]);
 const DEPRECATED = new Map([
-  ['roots/list', ['Roots are', 'Take folders as tool arguments, resource URIs or server settings.']],
+  ['roots/list', ['Roots are', 'Take directories as tool arguments, resource URIs or server settings.']],
   ['sampling/createMessage', ['Sampling is', 'Call the model provider’s API from the server.']],
   ['notifications/message', ['Logging over MCP is', 'Log to stderr, or to OpenTelemetry.']],
 ]);
@@ -61,7 +61,7 @@ const removedFeature: Rule = {
   id: 'removed-feature',
   severity: 'error',
   title: 'A feature that 2026-07-28 removed',
-  why: 'That revision is stateless: it has no handshake, no session and no requests from the server. A peer that speaks it refuses or ignores them.',
+  why: 'That protocol version is stateless: it has no handshake, no session and no requests from the server. A peer that speaks it refuses or ignores them.',
   fix: 'Use what replaces the feature. The finding names it.',
   spec: specPage('changelog'),
   watch(report, scene) {
@@ -128,7 +128,7 @@ const deprecatedFeature: Rule = {
   id: 'deprecated-feature',
   severity: 'info',
   title: 'A deprecated feature',
-  why: 'It still works, but a later revision may remove it: HTTP+SSE, roots, sampling, logging and dynamic client registration.',
+  why: 'It still works, but a later protocol version may remove it: HTTP+SSE, roots, sampling, logging and dynamic client registration.',
   fix: 'Plan to move to what replaces it.',
   spec: specPage('deprecated'),
   watch(report) {
@@ -168,7 +168,7 @@ export const modernRules: Family = {
       id: 'missing-request-meta',
       severity: 'error',
       title: 'A request without its _meta',
-      why: 'With no handshake, each request has to say its revision and the client’s capabilities. The server must refuse one that does not.',
+      why: 'With no handshake, each request has to say its protocol version and the client’s capabilities. The server must refuse one that does not.',
       fix: `Put "${META.protocolVersion}" and "${META.clientCapabilities}" in the _meta of every request.`,
       spec: specPage('basic#_meta'),
       watch: (report) => ({

@@ -73,10 +73,10 @@ export const probeRules: Family = {
       severity: 'warning',
       title: 'The server exits on server/discover',
       why: 'Hosts that know 2026-07-28 send it first, to learn the server’s era. With this server they fail, or have to start it twice.',
-      fix: 'Answer an unknown request with the error -32601 and keep running, before initialize too. A newer SDK usually does.',
+      fix: 'Respond to an unknown request with the error -32601 and keep running, before initialize too. A newer SDK usually does.',
       spec: specPage('basic/transports/stdio#backward-compatibility'),
       watch(report, scene) {
-        /** The exit may have had another cause, until a run without the probe has worked. */
+        /** The exit may have had another cause, until a run without server/discover has worked. */
         let suspect: Spot | undefined;
         return {
           event(record, slot) {

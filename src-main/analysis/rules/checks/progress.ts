@@ -17,9 +17,9 @@ interface Progress {
   lasting?: boolean;
 }
 
-/** A rule on progress notifications. `judge` gets the state of the token, if a request gave it. */
+/** A rule on progress notifications. `check` gets the state of the token, if a request gave it. */
 function progressWatch(
-  judge: (
+  check: (
     seen: Seen,
     token: unknown,
     progress: Progress | undefined,
@@ -55,7 +55,7 @@ function progressWatch(
           token !== undefined &&
           !(scene.crowded && progress && progress.call !== seen.exchange?.sent?.call)
         )
-          judge(seen, token, progress, report);
+          check(seen, token, progress, report);
       },
       runEnd: () => Object.values(tokens).forEach((known) => known.clear()),
     };

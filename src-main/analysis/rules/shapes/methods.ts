@@ -106,17 +106,17 @@ const sampled: Fields = {
 };
 
 const formField = object({ type: oneOf('string', 'number', 'integer', 'boolean', 'array') });
-const formQuestion = object(
+const formElicitation = object(
   {
     message: string,
     requestedSchema: object({ type: oneOf('object'), properties: mapOf(formField) }, { required: strings }),
   },
   { mode: oneOf('form', 'url') },
 );
-const linkQuestion = object({ message: string, url });
-const oldLinkQuestion = object({ message: string, url, elicitationId: string });
+const urlElicitation = object({ message: string, url });
+const legacyUrlElicitation = object({ message: string, url, elicitationId: string });
 const elicitation = chosen((value, revision) =>
-  dig(value, 'mode') !== 'url' ? formQuestion : isModern(revision) ? linkQuestion : oldLinkQuestion,
+  dig(value, 'mode') !== 'url' ? formElicitation : isModern(revision) ? urlElicitation : legacyUrlElicitation,
 );
 const sampling = object(
   { messages: arrayOf(object(sampled)), maxTokens: integer },
@@ -222,21 +222,21 @@ const result = (required: Fields, optional: Fields = {}): Shape =>
   object(required, { _meta: allOf(meta, resultMeta), ...optional });
 const page = (field: string, item: Shape): Shape =>
   result({ [field]: arrayOf(item) }, { nextCursor: string });
-const oldTask = object({ task });
-const questions = mapOf(
+const createTaskResult = object({ task });
+const inputRequests = mapOf(
   tagged('method', {
     'elicitation/create': object({ params: elicitation }),
     'sampling/createMessage': object({ params: sampling }),
     'roots/list': anyObject,
   }),
 );
-const asking = result({}, { inputRequests: questions, requestState: string });
+const asking = result({}, { inputRequests, requestState: string });
 const askingNothing = satisfying('a result with inputRequests, requestState or both', () => false);
 
-/** A call may also answer that it needs input, or that it has become a task. */
+/** A call may also respond that it needs input, or that it has become a task. */
 const orInterim = (final: Shape): Shape =>
   chosen((value, revision) => {
-    if (taskIn(value)) return dig(value, 'resultType') === 'task' ? task : oldTask;
+    if (taskIn(value)) return dig(value, 'resultType') === 'task' ? task : createTaskResult;
     if (!isModern(revision) || !needsInput(value)) return final;
     return (dig(value, 'inputRequests') ?? dig(value, 'requestState')) === undefined ? askingNothing : asking;
   });

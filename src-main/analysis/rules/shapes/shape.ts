@@ -1,4 +1,4 @@
-// The SDK's schemas know one revision, fill in missing fields and copy each value. These only look.
+// The SDK's schemas know one protocol version, fill in missing fields and copy each value. These only look.
 import type { JsonPath } from '@shared/json/text';
 import { isObject } from '@shared/json/values';
 import { quote } from '../rule';
@@ -7,7 +7,7 @@ export interface Inspection {
   revision: string;
   /** Where the walk is. It changes, so copy it. */
   path: JsonPath;
-  /** `mild` is for what a later revision allows, or hosts tolerate. `rule` is set for a fault that has a rule of its own. */
+  /** `mild` is for what a later protocol version allows, or hosts tolerate. `rule` is set for a fault that has a rule of its own. */
   fault(problem: string, mild?: boolean, rule?: string): void;
   /** Given each string that should be base64. */
   base64?(text: string): void;
@@ -108,7 +108,7 @@ export function chosen(choose: (value: unknown, revision: string) => Shape): Sha
   return (value, inspection) => choose(value, inspection.revision)(value, inspection);
 }
 
-/** Something that came with a revision. */
+/** Something that came with a protocol version. */
 export function since(revision: string, shape: Shape): Shape {
   return (value, inspection) => {
     if (inspection.revision < revision)

@@ -33,7 +33,7 @@ export const command: CliCommand<CheckOptions> = {
   define: (check) =>
     addServerOptions(check.argument('[file]', 'a recording, in place of a server'))
       .addOption(
-        new Option('--fail-on <severity>', 'exit with 1 for a finding this grave')
+        new Option('--fail-on <severity>', 'exit with 1 for a finding this severe')
           .choices(['error', 'warning'])
           .default('error'),
       )

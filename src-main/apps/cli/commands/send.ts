@@ -20,7 +20,7 @@ interface SendOptions extends ConnectOptions {
   frameHeader?: string[];
 }
 
-/** A frame that is no request is owed no reply, but a server may still complain about it. */
+/** A frame that is no request is owed no response, but a server may still complain about it. */
 const COMPLAINT_WAIT_MS = 1500;
 
 export const command: CliCommand<SendOptions> = {
@@ -49,7 +49,7 @@ export const command: CliCommand<SendOptions> = {
         frames.map((frame) => exchange(conversation, recording, frame, headers)),
       );
       // A line that is no request takes any response for its own.
-      const responses = new Set(outcomes.flatMap(({ reply }) => reply ?? []));
+      const responses = new Set(outcomes.flatMap(({ text }) => text ?? []));
       if (responses.size === 0) warn('Sent. No response came, and none is owed: the frame is no request.');
       for (const response of responses)
         if (json) printJson(response);
@@ -84,7 +84,7 @@ async function exchange(
   recording: Recording,
   bytes: Buffer,
   headers: HeaderOverrides,
-): Promise<{ reply?: string; failed: boolean }> {
+): Promise<{ text?: string; failed: boolean }> {
   const { messages, problem } = parseFrame(bytes.toString());
   const { modern, channel } = conversation.speaker;
   const isBare = conversation.peer === undefined;
@@ -103,23 +103,22 @@ async function exchange(
   );
   const { sent, call } = conversation.sendRaw(bytes, headers);
   if (call) {
-    const answered = call.outcome.catch((error: unknown) => {
-      // An answer under another id, or none, is still what the user wants to see.
+    const ended = call.outcome.catch((error: unknown) => {
+      // A response under another id, or none, is still what the user wants to see.
       if (!response) throw error;
     });
     const isValid = !problem && messages.length === 1 && messages.every(isWellFormed);
-    const refused = responded.then(() => settlesWithin(answered, COMPLAINT_WAIT_MS)).then(() => {});
-    const outcome = await (isValid ? answered : Promise.race([answered, refused]));
-    if (outcome) return { reply: frameText(recording.read(outcome.reply.seq)), failed: isFailure(outcome) };
+    const refused = responded.then(() => settlesWithin(ended, COMPLAINT_WAIT_MS)).then(() => {});
+    const outcome = await (isValid ? ended : Promise.race([ended, refused]));
+    if (outcome) return { text: frameText(recording.read(outcome.reply.seq)), failed: isFailure(outcome) };
   } else {
     const { failure, status } = await sent.delivery;
     if (failure && !response) throw new ConnectionError(failure);
     if (status === undefined) await settlesWithin(responded, COMPLAINT_WAIT_MS);
-    const { ended } = channel;
-    if (ended && !response) throw new ConnectionError(ended);
+    if (channel.ended && !response) throw new ConnectionError(channel.ended);
   }
   const failed = response?.parsed?.messages.some((message) => errorOf(message) !== undefined) === true;
-  return { reply: response && frameText(response.record), failed };
+  return { text: response && frameText(response.record), failed };
 }
 
 function frameText(record: Arrival['record'] | undefined): string | undefined {
