@@ -10,7 +10,7 @@ test.each([
   ['src-main/connect/a.ts', '../analysis/b', 'connect may not import analysis'],
   ['src-main/connect/a.ts', '../proxy/b', 'connect may not import proxy'],
   ['src-main/proxy/a.ts', '../workflows/b', 'proxy may not import workflows'],
-  ['src-main/workflows/a.ts', '../api/b', 'workflows may not import api'],
+  ['src-main/api/a.ts', '../workflows/b', 'api may not import workflows'],
   ['src-main/api/a.ts', '../apps/cli/b', 'api may not import apps'],
   ['src-main/extra/a.ts', '../platform/b', 'src-main/extra is not one of the groups'],
   ['src-renderer/ui/a.ts', '../core/b', 'ui may not import core'],
