@@ -113,7 +113,7 @@ export function needsInput(result: unknown): boolean {
   return dig(result, 'resultType') === 'input_required';
 }
 
-/** For the last result of a 2026-07-28 call. Clients must take a `resultType` that they cannot follow as invalid. */
+/** For the last result of a call. Clients must take a `resultType` that they cannot follow as invalid. */
 export function hasInvalidResultType(result: unknown): boolean {
   const resultType = dig(result, 'resultType');
   return resultType !== undefined && resultType !== 'complete';

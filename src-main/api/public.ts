@@ -103,9 +103,9 @@ export interface Flow {
   /** Undefined while it is pending. */
   readonly durationMs: number | undefined;
   readonly params: Json;
-  /** Set for `ok` and `tool-error`. */
+  /** Set where the response has one, as for `ok` and `tool-error`. */
   readonly result: Json;
-  /** Set for `rpc-error`. */
+  /** The JSON-RPC error. */
   readonly error: Json;
   /** The exact JSON text of the result or the error. */
   readonly text: string | undefined;

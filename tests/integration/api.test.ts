@@ -128,6 +128,19 @@ test('a call that times out, is cut off or loses its server has that outcome', a
   expect((await hanging).outcome).toBe('lost');
 });
 
+test('a result with an unknown resultType is not ok, live or recorded', async () => {
+  const client = await connected(
+    scripted(`serveLines({
+      'server/discover': () => ({ resultType: 'complete', supportedVersions: ['2026-07-28'], capabilities: {} }),
+      'tools/call': () => ({ resultType: 'partial', ...textResult('half') }),
+    })`),
+  );
+  const expected = { outcome: 'rpc-error', result: { resultType: 'partial' } };
+  expect(await client.callTool('t')).toMatchObject(expected);
+  await client.close();
+  expect((await openRecording(client.recordingPath)).flows().at(-1)).toMatchObject(expected);
+});
+
 test('findings include a result that breaks its output schema, and a failed list rejects', async () => {
   const client = await connected(
     scripted(`serveLines(toolHandlers({ t: {

@@ -83,7 +83,7 @@ export class LiveSession extends Session {
   }
 
   override summary(): SessionSummary {
-    const { server, status, failure, opening } = this.connection;
+    const { server, status, failure, connectionTimeout } = this.connection;
     const recorded = super.summary();
     return {
       ...recorded,
@@ -97,8 +97,8 @@ export class LiveSession extends Session {
       failure,
       login: this.loginGuide.wait,
       connecting:
-        status === 'connecting' && opening
-          ? { since: opening.since, deadline: opening.deadline.at }
+        status === 'connecting' && connectionTimeout
+          ? { since: connectionTimeout.since, deadline: connectionTimeout.deadline.at }
           : undefined,
     };
   }

@@ -12,7 +12,7 @@ export function workspaceHandlers(workspace: Workspace): Handlers<typeof workspa
     connectDemo: () => workspace.connect(demoServer()),
     restart: ({ session }) => void workspace.connect(workspace.live(session).connection.server),
     keepWaiting({ session }) {
-      workspace.live(session).connection.opening?.deadline.stop();
+      workspace.live(session).connection.connectionTimeout?.deadline.stop();
       workspace.changed('workspace');
     },
     disconnect: ({ session }) => workspace.live(session).connection.close(),

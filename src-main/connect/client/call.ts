@@ -11,11 +11,11 @@ import { type Reply, Unanswered } from './channel';
 import { Deadline } from './deadline';
 import { type Outcome, outcomeOf } from './outcome';
 import { inputRequestsIn } from '../../recording/flows/input-requests';
-import { type Answerer, answerQuestion } from './questions';
+import { type InputSource, respondToInputRequest } from './questions';
 import type { SentFrame, Speaker } from './speaker';
 import { followTask } from './tasks';
 
-export interface CallContext extends Answerer {
+export interface CallContext extends InputSource {
   speaker: Speaker;
   timeoutMs: number;
   /** Fetches the tools again, and says whether this one's mirrored headers are now others. */
@@ -34,7 +34,7 @@ export class Call {
   private refusals = 0;
   private readonly over = new AbortController();
 
-  /** Without `request`, the first reply is the outcome whatever it says. */
+  /** Without `request`, the first response is the outcome whatever it says. */
   constructor(
     readonly context: CallContext,
     first: SentFrame,
@@ -113,40 +113,40 @@ export class Call {
     }
   }
 
-  /** Asks each of a reply's `inputRequests` that is not in `answered`, and adds it there. */
-  async gatherInput(reply: Reply, answered = new Set<string>()): Promise<Map<string, unknown>> {
+  /** Handles each of a response's `inputRequests` that is not in `handled`, and adds it there. */
+  async gatherInput(reply: Reply, handled = new Set<string>()): Promise<Map<string, unknown>> {
     const responses = new Map<string, unknown>();
-    for (const [key, question] of inputRequestsIn(reply)) {
-      if (answered.has(key)) continue;
-      answered.add(key);
-      const answer = await this.aside(answerQuestion(this.context, question, this.signal));
+    for (const [key, input] of inputRequestsIn(reply)) {
+      if (handled.has(key)) continue;
+      handled.add(key);
+      const given = await this.aside(respondToInputRequest(this.context, input, this.signal));
       // An input round has no way to carry an error.
-      if ('error' in answer)
+      if ('error' in given)
         throw this.abandon('cancelled', {
           stage: 'answer',
-          message: `${answer.error.message} The call cannot go on without it.`,
+          message: `${given.error.message} The call cannot go on without it.`,
         });
-      responses.set(key, answer.result);
+      responses.set(key, given.result);
     }
     return responses;
   }
 
   checkRounds(rounds: number): void {
-    if (rounds > LIMITS.inputRounds) throw this.stopAsking();
+    if (rounds > LIMITS.inputRounds) throw this.stopAtLimit();
   }
 
   noteRefusal(): void {
     this.refusals++;
   }
 
-  /** An old server has no rounds to count. One that asks on after this many refusals will not stop. */
-  admitsQuestion(): boolean {
+  /** A legacy server has no rounds to count. One that asks on after this many refusals will not stop. */
+  admitsInputRequest(): boolean {
     if (this.refusals < LIMITS.inputRounds) return true;
-    this.stopAsking();
+    this.stopAtLimit();
     return false;
   }
 
-  private stopAsking(): Unanswered {
+  private stopAtLimit(): Unanswered {
     return this.abandon('limit', {
       stage: 'answer',
       message: `Stopped after ${LIMITS.inputRounds} rounds: the server keeps asking for input.`,
@@ -177,7 +177,7 @@ export class Call {
     }
     const task = method === 'tools/call' ? taskIn(reply.message.value.result) : undefined;
     const outcome = task ? await followTask(this, task) : outcomeOf(reply);
-    if (!this.context.speaker.modern || outcome.field === 'error' || !hasInvalidResultType(outcome.value))
+    if (outcome.field === 'error' || !hasInvalidResultType(outcome.value))
       return outcome;
     const resultType = clip(JSON.stringify(dig(outcome.value, 'resultType')), 100);
     throw this.abandon('transport', {
@@ -197,8 +197,8 @@ export class Call {
 
   private timeOut(): void {
     this.context.speaker.channel.flush();
-    const message = `No answer or progress came for ${formatDuration(this.deadline.milliseconds)}.`;
-    // What was flushed may have been the answer.
+    const message = `No response or progress came for ${formatDuration(this.deadline.milliseconds)}.`;
+    // What was flushed may have been the response.
     setImmediate(() => {
       const nearMiss = this.current.nearMiss();
       this.abandon('timeout', {

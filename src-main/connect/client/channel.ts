@@ -18,12 +18,12 @@ import {
 } from '../transports/transport';
 import { afterInput } from '../transports/waiting';
 import { type OpenRequest, OpenRequests } from './open-requests';
-import { errorWithoutId, StrayAnswers, wrongId } from './stray-answers';
+import { errorWithoutId, StrayResponses, wrongId } from './stray-responses';
 
-/** An unreadable answer may be a debug print of the real one, which then follows at once. */
-const REAL_ANSWER_WAIT_MS = 250;
+/** An unreadable response may be a debug print of the real one, which then follows at once. */
+const REAL_RESPONSE_WAIT_MS = 250;
 
-/** A request that will get no answer. The reason is already in the log. */
+/** A request that will get no response. The reason is already in the log. */
 export class Unanswered extends ConnectionError {
   constructor(
     failure: Failure,
@@ -50,11 +50,11 @@ export interface Sent {
   delivery: Promise<Delivery>;
   /** Rejects with `Unanswered`. It never settles for a frame that is no request. */
   reply: Promise<Reply>;
-  /** What came that may have been meant as its answer, and why it was none. */
+  /** What came that may have been meant as its response, and why it was none. */
   nearMiss(): Failure | undefined;
-  /** Whether the server has turned it away, and it waits for a login to be sent again. */
-  awaitsLogin(): boolean;
-  /** Stops waiting, and on HTTP can close the response too. False if it had been answered. */
+  /** Whether the server has turned it away, and it waits for authorization to be sent again. */
+  awaitsAuthorization(): boolean;
+  /** Stops waiting, and on HTTP can close the response too. False if its response had come. */
   abandon(cause: AbandonCause, failure: Failure, options?: { hangUp?: boolean }): boolean;
 }
 
@@ -78,11 +78,11 @@ export interface ChannelOptions {
 /** One run of one transport, and the requests in flight on it. */
 export class Channel {
   ended?: Failure;
-  /** While set, an answer under an id that nobody used ends the wait: only one thing can have been meant. */
-  opening = true;
+  /** While set, a response under an id that nobody used ends the wait: only one thing can have been meant. */
+  initializing = true;
   private transport?: Transport;
   private readonly waiting = new OpenRequests<Waiting>();
-  private readonly strays = new StrayAnswers();
+  private readonly strays = new StrayResponses();
   private readonly stopObserving: () => void;
   readonly wire: Wire;
 
@@ -118,7 +118,7 @@ export class Channel {
     this.transport?.listen?.(headers);
   }
 
-  /** Records what has come without a newline, as the last look before giving up. */
+  /** Records what has come without a newline, as the last look before a timeout. */
   flush(): void {
     this.transport?.flush?.();
   }
@@ -149,7 +149,7 @@ export class Channel {
       if (wasWaiting && hangUp) response.abort();
       return wasWaiting;
     };
-    const answer = new Promise<RecordedMessage>((resolve, reject) => {
+    const received = new Promise<RecordedMessage>((resolve, reject) => {
       if (!request) return;
       this.waiting
         .get(request.id)
@@ -169,19 +169,19 @@ export class Channel {
       ? Promise.resolve(undelivered({ stage: 'recording', message: unrecorded }))
       : transport.send({ seq, bytes, headers, signal: response.signal, shouldResume: isWaiting });
     const delivery = sending.then((outcome) => {
-      if (outcome.final) giveUp('transport', outcome.failure ?? nearMiss ?? noAnswerIn(outcome), outcome);
+      if (outcome.final) giveUp('transport', outcome.failure ?? nearMiss ?? noResponseIn(outcome), outcome);
       return outcome;
     });
     const httpStatus = (): number => flowAt(this.options.recording, seq)?.httpStatus ?? 0;
-    const reply = answer.then(async (message): Promise<Reply> =>
+    const reply = received.then(async (message): Promise<Reply> =>
       httpStatus() >= 400 ? { ...message, refusal: await delivery } : message,
     );
     reply.catch(() => {});
-    const awaitsLogin = (): boolean => {
+    const awaitsAuthorization = (): boolean => {
       const status = httpStatus();
       return status === 401 || status === 403 || isRedirect(status);
     };
-    return { seq, delivery, reply, abandon, awaitsLogin, nearMiss: () => nearMiss };
+    return { seq, delivery, reply, abandon, awaitsAuthorization, nearMiss: () => nearMiss };
   }
 
   async close(failure: Failure = CLOSED, patienceMs?: number): Promise<void> {
@@ -206,7 +206,7 @@ export class Channel {
     const request = stray && (stray.id === undefined ? this.waiting.onlyCall() : this.waiting.get(stray.id));
     if (!stray || !request) return;
     request.suspect(stray.failure);
-    afterInput(REAL_ANSWER_WAIT_MS, () => request.abandon('transport', request.nearMiss() ?? stray.failure));
+    afterInput(REAL_RESPONSE_WAIT_MS, () => request.abandon('transport', request.nearMiss() ?? stray.failure));
   }
 
   private settle(response: RecordedMessage): void {
@@ -229,15 +229,15 @@ export class Channel {
     if (id === 'null' && !('result' in value)) return meant.suspect(errorWithoutId(errorOf(response)));
     const failure = wrongId(id, meant.method, meant.id);
     meant.suspect(failure);
-    if (sameDigits || this.opening) meant.abandon('transport', failure);
+    if (sameDigits || this.initializing) meant.abandon('transport', failure);
     else notice(this.wire, failure.message);
   }
 }
 
-function noAnswerIn({ status }: Delivery): Failure {
+function noResponseIn({ status }: Delivery): Failure {
   return {
     stage: 'answer',
-    message: `The response${status ? ` (HTTP ${status})` : ''} ended without an answer to the request.`,
+    message: `The HTTP response${status ? ` (${status})` : ''} ended without a JSON-RPC response to the request.`,
     advice: 'The server has to send the JSON-RPC response before it ends the body or the stream.',
   };
 }

@@ -2,11 +2,11 @@ import type { Conversation } from './conversation';
 import { Deadline } from './deadline';
 
 interface Timed {
-  opening?: { deadline: Deadline };
+  connectionTimeout?: { deadline: Deadline };
   conversation?: Conversation;
 }
 
-/** The time limits of one connection, which all stand still during a login: the server is not the slow one then. */
+/** The time limits of one connection, which all stand still during authorization: the server is not the slow one then. */
 export class Clocks {
   private readonly waits = new Set<Deadline>();
 
@@ -14,9 +14,9 @@ export class Clocks {
 
   /** Returns the function that lets them run again. */
   hold(): () => void {
-    const { opening, conversation } = this.connection;
+    const { connectionTimeout, conversation } = this.connection;
     const calls = [...(conversation?.calls.values() ?? [])].map(({ deadline }) => deadline);
-    const releases = [opening?.deadline, ...calls, ...this.waits].map((deadline) => deadline?.hold());
+    const releases = [connectionTimeout?.deadline, ...calls, ...this.waits].map((deadline) => deadline?.hold());
     return () => releases.forEach((release) => release?.());
   }
 

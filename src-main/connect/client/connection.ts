@@ -42,7 +42,7 @@ export class Connection implements ConversationHost {
   failure?: Failure;
   /** The newest one, which stays readable after it has ended. */
   conversation?: Conversation;
-  opening?: ConnectionTimeout;
+  connectionTimeout?: ConnectionTimeout;
   /** Undefined for a server that takes none. */
   login?: Login;
   readonly recording: LiveRecording;
@@ -218,7 +218,7 @@ export class Connection implements ConversationHost {
 
   private begin(speaker: Speaker, renewal: boolean): Conversation {
     const { channel, revision } = speaker;
-    channel.opening = false;
+    channel.initializing = false;
     this.status = 'ready';
     this.recording.append({
       type: 'connection',
@@ -261,14 +261,14 @@ export class Connection implements ConversationHost {
 
   /** Returns the function that stops it. */
   private startClock(expired: (failure: Failure) => void): () => void {
-    const opening = (this.opening = new ConnectionTimeout(this.server, this.recording, (failure) => {
+    const connectionTimeout = (this.connectionTimeout = new ConnectionTimeout(this.server, this.recording, (failure) => {
       this.channel?.flush();
-      setImmediate(() => this.opening === opening && expired(failure));
+      setImmediate(() => this.connectionTimeout === connectionTimeout && expired(failure));
     }));
     this.options.onChange?.();
     return () => {
-      opening.stop();
-      if (this.opening === opening) this.opening = undefined;
+      connectionTimeout.stop();
+      if (this.connectionTimeout === connectionTimeout) this.connectionTimeout = undefined;
       this.options.onChange?.();
     };
   }

@@ -11,19 +11,19 @@ import { Listing } from '../../recording/flows/listing';
 import { connectionState } from '../../recording/flows/peer';
 import { Call, type CallContext } from './call';
 import {
-  answerQuestion,
+  respondToInputRequest,
   cancelledResponse,
   isForPerson,
   isRefusal,
-  questionIn,
+  inputRequestIn,
   withFileUri,
   type Asker,
 } from './questions';
 import type { HeaderOverrides, SentFrame, Speaker } from './speaker';
 
-/** Who hears what the server says of its own accord. */
+/** Handlers for what the server sends unrequested. */
 export interface Listeners {
-  /** By default every question is declined. */
+  /** By default every input request is declined. */
   ask?: Asker;
   asksForRoots?: boolean;
   /** Each notification from the server. */
@@ -36,12 +36,12 @@ export interface ConversationHost {
   options: Listeners;
 }
 
-/** What can be said between one handshake and the end of its channel or session. */
+/** The requests and responses between one handshake and the end of its channel or session. */
 export class Conversation {
   /** The calls under way, by the `seq` of their first request. */
   readonly calls: Map<number, Call>;
   /** The server's open requests, by id. */
-  private readonly asked: Map<string, AbortController>;
+  private readonly inputRequests: Map<string, AbortController>;
   private tools?: Map<unknown, unknown>;
   private knownPeer?: Peer;
 
@@ -52,7 +52,7 @@ export class Conversation {
     previous?: Conversation,
   ) {
     this.calls = previous?.calls ?? new Map();
-    this.asked = previous?.asked ?? new Map();
+    this.inputRequests = previous?.inputRequests ?? new Map();
     this.tools = previous?.tools;
   }
 
@@ -85,13 +85,13 @@ export class Conversation {
     return this.track(call);
   }
 
-  /** Sends any bytes as one frame. If they hold a request, `call` waits for its first reply. */
+  /** Sends any bytes as one frame. If they hold a request, `call` waits for its first response. */
   sendRaw(text: string | Buffer, headers?: HeaderOverrides): { sent: SentFrame; call?: Call } {
     const sent = this.speaker.sendText(text, headers);
     return { sent, call: sent.id === undefined ? undefined : this.track(new Call(this.context(), sent)) };
   }
 
-  /** All pages. A refusal ends up in the listing's `problem`; no answer at all rejects. */
+  /** All pages. A refusal ends up in the listing's `problem`; no response at all rejects. */
   async list(kind: ListKind, signal?: AbortSignal): Promise<Listing> {
     const listing = new Listing(kind);
     while (!listing.finished)
@@ -108,41 +108,41 @@ export class Conversation {
 
   receive(incoming: RecordedMessage): void {
     const { message } = incoming;
-    if (message.kind === 'request') return queueMicrotask(() => void this.answer(incoming));
+    if (message.kind === 'request') return queueMicrotask(() => void this.respond(incoming));
     if (message.method === 'notifications/progress') this.callOf(incoming)?.deadline.extend();
     if (message.method === 'notifications/cancelled')
-      this.asked.get(JSON.stringify(dig(message.value, 'params', 'requestId')))?.abort();
+      this.inputRequests.get(JSON.stringify(dig(message.value, 'params', 'requestId')))?.abort();
     this.host.options.onNotification?.(incoming);
   }
 
   end(failure: Failure): void {
     for (const call of this.calls.values()) call.interrupt(failure);
-    for (const question of this.asked.values()) question.abort();
+    for (const input of this.inputRequests.values()) input.abort();
   }
 
-  private async answer(request: RecordedMessage): Promise<void> {
+  private async respond(request: RecordedMessage): Promise<void> {
     const id = request.message.id ?? 'null';
     const wanted = new AbortController();
     // A server's pings are no sign that the call is getting anywhere.
     const call = isForPerson(request.message.method) ? this.callOf(request) : undefined;
-    // Any answer, even a refusal, would bring the next question, with no call left to stop.
-    if (call && !call.admitsQuestion()) return;
+    // Any response, even a refusal, would bring the next request, with no call left to stop.
+    if (call && !call.admitsInputRequest()) return;
     const release = call?.deadline.hold();
-    // A question outlives a call that was answered, but not one that was given up.
+    // An input request outlives a call that got its response, but not one that was cancelled or timed out.
     call?.outcome.catch(() => {
-      if (this.asked.get(id) !== wanted || wanted.signal.aborted) return;
+      if (this.inputRequests.get(id) !== wanted || wanted.signal.aborted) return;
       wanted.abort();
       this.speaker.respond(id, cancelledResponse(request.message.method));
     });
-    this.asked.set(id, wanted);
-    const answer = await answerQuestion(this.context(), questionIn(request), wanted.signal).catch(
+    this.inputRequests.set(id, wanted);
+    const response = await respondToInputRequest(this.context(), inputRequestIn(request), wanted.signal).catch(
       () => undefined,
     );
-    this.asked.delete(id);
+    this.inputRequests.delete(id);
     release?.();
-    if (!answer || wanted.signal.aborted) return;
-    this.speaker.respond(id, answer);
-    if (isRefusal(answer)) call?.noteRefusal();
+    if (!response || wanted.signal.aborted) return;
+    this.speaker.respond(id, response);
+    if (isRefusal(response)) call?.noteRefusal();
   }
 
   private callOf({ seq }: RecordedMessage): Call | undefined {

@@ -25,7 +25,7 @@ import {
   speaksModern,
   suggestsLegacyTransport,
 } from './handshake-responses';
-import { Speaker, type Voice } from './speaker';
+import { Speaker, type SenderContext } from './speaker';
 
 const PROBE_WAIT_MS = 1800;
 /** Two responses that were both held up by a slow start may come in either order. */
@@ -45,7 +45,7 @@ export interface EraMemory {
   legacy?: string;
 }
 
-export interface HandshakeHost extends Voice {
+export interface HandshakeHost extends SenderContext {
   memory: EraMemory;
   /** Ends the current channel, if any, records `note`, and starts another. Throws if the handshake was called off. */
   openChannel(kind: TransportKind, note?: ConnectionEntry): Promise<Channel>;

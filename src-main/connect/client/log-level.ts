@@ -2,7 +2,7 @@ import { describeError } from '@shared/messages';
 import type { LogLevel } from '@shared/revisions';
 import type { Conversation } from './conversation';
 
-/** The old era sets the level with a request; the new one sends it in every request's `_meta`. */
+/** The legacy era sets the level with a request; the modern one sends it in every request's `_meta`. */
 export async function applyLogLevel(conversation: Conversation, level: LogLevel | undefined): Promise<void> {
   if (!level || conversation.speaker.modern || !conversation.peer?.capabilities.logging) return;
   const { field, value } = await conversation.call('logging/setLevel', { level }).outcome;

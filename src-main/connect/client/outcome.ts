@@ -6,7 +6,7 @@ import type { Reply } from './channel';
 /** How a call ended. */
 export interface Outcome {
   reply: Reply;
-  /** The path in the reply's JSON of the object that holds `result` or `error`. */
+  /** The path in the response's JSON of the object that holds `result` or `error`. */
   path: JsonPath;
   field: 'result' | 'error';
   /** The value of that field, for logic. */

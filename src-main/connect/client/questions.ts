@@ -1,4 +1,4 @@
-// What a server asks, whether as a request of its own or inside an `input_required` result.
+// Input requests, whether they come as requests of the server's own or inside an `input_required` result.
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Question } from '@shared/api/calls';
@@ -9,22 +9,22 @@ import { ERROR_CODES } from '@shared/revisions';
 import type { Root } from '@shared/server-config';
 import type { RecordedMessage } from '../../recording/store/recording';
 
-/** Gives the result as JSON text, or undefined to refuse. `signal` fires when the answer is no longer wanted. */
-export type Asker = (question: Omit<Question, 'id'>, signal: AbortSignal) => Promise<string | undefined>;
+/** Gives the result as JSON text, or undefined to refuse. `signal` fires when the result is no longer wanted. */
+export type Asker = (input: Omit<Question, 'id'>, signal: AbortSignal) => Promise<string | undefined>;
 
-export interface Answerer {
+export interface InputSource {
   ask: Asker;
   roots(): Root[];
   /** Where set, the asker answers `roots/list` too, and `roots()` only when it refuses. */
   asksForRoots?: boolean;
 }
 
-export type Answer = { result: unknown } | { error: { code: number; message: string } };
+export type InputResponse = { result: unknown } | { error: { code: number; message: string } };
 
 /** The code that the spec's own example uses for a user's refusal. */
 const USER_REJECTED = -1;
 
-/** Wirelens answers every other request by itself, at once. */
+/** Wirelens responds to every other request by itself, at once. */
 export function isForPerson(method = ''): boolean {
   return method === 'elicitation/create' || method === 'sampling/createMessage';
 }
@@ -35,36 +35,36 @@ export function withFileUri(root: Root): Root {
 }
 
 /** The response to an input request whose call has ended first. Without one, the server would wait for ever. */
-export function cancelledResponse(method: string | undefined): Answer {
+export function cancelledResponse(method: string | undefined): InputResponse {
   if (method === 'elicitation/create') return { result: { action: 'cancel' } };
   return { error: { code: USER_REJECTED, message: 'The call was cancelled.' } };
 }
 
-export function isRefusal(answer: Answer): boolean {
-  if ('error' in answer) return true;
-  const { result } = answer;
+export function isRefusal(response: InputResponse): boolean {
+  if ('error' in response) return true;
+  const { result } = response;
   const action = dig(result instanceof RawJson ? tryParse(result.text) : result, 'action');
   return action === 'decline' || action === 'cancel';
 }
 
-export async function answerQuestion(
-  answerer: Answerer,
-  question: Omit<Question, 'id'>,
+export async function respondToInputRequest(
+  source: InputSource,
+  input: Omit<Question, 'id'>,
   signal: AbortSignal,
-): Promise<Answer> {
-  const { method } = question;
+): Promise<InputResponse> {
+  const { method } = input;
   if (method === 'ping') return { result: {} };
   if (method !== 'roots/list' && !isForPerson(method)) {
     return { error: { code: ERROR_CODES.methodNotFound, message: `Method not found: ${method}` } };
   }
   const text =
-    method === 'roots/list' && !answerer.asksForRoots ? undefined : await answerer.ask(question, signal);
+    method === 'roots/list' && !source.asksForRoots ? undefined : await source.ask(input, signal);
   if (text !== undefined) return { result: new RawJson(compact(text)) };
-  if (method === 'roots/list') return { result: { roots: answerer.roots() } };
+  if (method === 'roots/list') return { result: { roots: source.roots() } };
   if (method === 'elicitation/create') return { result: { action: 'decline' } };
   return { error: { code: USER_REJECTED, message: 'The user refused the sampling request.' } };
 }
 
-export function questionIn({ seq, json, message }: RecordedMessage): Omit<Question, 'id'> {
+export function inputRequestIn({ seq, json, message }: RecordedMessage): Omit<Question, 'id'> {
   return { method: message.method ?? '', params: textAt(json, [...message.path, 'params']) ?? '{}', seq };
 }

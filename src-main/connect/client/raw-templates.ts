@@ -3,7 +3,7 @@ import type { JsonObject } from '@shared/json/values';
 import { isModern, MODERN_REVISION, NEWEST_LEGACY_REVISION } from '@shared/revisions';
 import type { ServerConfig } from '@shared/server-config';
 
-/** The `params` to start from for each method of a revision. Before any handshake, both openings are offered. */
+/** The `params` to start from for each method of a protocol version. Before any handshake, those of both eras are offered. */
 export function rawTemplates(server: ServerConfig, revision: string | undefined): Map<string, JsonObject> {
   const legacy = revision ?? NEWEST_LEGACY_REVISION;
   const task = { taskId: '' };

@@ -12,7 +12,7 @@ import type { Channel, Sent } from './channel';
 export type HeaderOverrides = Record<string, string | null>;
 
 /** What lasts across restarts. */
-export interface Voice {
+export interface SenderContext {
   server: ServerConfig;
   nextId(): number;
   /** A tool's `inputSchema`, for its mirrored headers. */
@@ -27,11 +27,11 @@ export interface SentFrame extends Sent {
 
 const WITH_PROGRESS = new Set(['tools/call', 'resources/read', 'prompts/get']);
 
-/** Words messages for one channel in one revision. Forms, raw frames and replays all leave through `sendText`. */
+/** Builds and sends JSON-RPC messages for one channel and one protocol version. Forms, raw frames and replays all leave through `sendText`. */
 export class Speaker {
   constructor(
     readonly channel: Channel,
-    private readonly voice: Voice,
+    private readonly context: SenderContext,
     /** Undefined before any handshake. */
     readonly revision?: string,
   ) {}
@@ -42,8 +42,8 @@ export class Speaker {
 
   /** A request under a fresh id. `params` may hold `RawJson`. */
   compose(method: string, params: JsonObject = {}): string {
-    const id = this.voice.nextId();
-    const { server } = this.voice;
+    const id = this.context.nextId();
+    const { server } = this.context;
     const meta = {
       ...(this.revision && this.modern ? modernMeta(server, this.revision) : {}),
       ...(WITH_PROGRESS.has(method) ? { progressToken: id } : {}),
@@ -81,7 +81,7 @@ export class Speaker {
         message.method === 'tools/call' ? asString(dig(message.value, 'params', 'name')) : undefined;
       Object.assign(
         headers,
-        mirroredHeaders(message, json, tool === undefined ? undefined : this.voice.toolSchema(tool)),
+        mirroredHeaders(message, json, tool === undefined ? undefined : this.context.toolSchema(tool)),
       );
     }
     const overridden = new Set(Object.keys(overrides).map((name) => name.toLowerCase()));
@@ -94,10 +94,10 @@ export class Speaker {
     return { ...sent, id: request?.id, method: request?.method };
   }
 
-  /** Modern HTTP cancels by closing the response; everything else by a notification. False if it had been answered. */
+  /** Modern HTTP cancels by closing the response; everything else by a notification. False if its response had come. */
   cancel(sent: SentFrame, cause: AbandonCause, failure: Failure): boolean {
-    // A request that waits for a login has not begun, and must not go out again after it.
-    const hangUp = (this.modern && this.channel.kind === 'http') || sent.awaitsLogin();
+    // A request that waits for authorization has not begun, and must not go out again after it.
+    const hangUp = (this.modern && this.channel.kind === 'http') || sent.awaitsAuthorization();
     if (!sent.abandon(cause, failure, { hangUp })) return false;
     // The spec forbids cancelling initialize, which can be sent as a raw frame.
     if (!hangUp && sent.method !== 'initialize')

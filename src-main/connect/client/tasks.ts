@@ -21,7 +21,7 @@ interface TaskCall {
   cancelTask?: () => void;
   request(method: string, params: JsonObject): Promise<Reply>;
   aside<T>(work: Promise<T>): Promise<T>;
-  gatherInput(reply: Reply, answered: Set<string>): Promise<Map<string, unknown>>;
+  gatherInput(reply: Reply, handled: Set<string>): Promise<Map<string, unknown>>;
   checkRounds(rounds: number): void;
   abandon(cause: AbandonCause, failure: Failure): Unanswered;
 }
@@ -29,14 +29,14 @@ interface TaskCall {
 export async function followTask(call: TaskCall, created: JsonObject): Promise<Outcome> {
   const { speaker } = call.context;
   const taskId = String(created.taskId);
-  const answered = new Set<string>();
+  const handled = new Set<string>();
   let inputRounds = 0;
   let pause: AbortController | undefined;
   const afterCancel = ({ message }: Reply): void => {
     const refusal = errorOf(message);
     if (refusal !== undefined)
       notice(speaker.channel.wire, `The server refused to cancel the task: ${describeError(refusal)}`);
-    // Between polls the next poll tells how it ended. While a question is open, no poll is coming.
+    // Between polls the next poll tells how it ended. While an input request is open, no poll is coming.
     else if (pause) pause.abort();
     else if (call.deadline.at === undefined) call.abandon('cancelled', CANCELLED);
   };
@@ -58,10 +58,10 @@ export async function followTask(call: TaskCall, created: JsonObject): Promise<O
 
     if (task.status === 'working') continue;
     if (task.status === 'cancelled') throw call.abandon('cancelled', CANCELLED);
-    // The old era hands over both its questions and its result through tasks/result.
+    // The legacy era hands over both its input requests and its result through tasks/result.
     if (!speaker.modern) return fetchResult(call, taskId);
     if (task.status !== 'input_required') return finishedTask(call, reply, task);
-    const inputResponses = await call.gatherInput(reply, answered);
+    const inputResponses = await call.gatherInput(reply, handled);
     if (inputResponses.size === 0) continue;
     call.checkRounds(++inputRounds);
     await call.request('tasks/update', { taskId, inputResponses });

@@ -71,7 +71,7 @@ export function frameOf(fields: object): Buffer {
   return Buffer.from(stringifyExact({ jsonrpc: '2.0', ...fields }));
 }
 
-/** The revision that a modern message names itself. */
+/** The protocol version that a modern message names itself. */
 export function claimedRevision(message: Message | undefined): string | undefined {
   return asString(dig(message?.value, 'params', '_meta', META.protocolVersion));
 }

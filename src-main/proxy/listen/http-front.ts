@@ -5,7 +5,7 @@ import { notice } from '../../connect/transports/notices';
 import { claimedRevision, errorFrame, INVALID_REQUEST, PARSE_ERROR, singleOf } from './frames';
 import { HttpSession } from './http-session';
 import { listen, type Visit } from './listener';
-import { Reply } from './reply';
+import { HostExchange } from './host-exchange';
 import type { Serving, StartResponder } from './responder';
 import type { Recorder } from './traffic-log';
 
@@ -51,20 +51,20 @@ class HttpFront {
 
   handle(visit: Visit): void {
     const { method, url = '' } = visit.request;
-    const reply = new Reply(visit, this.log);
+    const exchange = new HostExchange(visit, this.log);
     const id = sessionIdOf(visit.request);
     if (!/^\/(mcp\/?)?(\?|$)/.test(url))
-      return refuse(reply, 404, `Nothing is here. The endpoint is ${PATH}.`);
-    if (method === 'POST') return this.post(visit.body, id, reply);
+      return refuse(exchange, 404, `Nothing is here. The endpoint is ${PATH}.`);
+    if (method === 'POST') return this.post(visit.body, id, exchange);
     if (id === SHARED || (method !== 'GET' && method !== 'DELETE')) {
-      reply.headers.push(['Allow', 'POST']);
-      return reply.empty(405);
+      exchange.headers.push(['Allow', 'POST']);
+      return exchange.empty(405);
     }
-    const session = this.known(id, reply);
+    const session = this.known(id, exchange);
     if (!session) return;
-    if (method === 'GET') return session.listen(reply);
+    if (method === 'GET') return session.listen(exchange);
     void session.close();
-    reply.empty(200);
+    exchange.empty(200);
   }
 
   async close(): Promise<void> {
@@ -72,33 +72,33 @@ class HttpFront {
     await Promise.all(this.closing);
   }
 
-  private post(body: Buffer, id: string, reply: Reply): void {
+  private post(body: Buffer, id: string, exchange: HostExchange): void {
     const { messages, json = '', problem } = parseFrame(body.toString());
     const [first] = messages;
     if (!first || problem === 'text-before') {
       const code = problem === 'not-jsonrpc' ? INVALID_REQUEST : PARSE_ERROR;
-      return refuse(reply, 400, 'The body is not a JSON-RPC message.', code);
+      return refuse(exchange, 400, 'The body is not a JSON-RPC message.', code);
     }
     const singles = messages.map((message) => singleOf(json, message));
-    this.sessionFor(first.method, claimedRevision(first) ? SHARED : id, reply)?.post(body, singles, reply);
+    this.sessionFor(first.method, claimedRevision(first) ? SHARED : id, exchange)?.post(body, singles, exchange);
   }
 
-  private sessionFor(method: string | undefined, id: string, reply: Reply): HttpSession | undefined {
+  private sessionFor(method: string | undefined, id: string, exchange: HostExchange): HttpSession | undefined {
     if (method !== 'initialize')
-      return id === SHARED ? (this.sessions.get(id) ?? this.open(id)) : this.known(id, reply);
+      return id === SHARED ? (this.sessions.get(id) ?? this.open(id)) : this.known(id, exchange);
     const own = [...this.sessions].flatMap(([key, session]) => (key === SHARED ? [] : [session]));
     if (own.length >= MAX_SESSIONS) {
       notice(this.log, `There are ${MAX_SESSIONS} sessions, so the one that was idle longest is ended.`);
       void (own.find((session) => session.idle) ?? own[0])?.close();
     }
     const fresh = randomUUID();
-    reply.headers.push(['Mcp-Session-Id', fresh]);
+    exchange.headers.push(['Mcp-Session-Id', fresh]);
     return this.open(fresh);
   }
 
-  private known(id: string, reply: Reply): HttpSession | undefined {
+  private known(id: string, exchange: HostExchange): HttpSession | undefined {
     const session = this.sessions.get(id);
-    if (!session) refuse(reply, 404, 'There is no such session. Send initialize to start a new one.');
+    if (!session) refuse(exchange, 404, 'There is no such session. Send initialize to start a new one.');
     else if (this.sessions.delete(id)) this.sessions.set(id, session);
     return session;
   }
@@ -118,6 +118,6 @@ function sessionIdOf({ headers }: IncomingMessage): string {
   return String(headers['mcp-session-id'] ?? SHARED);
 }
 
-function refuse(reply: Reply, status: number, message: string, code = INVALID_REQUEST): void {
-  reply.refuse(status, errorFrame(undefined, code, message));
+function refuse(exchange: HostExchange, status: number, message: string, code = INVALID_REQUEST): void {
+  exchange.refuse(status, errorFrame(undefined, code, message));
 }

@@ -20,7 +20,7 @@ import {
   swapped,
   TOKEN_PATHS,
 } from './frames';
-import type { Reply } from './reply';
+import type { HostExchange } from './host-exchange';
 import type { Responder, StartResponder } from './responder';
 import type { Recorder } from './traffic-log';
 
@@ -36,7 +36,7 @@ const UNSOLICITED = /list_changed$|resources\/updated$/;
 
 /** Its id and its progress token are as the responder knows them. */
 interface Waiting extends OpenRequest {
-  reply: Reply;
+  exchange: HostExchange;
   modern: boolean;
   token?: string;
   /** As the host sent them, where they had to be changed. */
@@ -49,7 +49,7 @@ export class HttpSession {
   private readonly waiting = new OpenRequests<Waiting>();
   private readonly unsent: Buffer[] = [];
   private readonly unread = new Backlog();
-  private stream?: Reply;
+  private stream?: HostExchange;
   private renamed = 0;
   private closing?: Promise<void>;
 
@@ -74,32 +74,32 @@ export class HttpSession {
     return this.responder.drained?.();
   }
 
-  post(body: Buffer, singles: Single[], reply: Reply): void {
-    reply.backlog = this.unread;
+  post(body: Buffer, singles: Single[], exchange: HostExchange): void {
+    exchange.backlog = this.unread;
     const isBatch = /^\s*\[/.test(body.toString('latin1', 0, 256));
     const swaps = singles.flatMap((single, position) =>
-      this.expect(single, reply).map(([path, text]): Swap => [isBatch ? [position, ...path] : path, text]),
+      this.expect(single, exchange).map(([path, text]): Swap => [isBatch ? [position, ...path] : path, text]),
     );
-    if (singles.every(({ message }) => message.kind !== 'request')) reply.empty(202);
-    reply.onDisconnect = () => this.disconnected(reply);
+    if (singles.every(({ message }) => message.kind !== 'request')) exchange.empty(202);
+    exchange.onDisconnect = () => this.disconnected(exchange);
     this.responder.receive(swaps.length > 0 ? swapped(body, swaps) : body);
   }
 
-  /** The GET stream of the old era. A new one takes the place of the last. */
-  listen(reply: Reply): void {
+  /** The GET stream of the legacy era. A new one takes the place of the last. */
+  listen(exchange: HostExchange): void {
     this.stream?.end();
-    this.stream = reply;
-    reply.backlog = this.unread;
-    reply.startStream();
-    for (const frame of this.unsent.splice(0)) reply.event(frame);
+    this.stream = exchange;
+    exchange.backlog = this.unread;
+    exchange.startStream();
+    for (const frame of this.unsent.splice(0)) exchange.event(frame);
   }
 
   close(failure?: Failure): Promise<void> {
     if (this.closing) return this.closing;
     const message = failure?.message ?? 'The session has ended.';
-    for (const { reply, id, host } of this.waiting.takeAll()) {
-      this.abandon(reply, 'transport', message);
-      reply.refuse(200, errorFrame(host?.id ?? id, ERROR_CODES.internal, message, failure?.evidence));
+    for (const { exchange, id, host } of this.waiting.takeAll()) {
+      this.recordEnd(exchange, 'transport', message);
+      exchange.refuse(200, errorFrame(host?.id ?? id, ERROR_CODES.internal, message, failure?.evidence));
     }
     this.stream?.end();
     this.closing = this.responder.close();
@@ -108,13 +108,13 @@ export class HttpSession {
   }
 
   /** Hosts without a session share one responder, and each counts its ids from the start. Gives the renaming that this needs. */
-  private expect(single: Single, reply: Reply): Swap[] {
+  private expect(single: Single, exchange: HostExchange): Swap[] {
     const { message } = single;
     if (message.method === 'notifications/cancelled') this.forget(idAt(single, CANCELLED_PATH));
     if (message.kind !== 'request') return [];
     const { id = '', method } = message;
     const token = idAt(single, TOKEN_PATHS.request);
-    const waiting: Waiting = { reply, method, modern: claimedRevision(message) !== undefined, id, token };
+    const waiting: Waiting = { exchange, method, modern: claimedRevision(message) !== undefined, id, token };
     if (this.waiting.get(id) || (token !== undefined && this.withToken(token))) {
       waiting.host = { id, token };
       waiting.id = `"wirelens-${++this.renamed}"`;
@@ -129,17 +129,17 @@ export class HttpSession {
   }
 
   private forget(id?: string): void {
-    const reply = this.waiting.take(id)?.reply;
-    if (reply && !this.isOwed(reply)) reply.end();
+    const exchange = this.waiting.take(id)?.exchange;
+    if (exchange && !this.isOwed(exchange)) exchange.end();
   }
 
-  /** In the modern era that cancels a request. In the old one it does not, and the server goes on. */
-  private disconnected(reply: Reply): void {
-    for (const { id, modern } of this.waiting.all().filter((other) => other.reply === reply)) {
+  /** In the modern era that cancels a request. In the legacy one it does not, and the server goes on. */
+  private disconnected(exchange: HostExchange): void {
+    for (const { id, modern } of this.waiting.all().filter((other) => other.exchange === exchange)) {
       this.waiting.take(id);
       if (!modern) continue;
       const reason = 'The host closed the response.';
-      this.abandon(reply, 'cancelled', reason);
+      this.recordEnd(exchange, 'cancelled', reason);
       const params = { requestId: new RawJson(id), reason };
       this.responder.receive(frameOf({ method: 'notifications/cancelled', params }));
     }
@@ -158,17 +158,17 @@ export class HttpSession {
     const { message } = single;
     const waiting = request === undefined ? this.ownerOf(single) : this.waiting.get(request);
     if (!waiting) return this.sendUnasked(frame, message);
-    const { reply, host, method } = waiting;
+    const { exchange, host, method } = waiting;
     const forHost = host ? swapped(frame, restoring(message, host)) : frame;
     if (message.kind !== 'response') {
-      reply.event(forHost);
+      exchange.event(forHost);
       if (message.method === 'notifications/cancelled' && waiting.modern) this.forget(waiting.id);
       return;
     }
     this.waiting.take(waiting.id);
-    if (this.isOwed(reply)) return reply.event(forHost);
-    reply.last(forHost, statusOf(message, waiting));
-    // An old server that was only probed would otherwise run on beside the one that the host starts next.
+    if (this.isOwed(exchange)) return exchange.event(forHost);
+    exchange.last(forHost, statusOf(message, waiting));
+    // A legacy server that has only refused `server/discover` would otherwise run on beside the one that the host starts next.
     if (errorOf(message) !== undefined && this.idle && isOpeningMethod(method)) void this.close();
   }
 
@@ -181,7 +181,7 @@ export class HttpSession {
     const ended = method === 'notifications/cancelled' && this.waiting.get(idAt(single, CANCELLED_PATH));
     if (ended && ended.modern) return ended;
     if (UNSOLICITED.test(method) && this.stream?.open) return undefined;
-    // A byte stream does not say which call a question or a log line comes from. The newest is the best guess.
+    // A byte stream does not say which call an input request or a log line comes from. The newest is the best guess.
     return this.waiting.calls().at(-1);
   }
 
@@ -201,11 +201,11 @@ export class HttpSession {
     return token === undefined ? undefined : this.waiting.all().find((other) => other.token === token);
   }
 
-  private isOwed(reply: Reply): boolean {
-    return this.waiting.all().some((other) => other.reply === reply);
+  private isOwed(exchange: HostExchange): boolean {
+    return this.waiting.all().some((other) => other.exchange === exchange);
   }
 
-  private abandon({ frame = 0 }: Reply, cause: 'cancelled' | 'transport', message: string): void {
+  private recordEnd({ frame = 0 }: HostExchange, cause: 'cancelled' | 'transport', message: string): void {
     this.log.record({ type: 'connection', event: 'abandoned', request: frame, cause, message });
   }
 }
@@ -220,7 +220,7 @@ function restoring({ kind, method }: Message, host: NonNullable<Waiting['host']>
   return [[method === 'notifications/cancelled' ? CANCELLED_PATH : SUBSCRIPTION_PATHS.notification, host.id]];
 }
 
-/** 2026-07-28 gives some errors a status. A 404 to the probe would tell the host that an old server is modern. */
+/** 2026-07-28 gives some errors a status. A 404 to `server/discover` would tell the host that a legacy server is modern. */
 function statusOf(response: Message, { modern, method }: Waiting): number {
   const error = errorOf(response);
   if (error === undefined) return 200;

@@ -47,13 +47,13 @@ export async function listen(
     const refusal = whyRefused(request);
     if (refusal) {
       if (++refusals <= REFUSALS_NOTED) notice(log, `Refused a request. ${refusal}`);
-      return answerJson(response, 403, errorFrame(undefined, INVALID_REQUEST, refusal));
+      return respondJson(response, 403, errorFrame(undefined, INVALID_REQUEST, refusal));
     }
     if (request.method === 'POST') await drained(request);
     const collected = new BoundedBytes();
     for await (const chunk of request) collected.add(chunk as Buffer);
     const { bytes, fullSize } = collected.take();
-    if (fullSize !== undefined) return answerJson(response, 413, tooLarge(bytes));
+    if (fullSize !== undefined) return respondJson(response, 413, tooLarge(bytes));
     await handle({ request, body: bytes, response, origin: `http://${request.headers.host}` });
   }
 
@@ -61,7 +61,7 @@ export async function listen(
     const work = admit(request, response)
       .catch((error: unknown) => {
         if (response.headersSent) response.destroy();
-        else answerJson(response, 500, errorFrame(undefined, ERROR_CODES.internal, messageOf(error)));
+        else respondJson(response, 500, errorFrame(undefined, ERROR_CODES.internal, messageOf(error)));
       })
       .finally(() => handling.delete(work));
     handling.add(work);
@@ -82,7 +82,7 @@ export async function listen(
   };
 }
 
-export function answerJson(response: ServerResponse, status: number, body: Buffer): void {
+export function respondJson(response: ServerResponse, status: number, body: Buffer): void {
   response.writeHead(status, { 'Content-Type': 'application/json', 'Content-Length': body.length }).end(body);
 }
 

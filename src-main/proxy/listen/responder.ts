@@ -5,7 +5,7 @@ import type { Sink } from '../../platform/backpressure';
 export interface Responder extends Sink {
   /** `seq` is the frame's place in the recording. */
   receive(frame: Buffer, seq?: number): void;
-  /** Resolves once every request that can be answered has been. */
+  /** Resolves once every request that can get a response has one. */
   settled(): Promise<void>;
   /** Resolves once nothing is left running. */
   close(): Promise<void>;

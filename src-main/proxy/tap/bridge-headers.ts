@@ -5,9 +5,9 @@ import { claimedRevision } from '../listen/frames';
 
 /** The HTTP headers that a host on stdio cannot send, worked out from the traffic that passes. */
 export class BridgeHeaders {
-  /** Whether the host's last request named its own revision. */
+  /** Whether the host's last request named its own protocol version. */
   modern = false;
-  private revision?: string;
+  private protocolVersion?: string;
   private readonly toolSchemas = new Map<string, unknown>();
 
   for(message: Message | undefined, json: string): Record<string, string | null> {
@@ -19,11 +19,11 @@ export class BridgeHeaders {
   }
 
   ofSession(): Record<string, string> {
-    return versionHeader(this.revision);
+    return versionHeader(this.protocolVersion);
   }
 
   learn(method: string | undefined, { value: { result } }: Message): void {
-    if (method === 'initialize') this.revision = asString(dig(result, 'protocolVersion'));
+    if (method === 'initialize') this.protocolVersion = asString(dig(result, 'protocolVersion'));
     if (method !== 'tools/list') return;
     for (const tool of asArray(dig(result, 'tools')))
       this.toolSchemas.set(String(dig(tool, 'name')), dig(tool, 'inputSchema'));

@@ -8,7 +8,7 @@ import type { ServerConfig } from '@shared/server-config';
 import { type TransportKind, transportKindOf } from '@shared/transport-kind';
 import { type OpenRequest, OpenRequests } from '../../connect/client/open-requests';
 import { Backlog, BACKLOG_BYTES } from '../../platform/backpressure';
-import { oversizeAnswer } from '../../connect/client/stray-answers';
+import { oversizeResponse } from '../../connect/client/stray-responses';
 import { bytesOf, textOf } from '../../recording/store/payload';
 import { CANCELLED_PATH, claimedRevision, errorFrame, frameOf, idAt, oneLine } from '../listen/frames';
 import type { Outlet, Responder } from '../listen/responder';
@@ -22,9 +22,9 @@ import { BridgeHeaders } from './bridge-headers';
 
 /** How long later frames wait for one that has to arrive before them. */
 const ORDER_WAIT_MS = 10_000;
-/** How long answers are awaited after the host's input has ended. */
+/** How long responses are awaited after the host's input has ended. */
 const LAST_RESPONSES_WAIT_MS = 10_000;
-/** With these an old HTTP+SSE server turns a POST away. */
+/** With these a legacy HTTP+SSE server turns a POST away. */
 const SSE_HINTS = new Set<unknown>([400, 404, 405]);
 /** Each message on its way to an HTTP server takes a socket, so it counts as this much at least. */
 const HTTP_MESSAGE_BYTES = BACKLOG_BYTES / 256;
@@ -131,11 +131,11 @@ export class Bridge implements Responder {
     const { final, failure, sessionLost } = delivery;
     // A host on stdio starts a new session only by starting its server again.
     if (sessionLost && failure) return this.lose(failure);
-    const unanswered: Failure = {
+    const noResponse: Failure = {
       stage: 'answer',
-      message: 'The server’s response ended without an answer.',
+      message: 'The HTTP response ended without a JSON-RPC response to the request.',
     };
-    if (final) for (const request of owed()) this.fail(request, failure ?? unanswered);
+    if (final) for (const request of owed()) this.fail(request, failure ?? noResponse);
   }
 
   private async fellBack({ status }: Delivery): Promise<boolean> {
@@ -143,7 +143,7 @@ export class Bridge implements Responder {
     if (first?.kind !== 'http' || this.server.transport === 'http' || !SSE_HINTS.has(status)) return false;
     try {
       await this.open('sse');
-      const message = 'The server turned the POST away, so the old HTTP+SSE transport is used.';
+      const message = 'The server turned the POST away, so the legacy HTTP+SSE transport is used.';
       this.log.record({ type: 'connection', event: 'fallback', transport: 'sse', message });
       await first.close();
       return true;
@@ -186,7 +186,7 @@ export class Bridge implements Responder {
 
   /** Only the start of such a response is held, so the host gets an error in its place. */
   private explainOversize(frame: FrameEntry, size: number): void {
-    const response = oversizeAnswer(textOf(frame), size);
+    const response = oversizeResponse(textOf(frame), size);
     if (!response) return;
     // An id at the response's end is lost with the rest.
     const request =

@@ -8,7 +8,7 @@ import { ConnectionError } from '../../connect/transports/transport';
 
 /**
  * The server as it starts from Wirelens, written so that it starts the same way from a host, which has
- * neither this PATH nor this folder. Rejects with a `ConnectionError`.
+ * neither this PATH nor this working directory. Rejects with a `ConnectionError`.
  */
 export async function pinServer(written: ServerConfig): Promise<ServerConfig> {
   const server = expandVariables(written);
@@ -20,7 +20,7 @@ export async function pinServer(written: ServerConfig): Promise<ServerConfig> {
   return {
     ...server,
     command: resolved,
-    // Even with no relative path in sight: `npx` and `uv` choose what to run by the folder.
+    // Even with no relative path in sight: `npx` and `uv` choose what to run by the working directory.
     cwd,
     env: { ...readEnvFile(server.envFile, cwd), ...server.env, ...(PATH && { PATH }) },
   };

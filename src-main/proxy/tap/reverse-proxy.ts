@@ -8,7 +8,7 @@ import type { ServerConfig } from '@shared/server-config';
 import { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';
 import { claimedRevision, errorFrame } from '../listen/frames';
-import { answerJson, listen, type Visit } from '../listen/listener';
+import { respondJson, listen, type Visit } from '../listen/listener';
 import type { Serving } from '../listen/responder';
 import type { Recorder } from '../listen/traffic-log';
 import { BodyRecorder, recordBody } from '../../connect/transports/http/body-recorder';
@@ -28,17 +28,17 @@ export async function serveProxy(
   server: ServerConfig,
   log: Recorder,
   authorizer?: Authorizer,
-  onLoginFailure?: (failure: Failure) => void,
+  onAuthorizationFailure?: (failure: Failure) => void,
 ): Promise<Serving> {
   const target = targetOf(server, ['http:', 'https:'], log);
   const network = new Network(server);
   await network.routeTo(target.url);
-  const proxy = new ReverseProxy(target, network, log, authorizer, onLoginFailure);
+  const proxy = new ReverseProxy(target, network, log, authorizer, onAuthorizationFailure);
   const listener = await listen(
     port,
     log,
     (visit) => proxy.handle(visit),
-    () => proxy.unanswered.drained(),
+    () => proxy.untaken.drained(),
   );
   const url = listener.origin + target.url.pathname;
   notice(log, `Listening on ${url}`);
@@ -56,14 +56,14 @@ export async function serveProxy(
 class ReverseProxy {
   stopping = false;
   /** The bodies of the requests that the server has sent no status for. */
-  readonly unanswered = new Backlog();
+  readonly untaken = new Backlog();
 
   constructor(
     private readonly target: Target,
     private readonly network: Network,
     private readonly log: Recorder,
     private readonly authorizer?: Authorizer,
-    private readonly onLoginFailure?: (failure: Failure) => void,
+    private readonly onAuthorizationFailure?: (failure: Failure) => void,
   ) {}
 
   async handle(visit: Visit): Promise<void> {
@@ -76,7 +76,7 @@ class ReverseProxy {
       : undefined;
     const request = (): Message | undefined =>
       parseFrame(body.toString()).messages.find(({ kind }) => kind === 'request');
-    const abandon = (cause: AbandonCause, message: string): void => {
+    const recordEnd = (cause: AbandonCause, message: string): void => {
       if (frame && request())
         this.log.record({ type: 'connection', event: 'abandoned', request: frame, cause, message });
     };
@@ -86,27 +86,27 @@ class ReverseProxy {
     response.once('close', () => response.writableFinished || hangUp.abort());
     let last: string | undefined;
     try {
-      const { answer, secrets } = await this.ask(visit, url, frame, signal).finally(
-        this.unanswered.add(body.length),
+      const { upstream, secrets } = await this.forward(visit, url, frame, signal).finally(
+        this.untaken.add(body.length),
       );
-      // A host's login may pass through here, and a token would be in the answer.
-      const isPrivate = body.length > 0 && !isFrame && answer.status < 300;
-      const quotable = credentialsIn([], isFrame ? '' : body.toString(), redirectQuery(answer.headers));
-      const log = answer.status < 300 ? this.log : withholding(this.log, [...secrets, ...quotable]);
-      last = await this.relay(answer, visit, signal, log, isPrivate);
+      // A host's authorization may pass through here, and a token would be in the response.
+      const isPrivate = body.length > 0 && !isFrame && upstream.status < 300;
+      const quotable = credentialsIn([], isFrame ? '' : body.toString(), redirectQuery(upstream.headers));
+      const log = upstream.status < 300 ? this.log : withholding(this.log, [...secrets, ...quotable]);
+      last = await this.relay(upstream, visit, signal, log, isPrivate);
     } catch (error) {
       const { message, advice, evidence } = failureOf(error, 'http');
       if (response.headersSent) response.destroy();
       else if (!signal.aborted) {
-        abandon('transport', message);
+        recordEnd('transport', message);
         const data = { advice, evidence };
-        return answerJson(response, 502, errorFrame(request()?.id, ERROR_CODES.internal, message, data));
+        return respondJson(response, 502, errorFrame(request()?.id, ERROR_CODES.internal, message, data));
       }
     }
     if (!signal.aborted || this.stopping) return;
-    const wasAnswered = parseFrame(last ?? '').messages.some(({ kind }) => kind === 'response');
-    // In the old era a closed response cancels nothing.
-    if (!wasAnswered && claimedRevision(request())) abandon('cancelled', 'The host closed the response.');
+    const hadResponse = parseFrame(last ?? '').messages.some(({ kind }) => kind === 'response');
+    // In the legacy era a closed response cancels nothing.
+    if (!hadResponse && claimedRevision(request())) recordEnd('cancelled', 'The host closed the response.');
   }
 
   /** The server's own query may hold a key, so the tap's address leaves it out and it is added here. */
@@ -117,12 +117,12 @@ class ReverseProxy {
     return url;
   }
 
-  private async ask(
+  private async forward(
     visit: Visit,
     url: URL,
     frame: number | undefined,
     signal: AbortSignal,
-  ): Promise<{ answer: HttpResponse; secrets: string[] }> {
+  ): Promise<{ upstream: HttpResponse; secrets: string[] }> {
     const { method = 'GET', rawHeaders } = visit.request;
     const body = visit.body.length > 0 ? visit.body : undefined;
     for (let attempt = 1; ; attempt++) {
@@ -133,7 +133,7 @@ class ReverseProxy {
         ...(await this.authorizer?.headers({ method, url: url.href })),
       });
       const secrets = credentialsIn(sent, url.search);
-      const answer = await exchange(this.network, withholding(this.log, secrets), {
+      const upstream = await exchange(this.network, withholding(this.log, secrets), {
         method,
         url,
         headers: sent,
@@ -141,31 +141,31 @@ class ReverseProxy {
         frame,
         signal,
       });
-      const { status, headers } = answer;
+      const { status, headers } = upstream;
       const mayRetry = status === 401 && attempt === 1;
       const refusal = { status, headers, sent, attempt, signal };
-      if (!mayRetry || !(await this.authorizer?.challenged(refusal).catch(this.loginFailed)))
-        return { answer, secrets };
-      answer.cancel();
-      await recordBody({ record: () => 0 }, answer);
+      if (!mayRetry || !(await this.authorizer?.challenged(refusal).catch(this.authorizationFailed)))
+        return { upstream, secrets };
+      upstream.cancel();
+      await recordBody({ record: () => 0 }, upstream);
     }
   }
 
   /** The host gets the server's own 401, which does not say why the tap had no token for it. */
-  private readonly loginFailed = (error: unknown): false => {
-    if (!this.stopping) this.onLoginFailure?.(failureOf(error, 'authorization'));
+  private readonly authorizationFailed = (error: unknown): false => {
+    if (!this.stopping) this.onAuthorizationFailure?.(failureOf(error, 'authorization'));
     return false;
   };
 
   /** The host chooses the transport, and only the `endpoint` event shows which. */
-  private readonly noteOldTransport = (): void => {
-    const message = 'The host uses the old HTTP+SSE transport.';
+  private readonly noteLegacyTransport = (): void => {
+    const message = 'The host uses the legacy HTTP+SSE transport.';
     this.log.record({ type: 'connection', event: 'fallback', transport: 'sse', message });
   };
 
   /** Passes each chunk on before it is recorded. Gives the last frame. */
   private async relay(
-    answer: HttpResponse,
+    upstream: HttpResponse,
     visit: Visit,
     signal: AbortSignal,
     log: Recorder,
@@ -173,28 +173,28 @@ class ReverseProxy {
   ): Promise<string | undefined> {
     const { request, response, origin } = visit;
     const serverOrigin = this.target.url.origin;
-    const mayAnnounce = request.method === 'GET' && isPlainStream(answer.headers);
+    const mayAnnounce = request.method === 'GET' && isPlainStream(upstream.headers);
     const rewriter = mayAnnounce ? new EndpointRewriter(serverOrigin, origin) : undefined;
     const headers = without(
-      headersForHost(answer.headers, serverOrigin, origin),
+      headersForHost(upstream.headers, serverOrigin, origin),
       rewriter ? ['content-length'] : [],
     );
     response.sendDate = false;
-    response.writeHead(answer.status, answer.statusText, headers.flat()).flushHeaders();
+    response.writeHead(upstream.status, upstream.statusText, headers.flat()).flushHeaders();
 
     let last: string | undefined;
     const record: Recorder['record'] = (entry, arrivedAt) => {
       if (entry.type === 'frame') last = entry.text;
       return log.record(entry, arrivedAt);
     };
-    const recorder = new BodyRecorder({ record }, answer, this.noteOldTransport);
-    for await (const chunk of answer.body) {
+    const recorder = new BodyRecorder({ record }, upstream, this.noteLegacyTransport);
+    for await (const chunk of upstream.body) {
       const hasRoom = response.write(rewriter?.push(chunk) ?? chunk);
       if (!isPrivate) recorder.push(chunk);
       await recorder.caughtUp();
       if (!hasRoom) await once(response, 'drain', { signal }).catch(() => {});
     }
-    const ending = answer.ending ?? { by: 'server' };
+    const ending = upstream.ending ?? { by: 'server' };
     if (ending.by === 'server') response.end(rewriter?.flush());
     else breakOff(response);
     await recorder.end(ending);

@@ -262,7 +262,7 @@ test.each<[number, string[], RegExp]>([
   [2, ['lsit'], /neither a command of wirelens nor a program/],
   [3, ['info', '--', 'no-such-program'], /no-such-program/],
   [3, ['call', 'crash', ...RAW], /code 7/],
-  [3, ['call', 'hang', '--timeout', '3', '--protocol', '2025-11-25', ...RAW], /No answer or progress/],
+  [3, ['call', 'hang', '--timeout', '3', '--protocol', '2025-11-25', ...RAW], /No response or progress/],
 ])('exit %i: %j', async (code, args, message) => {
   expect(await runCli(args)).toMatchObject({ code, stderr: expect.stringMatching(message) });
 });

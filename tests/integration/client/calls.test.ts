@@ -98,12 +98,12 @@ describe('a call ends in a clear state, and the connection goes on,', () => {
     [
       'only pings',
       `setInterval(() => request('ping'), 20).unref()`,
-      /^No answer or progress came for [^.]+\.$/,
+      /^No response or progress came for [^.]+\.$/,
     ],
     [
       'answers under another id',
       `send({ id: id + 50, result: {} })`,
-      /answered with id \d+, but tools\/call waits/,
+      /responded with id \d+, but tools\/call waits/,
     ],
     [
       'sends an error with no id',
@@ -119,7 +119,7 @@ describe('a call ends in a clear state, and the connection goes on,', () => {
   test('when the server never answers', async () => {
     const { connection, call, sent } = await connected(rawStdio());
     connection.server.timeoutSeconds = 0.2;
-    await expect(call('hang')).rejects.toThrow('No answer or progress');
+    await expect(call('hang')).rejects.toThrow('No response or progress');
     expect(sent().at(-1)).toMatchObject({ method: 'notifications/cancelled' });
     connection.server.timeoutSeconds = 30;
     expect(firstText(await call('stray'))).toBe('answered after the stray line');

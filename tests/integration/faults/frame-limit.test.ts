@@ -44,7 +44,7 @@ test.each([
   expect(await call(LIMITS.frameBytes, 768)).toMatchObject({ code: 0, stdout: 'whole\n' });
   expect(await call(PAST, 96)).toMatchObject({
     code: 3,
-    stderr: expect.stringMatching(/The answer is .* past the limit of 128 MiB/),
+    stderr: expect.stringMatching(/The response is .* past the limit of 128 MiB/),
   });
   expect(recordsIn(path).filter(({ fullSize }) => fullSize)).toMatchObject([{ fullSize: PAST }]);
   expect(statSync(path).size).toBeLessThan(2 ** 20);

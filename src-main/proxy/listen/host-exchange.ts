@@ -7,14 +7,14 @@ import { headerListOf } from '../../connect/transports/http/exchange';
 import type { Visit } from './listener';
 import type { Recorder } from './traffic-log';
 
-/** Hosts and the gateways in front of them give up on a response that stays silent. */
+/** Hosts and the gateways in front of them time out on a response that stays silent. */
 const KEEP_ALIVE_MS = 15_000;
 
 /**
- * The recorded response to one request of a host. It stays undecided until there is something to say,
- * so that a lone answer goes as JSON under its own status and anything more as an event stream.
+ * One HTTP request of a host and its response, both recorded. The response stays undecided until there is something to say,
+ * so that a lone message goes as JSON under its own status and anything more as an event stream.
  */
-export class Reply {
+export class HostExchange {
   /** The `seq` of the frame that the request carried. */
   readonly frame?: number;
   readonly headers: HeaderList = [];

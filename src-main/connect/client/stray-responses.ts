@@ -1,4 +1,4 @@
-// An answer that came in a form no host can read is named at once, not after a timeout.
+// A response that came in a form no host can read is named at once, not after a timeout.
 import { clip, formatBytes, messageOf } from '@shared/format';
 import { FRAME_LIMIT_TEXT } from '@shared/limits';
 import { describeError, type ParsedFrame, parseFrame } from '@shared/messages';
@@ -6,29 +6,29 @@ import type { Failure, FrameEntry } from '@shared/records';
 import { textOf } from '../../recording/store/payload';
 
 const MAX_JOINED_LENGTH = 8 * 1024 * 1024;
-const ANSWER_HEAD = /^\s*\{(.{0,200}?)["'](?:result|error)["']\s*:/s;
+const RESPONSE_HEAD = /^\s*\{(.{0,200}?)["'](?:result|error)["']\s*:/s;
 const ID = /["']id["']\s*:\s*(-?\d+|"[^"]*")/;
 const ID_AT_END = new RegExp(`${ID.source}[^{}]*\\}[^{}]*$`);
 
-export interface StrayAnswer {
-  /** The id of the request that it answers, where that can be told. */
+export interface StrayResponse {
+  /** The id of the request that it is for, where that can be told. */
   id?: string;
   failure: Failure;
 }
 
 /** Watches the server's frames that hold no message. */
-export class StrayAnswers {
+export class StrayResponses {
   /** The lines since one that opened an object. */
   private joined?: string;
 
-  inspect(frame: FrameEntry, parsed: ParsedFrame): StrayAnswer | undefined {
+  inspect(frame: FrameEntry, parsed: ParsedFrame): StrayResponse | undefined {
     if (parsed.messages.length > 0) return undefined;
     const text = textOf(frame);
-    if (frame.fullSize !== undefined) return oversizeAnswer(text, frame.fullSize);
+    if (frame.fullSize !== undefined) return oversizeResponse(text, frame.fullSize);
     return this.spread(text) ?? (parsed.problem === 'not-json' ? malformed(text) : undefined);
   }
 
-  private spread(text: string): StrayAnswer | undefined {
+  private spread(text: string): StrayResponse | undefined {
     if (text.startsWith('{')) this.joined = text;
     else if (this.joined !== undefined)
       this.joined = this.joined.length < MAX_JOINED_LENGTH ? `${this.joined}\n${text}` : undefined;
@@ -44,25 +44,25 @@ export class StrayAnswers {
       id: message.id,
       failure: {
         stage: 'answer',
-        message: `The server spread its answer over ${lines} lines, which no host can read.`,
+        message: `The server spread its response over ${lines} lines, which no host can read.`,
         advice,
       },
     };
   }
 }
 
-export function oversizeAnswer(start: string, size: number): StrayAnswer | undefined {
-  const [, before] = ANSWER_HEAD.exec(start) ?? [];
+export function oversizeResponse(start: string, size: number): StrayResponse | undefined {
+  const [, before] = RESPONSE_HEAD.exec(start) ?? [];
   if (before === undefined) return undefined;
-  const message = `The answer is ${formatBytes(size)}, past the limit of ${FRAME_LIMIT_TEXT} for one frame. Its start is in the log.`;
+  const message = `The response is ${formatBytes(size)}, past the limit of ${FRAME_LIMIT_TEXT} for one frame. Its start is in the log.`;
   return {
     id: ID.exec(before)?.[1],
     failure: { stage: 'answer', message, advice: 'Return a resource link, or the data in pages.' },
   };
 }
 
-function malformed(text: string): StrayAnswer | undefined {
-  const [, before] = ANSWER_HEAD.exec(text) ?? [];
+function malformed(text: string): StrayResponse | undefined {
+  const [, before] = RESPONSE_HEAD.exec(text) ?? [];
   if (before === undefined || !text.includes('jsonrpc')) return undefined;
   const id = (ID.exec(before) ?? ID_AT_END.exec(text.slice(-200)))?.[1];
   if (id === undefined) return undefined;
@@ -74,7 +74,7 @@ function malformed(text: string): StrayAnswer | undefined {
       id,
       failure: {
         stage: 'answer',
-        message: 'The server’s answer is not valid JSON, so no host can read it.',
+        message: 'The server’s response is not valid JSON, so no host can read it.',
         evidence: [clip(messageOf(error), 200)],
         advice:
           'Write it with a JSON library, alone on its line. JSON has no NaN or Infinity, no single quotes and no line break inside a string.',
@@ -91,11 +91,11 @@ export function errorWithoutId(error: unknown): Failure {
   };
 }
 
-export function wrongId(answered: string, method: string, id: string): Failure {
-  const typeOnly = answered.replaceAll('"', '') === id.replaceAll('"', '');
+export function wrongId(givenId: string, method: string, id: string): Failure {
+  const typeOnly = givenId.replaceAll('"', '') === id.replaceAll('"', '');
   return {
     stage: 'answer',
-    message: `The server answered with id ${answered}, but ${method} waits under id ${id}${typeOnly ? ': the type differs' : ''}.`,
+    message: `The server responded with id ${givenId}, but ${method} waits under id ${id}${typeOnly ? ': the type differs' : ''}.`,
     advice: 'A response has to carry the id of its request, unchanged in value and type.',
   };
 }
