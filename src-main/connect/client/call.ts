@@ -177,8 +177,7 @@ export class Call {
     }
     const task = method === 'tools/call' ? taskIn(reply.message.value.result) : undefined;
     const outcome = task ? await followTask(this, task) : outcomeOf(reply);
-    if (outcome.field === 'error' || !hasInvalidResultType(outcome.value))
-      return outcome;
+    if (outcome.field === 'error' || !hasInvalidResultType(outcome.value)) return outcome;
     const resultType = clip(JSON.stringify(dig(outcome.value, 'resultType')), 100);
     throw this.abandon('transport', {
       stage: 'answer',

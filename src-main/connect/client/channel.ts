@@ -206,7 +206,9 @@ export class Channel {
     const request = stray && (stray.id === undefined ? this.waiting.onlyCall() : this.waiting.get(stray.id));
     if (!stray || !request) return;
     request.suspect(stray.failure);
-    afterInput(REAL_RESPONSE_WAIT_MS, () => request.abandon('transport', request.nearMiss() ?? stray.failure));
+    afterInput(REAL_RESPONSE_WAIT_MS, () =>
+      request.abandon('transport', request.nearMiss() ?? stray.failure),
+    );
   }
 
   private settle(response: RecordedMessage): void {

@@ -16,7 +16,9 @@ export class Clocks {
   hold(): () => void {
     const { connectionTimeout, conversation } = this.connection;
     const calls = [...(conversation?.calls.values() ?? [])].map(({ deadline }) => deadline);
-    const releases = [connectionTimeout?.deadline, ...calls, ...this.waits].map((deadline) => deadline?.hold());
+    const releases = [connectionTimeout?.deadline, ...calls, ...this.waits].map((deadline) =>
+      deadline?.hold(),
+    );
     return () => releases.forEach((release) => release?.());
   }
 

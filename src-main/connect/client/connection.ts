@@ -261,10 +261,14 @@ export class Connection implements ConversationHost {
 
   /** Returns the function that stops it. */
   private startClock(expired: (failure: Failure) => void): () => void {
-    const connectionTimeout = (this.connectionTimeout = new ConnectionTimeout(this.server, this.recording, (failure) => {
-      this.channel?.flush();
-      setImmediate(() => this.connectionTimeout === connectionTimeout && expired(failure));
-    }));
+    const connectionTimeout = (this.connectionTimeout = new ConnectionTimeout(
+      this.server,
+      this.recording,
+      (failure) => {
+        this.channel?.flush();
+        setImmediate(() => this.connectionTimeout === connectionTimeout && expired(failure));
+      },
+    ));
     this.options.onChange?.();
     return () => {
       connectionTimeout.stop();

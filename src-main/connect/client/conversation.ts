@@ -135,9 +135,11 @@ export class Conversation {
       this.speaker.respond(id, cancelledResponse(request.message.method));
     });
     this.inputRequests.set(id, wanted);
-    const response = await respondToInputRequest(this.context(), inputRequestIn(request), wanted.signal).catch(
-      () => undefined,
-    );
+    const response = await respondToInputRequest(
+      this.context(),
+      inputRequestIn(request),
+      wanted.signal,
+    ).catch(() => undefined);
     this.inputRequests.delete(id);
     release?.();
     if (!response || wanted.signal.aborted) return;

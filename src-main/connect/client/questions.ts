@@ -57,8 +57,7 @@ export async function respondToInputRequest(
   if (method !== 'roots/list' && !isForPerson(method)) {
     return { error: { code: ERROR_CODES.methodNotFound, message: `Method not found: ${method}` } };
   }
-  const text =
-    method === 'roots/list' && !source.asksForRoots ? undefined : await source.ask(input, signal);
+  const text = method === 'roots/list' && !source.asksForRoots ? undefined : await source.ask(input, signal);
   if (text !== undefined) return { result: new RawJson(compact(text)) };
   if (method === 'roots/list') return { result: { roots: source.roots() } };
   if (method === 'elicitation/create') return { result: { action: 'decline' } };

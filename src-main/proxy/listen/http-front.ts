@@ -80,10 +80,18 @@ class HttpFront {
       return refuse(exchange, 400, 'The body is not a JSON-RPC message.', code);
     }
     const singles = messages.map((message) => singleOf(json, message));
-    this.sessionFor(first.method, claimedRevision(first) ? SHARED : id, exchange)?.post(body, singles, exchange);
+    this.sessionFor(first.method, claimedRevision(first) ? SHARED : id, exchange)?.post(
+      body,
+      singles,
+      exchange,
+    );
   }
 
-  private sessionFor(method: string | undefined, id: string, exchange: HostExchange): HttpSession | undefined {
+  private sessionFor(
+    method: string | undefined,
+    id: string,
+    exchange: HostExchange,
+  ): HttpSession | undefined {
     if (method !== 'initialize')
       return id === SHARED ? (this.sessions.get(id) ?? this.open(id)) : this.known(id, exchange);
     const own = [...this.sessions].flatMap(([key, session]) => (key === SHARED ? [] : [session]));

@@ -1,10 +1,9 @@
 import type { ChecksView } from '@shared/api/findings';
 import { messageOf } from '@shared/format';
 import type { ServerConfig } from '@shared/server-config';
-import { Connection } from '../../connect/client/connection';
-import { Findings } from '../../analysis/rules/findings';
+import { RecordedConnection } from '../../api/wiring';
+import type { Findings } from '../../analysis/rules/findings';
 import { findingsView } from '../../analysis/rules/views';
-import { LiveRecording } from '../../recording/store/live-recording';
 import { Check } from './check';
 import { coverageOf, probeVerdicts } from './coverage';
 
@@ -32,10 +31,8 @@ export class SessionChecks {
 
   start(): void {
     if (this.running) return;
-    const server = this.host.server();
-    const recording = new LiveRecording(server, { source: 'check' });
-    const findings = new Findings(recording);
-    const connection = new Connection(server, { recording });
+    const connection = new RecordedConnection(this.host.server(), { source: 'check' });
+    const { recording, findings } = connection;
     const check = new Check(connection, (step) => this.show({ step }));
     let stopped = false;
     const run = async (): Promise<void> => {

@@ -3,11 +3,10 @@ import { messageOf } from '@shared/format';
 import type { Failure } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
 import type { Step } from '../../analysis/diff/plan';
-import { Connection } from '../../connect/client/connection';
+import { RecordedConnection } from '../../api/wiring';
 import { suggestedRules } from '../../analysis/diff/classify';
 import { shownReplacements } from '../../analysis/diff/known-changes';
 import { sideBySide } from '../../analysis/diff/side-by-side';
-import { LiveRecording } from '../../recording/store/live-recording';
 import type { Recording } from '../../recording/store/recording';
 import { ConnectionError } from '../../connect/transports/transport';
 import { Replay } from './replay';
@@ -21,6 +20,7 @@ export class ReplayJob {
   private failure?: Failure;
   private ignored: string[] = [];
   private running?: Promise<void>;
+  private readonly connection: RecordedConnection;
   private progressTimer?: NodeJS.Timeout;
 
   /** `waiting` are the ones of `steps` that are to run. */
@@ -31,8 +31,8 @@ export class ReplayJob {
     server: ServerConfig,
     private readonly changed: () => void,
   ) {
-    const recording = new LiveRecording(server, { source: 'replay' });
-    this.replay = new Replay(baseline, steps, new Connection(server, { recording }));
+    this.connection = new RecordedConnection(server, { source: 'replay' });
+    this.replay = new Replay(baseline, steps, this.connection);
   }
 
   go(pause: boolean): void {
@@ -50,7 +50,7 @@ export class ReplayJob {
 
   async close(): Promise<void> {
     await this.stop();
-    await this.replay.connection.recording.close();
+    await this.connection.finish();
   }
 
   view(): ReplayView {
