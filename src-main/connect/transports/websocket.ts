@@ -1,10 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
-import { isIP, type Socket } from 'node:net';
-import { connect as connectTls } from 'node:tls';
 import WebSocket from 'ws';
 import { LIMITS } from '@shared/limits';
-import { hostOf } from '@shared/links';
 import { maskRequestHeaders, maskResponseHeaders, maskUrl } from '@shared/masking';
 import type { Failure, HeaderList } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
@@ -19,7 +16,7 @@ import { responseFailure } from './http/response-failure';
 import { codeOf, networkFailure } from './network/network-failure';
 import { isSecure, proxyFor, proxyLabel } from './network/proxy';
 import { tlsOptionsFor } from './network/tls-options';
-import { openTunnel } from './network/tunnel';
+import { openTunnel, secureOver } from './network/tunnel';
 import { CLOSED, notice, UNDER_WAY, undelivered } from './notices';
 import { ConnectionError, type Delivery, type Outgoing, type Transport, type Wire } from './transport';
 import { settlesWithin } from './waiting';
@@ -61,12 +58,9 @@ export class WebSocketTransport implements Transport {
     const http = this.wire.record({ type: 'http-request', method: 'GET', ...shown, proxy });
     try {
       const tunnel = proxyUrl && (await openTunnel(proxyUrl, url, settings, this.closing.signal));
-      const host = hostOf(url);
-      const overTunnel = (socket: Socket): Socket =>
-        tls ? connectTls({ ...tls, socket, host, servername: isIP(host) ? undefined : host }) : socket;
       this.socket = new WebSocket(url, SUBPROTOCOL, {
         ...tls,
-        ...(tunnel && { createConnection: () => overTunnel(tunnel) }),
+        ...(tunnel && { createConnection: () => (tls ? secureOver(tunnel, url, tls) : tunnel) }),
         headers: Object.fromEntries(headers),
         maxPayload: MAX_MESSAGE_BYTES,
         skipUTF8Validation: true,

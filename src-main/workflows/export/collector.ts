@@ -4,7 +4,6 @@ import { setTimeout } from 'node:timers/promises';
 import { clip, messageOf, plural } from '@shared/format';
 import { asString, dig, tryParse } from '@shared/json/values';
 import { maskUrl } from '@shared/masking';
-import { type Dispatcher, request } from 'undici';
 import { basicAuthorization, mergeHeaders } from '../../connect/transports/network/request-headers';
 import { Network } from '../../connect/transports/network/network';
 import { ConnectionError } from '../../connect/transports/transport';
@@ -43,7 +42,7 @@ function collectorUrl(address: string): URL {
 export async function sendToCollector(source: Source, collector: Collector): Promise<number> {
   const url = collectorUrl(collector.url);
   const own = { 'content-type': 'application/json', authorization: basicAuthorization(url) };
-  const headers = mergeHeaders(own, collector.headers).flat();
+  const headers = mergeHeaders(own, collector.headers);
   url.username = url.password = '';
   const [before, after] = envelope(source, collector.resource);
   const network = new Network({ url: url.href });
@@ -51,11 +50,12 @@ export async function sendToCollector(source: Source, collector: Collector): Pro
   const sofar = (): string => (sent > 0 ? ` It had taken ${plural(sent, 'span')}.` : '');
 
   const post = async (body: string, tried = 1): Promise<{ status: number; answer: string }> => {
-    const dispatcher = (await network.routeTo(url)).dispatcher as Dispatcher;
+    const route = await network.routeTo(url);
     const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await request(url, { method: 'POST', headers, body, dispatcher, signal });
-    const answer = await text(response.body);
-    if (!BUSY.has(response.statusCode) || tried === TRIES) return { status: response.statusCode, answer };
+    const response = await route.send({ method: 'POST', url, headers, body: Buffer.from(body), signal });
+    const { statusCode: status = 0 } = response;
+    const answer = await text(response);
+    if (!BUSY.has(status) || tried === TRIES) return { status, answer };
     const seconds = Number(response.headers['retry-after'] ?? tried);
     await setTimeout(Math.min(seconds, 10) * 1000);
     return post(body, tried + 1);

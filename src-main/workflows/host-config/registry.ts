@@ -3,8 +3,7 @@ import type { RegistryPage } from '@shared/api/imports';
 import { messageOf } from '@shared/format';
 import { asArray, asObject, asString, dig, tryParse } from '@shared/json/values';
 import { maskUrl } from '@shared/masking';
-import { request } from 'undici';
-import { basicAuthorization } from '../../connect/transports/network/request-headers';
+import { basicAuthorization, mergeHeaders } from '../../connect/transports/network/request-headers';
 import { Network } from '../../connect/transports/network/network';
 
 const PAGE_SIZE = 30;
@@ -14,15 +13,17 @@ const ANSWER_LIMIT_BYTES = 10_000_000;
 async function get(url: URL): Promise<unknown> {
   const network = new Network({});
   try {
-    const { dispatcher } = await network.routeTo(url);
-    const { statusCode, headers, body } = await request(url, {
-      dispatcher: dispatcher as never,
-      headers: { accept: 'application/json', authorization: basicAuthorization(url) },
+    const route = await network.routeTo(url);
+    const response = await route.send({
+      method: 'GET',
+      url,
+      headers: mergeHeaders({ Accept: 'application/json', Authorization: basicAuthorization(url) }),
       signal: AbortSignal.timeout(WAIT_MS),
     });
+    const { statusCode, headers } = response;
     const chunks: Buffer[] = [];
     let size = 0;
-    for await (const chunk of body as AsyncIterable<Buffer>) {
+    for await (const chunk of response as AsyncIterable<Buffer>) {
       if ((size += chunk.length) > ANSWER_LIMIT_BYTES) throw new Error('its answer is larger than 10 MB');
       chunks.push(chunk);
     }

@@ -1,5 +1,4 @@
-import { Readable } from 'node:stream';
-import type { Dispatcher } from 'undici';
+import type { IncomingMessage } from 'node:http';
 import { messageOf } from '@shared/format';
 import { maskRequestHeaders, maskResponseHeaders, maskUrl } from '@shared/masking';
 import type { HeaderList, HttpEndEntry } from '@shared/records';
@@ -53,79 +52,48 @@ export async function exchange(
   wire: Pick<Wire, 'record'>,
   request: HttpRequest,
 ): Promise<HttpResponse> {
-  const { method, url, headers, body, frame, recordedBody, signal, timeoutMs = 0 } = request;
-  const { dispatcher, proxy } = await network.routeTo(url);
-  if (signal.aborted) throw new ConnectionError(CLOSED);
+  const { method, url, headers, body, frame, recordedBody, timeoutMs } = request;
+  const route = await network.routeTo(url);
+  const { proxy } = route;
+  if (request.signal.aborted) throw new ConnectionError(CLOSED);
   const shown = { method, url: maskUrl(url.href), headers: maskRequestHeaders(headers) };
   const http = wire.record({ type: 'http-request', ...shown, frame, body: recordedBody, proxy });
 
-  // undici's `request()` throws away what it has buffered when a response breaks off, hence a handler.
-  return new Promise((resolve, reject) => {
-    let controller: Dispatcher.DispatchController | undefined;
-    let response: HttpResponse | undefined;
-    let over = false;
-    const chunks = new Readable({ read: () => controller?.resume() });
+  const own = new AbortController();
+  const signal = AbortSignal.any([request.signal, own.signal]);
+  const late = (): void => own.abort(new ConnectionError({ stage: 'answer', message: `${url.host} sent no response in time.` }));
+  const timer = timeoutMs ? setTimeout(late, timeoutMs) : undefined;
+  let message: IncomingMessage;
+  try {
+    message = await route.send({ method, url, headers, body, signal });
+  } catch (error) {
+    const { aborted } = request.signal;
+    wire.record({ type: 'http-end', http, ...(aborted ? { by: 'client' } : endingOf(error)) });
+    throw new ConnectionError(aborted ? CLOSED : networkFailure(error, url.host, proxy));
+  } finally {
+    clearTimeout(timer);
+  }
 
-    const finish = (ending: Ending, error?: unknown): void => {
-      if (over) return;
-      over = true;
-      signal.removeEventListener('abort', cancel);
-      if (response) {
-        response.ending = ending;
-        chunks.push(null);
-        return;
-      }
-      wire.record({ type: 'http-end', http, ...ending });
-      reject(new ConnectionError(error ? networkFailure(error, url.host, proxy) : CLOSED));
-    };
-    const cancel = (): void => {
-      if (over) return;
-      finish({ by: 'client' });
-      controller?.abort(new Error('Closed by the client'));
-    };
-    signal.addEventListener('abort', cancel);
-
-    const path = url.pathname + url.search;
-    dispatcher.dispatch(
-      {
-        origin: url.origin,
-        path,
-        method,
-        headers: headers.flat(),
-        body,
-        headersTimeout: timeoutMs,
-        bodyTimeout: 0,
-      },
-      {
-        onRequestStart(started) {
-          controller = started;
-          if (over) started.abort(new Error('Closed by the client'));
-        },
-        onResponseStart({ rawHeaders }, status, _parsed, statusText) {
-          if (status < 200) return;
-          const received = headerListOf(rawHeaders as Buffer[]);
-          wire.record({
-            type: 'http-response',
-            http,
-            status,
-            statusText,
-            headers: maskResponseHeaders(received),
-          });
-          response = { http, url, status, statusText, headers: received, body: chunks, cancel };
-          resolve(response);
-        },
-        onResponseData(flow, chunk) {
-          if (!over && !chunks.push(chunk)) flow.pause();
-        },
-        onResponseEnd: () => finish({ by: 'server' }),
-        onResponseError: (_flow, error) => finish(endingOf(error), error),
-      },
-    );
-  });
+  const { statusCode: status = 0, statusMessage: statusText } = message;
+  const received = headerListOf(message.rawHeaders);
+  wire.record({ type: 'http-response', http, status, statusText, headers: maskResponseHeaders(received) });
+  async function* chunks(): AsyncIterable<Buffer> {
+    try {
+      yield* message;
+      response.ending = { by: signal.aborted && !message.complete ? 'client' : 'server' };
+    } catch (error) {
+      response.ending = message.complete ? { by: 'server' } : signal.aborted ? { by: 'client' } : endingOf(error);
+      // A stream that fails keeps back what it had buffered.
+      const rest = message.read() as Buffer | null;
+      if (rest) yield rest;
+    }
+  }
+  const cancel = (): void => own.abort();
+  const response: HttpResponse = { http, url, status, statusText, headers: received, body: chunks(), cancel };
+  return response;
 }
 
-/** From the flat name, value, name, value list that Node and undici give. */
-export function headerListOf(raw: (string | Buffer)[]): HeaderList {
-  const texts = raw.map((part) => (typeof part === 'string' ? part : part.toString('latin1')));
+/** From the flat name, value, name, value list that Node gives. */
+export function headerListOf(texts: string[]): HeaderList {
   return texts.flatMap((name, index): HeaderList => (index % 2 ? [] : [[name, texts[index + 1] ?? '']]));
 }

@@ -43,7 +43,6 @@ const CONNECT_PROBLEMS: Record<string, [problem: string, advice: string]> = {
   ENOENT: ['there is no such socket', 'Start the server, or check the path.'],
   EACCES: ['permission was denied', 'Check who may open it.'],
   ETIMEDOUT: ['it did not answer', 'Check the address, and any firewall or VPN on the way.'],
-  UND_ERR_CONNECT_TIMEOUT: ['it did not answer', 'Check the address, and any firewall or VPN on the way.'],
 };
 
 export function codeOf(error: unknown): string | undefined {
@@ -80,7 +79,9 @@ export function networkFailure(error: unknown, place: string, proxy?: string): F
       advice: PROXY_ADVICE,
     };
   }
-  const [, problem, advice] = TLS_PROBLEMS.find(([pattern]) => pattern.test(code)) ?? [];
+  // Where a write meets the failure, the code is EPROTO and OpenSSL's reason is only in the message.
+  const reason = code === 'EPROTO' ? messageOf(error).toUpperCase().replaceAll(' ', '_') : code;
+  const [, problem, advice] = TLS_PROBLEMS.find(([pattern]) => pattern.test(reason) || pattern.test(code)) ?? [];
   if (problem)
     return { stage: 'tls', message: `No secure connection to ${place}: ${problem}.`, evidence, advice };
   return { ...exchangeProblem(code, messageOf(error), place), evidence };
@@ -89,7 +90,7 @@ export function networkFailure(error: unknown, place: string, proxy?: string): F
 const PROXY_ADVICE = 'Check HTTP_PROXY and HTTPS_PROXY, or add the server’s host to NO_PROXY.';
 
 function exchangeProblem(code: string, message: string, place: string): Failure {
-  const tunnelStatus = /^Proxy (?:response|Authentication Required) \((\d+)\)/.exec(message)?.[1];
+  const tunnelStatus = /^Proxy response \((\d+)\)/.exec(message)?.[1];
   if (tunnelStatus) {
     return {
       stage: 'tcp',
@@ -97,19 +98,17 @@ function exchangeProblem(code: string, message: string, place: string): Failure 
       advice: PROXY_ADVICE,
     };
   }
-  if (/^UND_ERR_(INVALID_ARG|NOT_SUPPORTED|REQ_CONTENT_LENGTH)/.test(code)) {
+  if (/^ERR_(INVALID_|UNESCAPED_)/.test(code)) {
     return { stage: 'config', message: `The request cannot be sent: ${message}.` };
   }
-  if (code === 'UND_ERR_HEADERS_TIMEOUT')
-    return { stage: 'answer', message: `${place} sent no response in time.` };
-  if (code.startsWith('HPE_') || message.includes('HTTP/1.1 protocol')) {
+  if (code.startsWith('HPE_')) {
     return {
       stage: 'http',
       message: `${place} did not answer in HTTP.`,
       advice: 'Check the port and the URL’s scheme.',
     };
   }
-  if (!/^(UND_ERR_SOCKET|ECONNRESET|EPIPE)$/.test(code)) {
+  if (!/^(ECONNRESET|EPIPE)$/.test(code)) {
     return { stage: 'http', message: `The request to ${place} failed: ${message}` };
   }
   return {

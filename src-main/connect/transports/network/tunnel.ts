@@ -1,10 +1,11 @@
 import http from 'node:http';
 import https from 'node:https';
-import type { Socket } from 'node:net';
+import { isIP, type Socket } from 'node:net';
+import { connect } from 'node:tls';
 import { hostOf } from '@shared/links';
 import { basicAuthorization } from './request-headers';
 import { isSecure, portOf } from './proxy';
-import { type TlsSettings, tlsOptionsFor } from './tls-options';
+import { type TlsOptions, type TlsSettings, tlsOptionsFor } from './tls-options';
 
 /** A socket to the target's host through a proxy's CONNECT. */
 export function openTunnel(
@@ -35,4 +36,10 @@ export function openTunnel(
       reject(new Error(`Proxy response (${statusCode})`));
     });
   });
+}
+
+/** TLS with the target, inside a tunnel to it. */
+export function secureOver(socket: Socket, target: URL, tls: TlsOptions): Socket {
+  const host = hostOf(target);
+  return connect({ ...tls, socket, host, servername: isIP(host) ? undefined : host });
 }
