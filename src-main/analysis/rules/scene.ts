@@ -4,7 +4,7 @@ import { type Message, taskIn } from '@shared/messages';
 import { otherSide, type ProbeName, type Side, type WireRecord } from '@shared/records';
 import { headerValue } from '@shared/records';
 import { isModern, META } from '@shared/revisions';
-import type { TransportKind } from '@shared/transport-kind';
+import { isLineFramed, isOverHttp, type TransportKind } from '@shared/transport-kind';
 import type { Recording } from '../../recording/store/recording';
 import { Recent } from './recent';
 import type { Call, Exchange, Seen, SeenFrame } from './seen';
@@ -42,12 +42,12 @@ export class Scene {
   }
 
   get overHttp(): boolean {
-    return this.transport === 'http' || this.transport === 'sse';
+    return isOverHttp(this.transport);
   }
 
   /** Messages are lines of a byte stream. */
   get lineFramed(): boolean {
-    return this.transport === 'stdio' || this.transport === 'socket';
+    return isLineFramed(this.transport);
   }
 
   private get sharable(): boolean {

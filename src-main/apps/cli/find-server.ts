@@ -1,10 +1,12 @@
 // From the options that name a server to its settings.
 import { basename, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { messageOf } from '@shared/format';
 import { definedFields } from '@shared/json/values';
-import { maskUrl } from '@shared/masking';
 import type { ServerConfig } from '@shared/server-config';
 import { suggestName } from '@shared/server-name';
+import { serverAtUrl, serverOfWords } from '@shared/server-target';
+import { isHttpUrl } from '@shared/transport-kind';
 import { UsageError } from './errors';
 import { loginFrom } from './login-options';
 import { inputValues, pairs, type ServerOptions } from './server-options';
@@ -19,13 +21,13 @@ export async function writtenServer(
   const base = (await baseServer(options, serverCommand, cwd)) ?? fallback;
   if (!base) return undefined;
   if (options.header && !base.url) throw new UsageError('--header is for a server with a URL.');
-  if ((options.transport ?? 'auto') !== 'auto' && !/^https?:/i.test(base.url ?? ''))
+  if ((options.transport ?? 'auto') !== 'auto' && !isHttpUrl(base.url))
     throw new UsageError('--transport is for a server with an http or https URL.');
   if ((options.env ?? options.cwd) && base.url)
     throw new UsageError('--env and --cwd are for a server that is a command.');
   const login = await loginFrom(options, cwd);
-  if (login && !/^https?:/i.test(base.url ?? ''))
-    throw new UsageError('The login options are for a server with an http or https URL.');
+  if (login && !isHttpUrl(base.url))
+    throw new UsageError('The authorization options are for a server with an http or https URL.');
   const path = (file?: string): string | undefined => file && resolve(cwd, file);
   const tls = definedFields({
     caFile: path(options.ca),
@@ -90,19 +92,15 @@ async function baseServer(
     return namedServer(server, config && resolve(cwd, config), inputValues(options.input));
   }
   const transportModule = options.transportModule && resolve(cwd, options.transportModule);
-  if (
-    url !== undefined &&
-    !transportModule &&
-    !(/^(https?|wss?|unix|tcp|pipe):\/\//i.test(url) && URL.canParse(url))
-  ) {
-    throw new UsageError(
-      `--url takes an http, https, ws, wss, unix, pipe or tcp URL, such as http://localhost:3000/mcp or unix:///tmp/mcp.sock. It got ${maskUrl(url)}`,
-    );
+  // A transport module gives its URL a meaning of its own.
+  if (transportModule && !command)
+    return { name: url ? suggestName({ url }) : basename(transportModule), ...definedFields({ url }), transportModule };
+  try {
+    if (url !== undefined) return serverAtUrl(url);
+    if (!command) return undefined;
+    const named = serverOfWords([command, ...args]);
+    return { ...named, ...definedFields({ cwd: named.command && cwd, transportModule }) };
+  } catch (error) {
+    throw new UsageError(messageOf(error));
   }
-  if (!command && !url && !transportModule) return undefined;
-  const target = command ? { command, args, cwd } : { url };
-  return {
-    name: command || url ? suggestName(target) : basename(transportModule ?? ''),
-    ...definedFields({ ...target, transportModule }),
-  };
 }

@@ -3,9 +3,9 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ServerConfig } from '@shared/server-config';
+import { isUrlLike } from '@shared/server-target';
 import { Command } from 'commander';
 import { RECORDING_EXTENSION } from '../../recording/store/library';
-import { UsageError } from './errors';
 import { writtenServer } from './find-server';
 import { addServerOptions, type ServerOptions, splitAtDashes } from './server-options';
 
@@ -39,19 +39,16 @@ export async function parseOpenArguments(
   let parsed = parse(own, true);
   // A Linux file manager may name a recording by its URL.
   const first = parsed.args[0]?.replace(/^file:\/\/.*/, (url) => fileURLToPath(url));
-  const isUrl = first !== undefined && /^[a-z][\w+.-]*:\/\//i.test(first);
+  const isUrl = first !== undefined && isUrlLike(first);
   const isFile =
     first !== undefined && !isUrl && parsed.args.length === 1 && isRecording(resolve(cwd, first));
   // Options after a URL are ours; those after a command are its own.
   if (isUrl) parsed = parse(own, false);
-  if (isUrl && parsed.args.length > 1)
-    throw new UsageError(`A URL takes no arguments, and "${parsed.args[1]}" follows it.`);
-  const options = { ...parsed.opts<ServerOptions>(), ...(isUrl && { url: first }) };
-  const isCommand = first !== undefined && !isUrl && !isFile;
-  const command = isCommand ? [...parsed.args, ...all.slice(own.length)] : serverCommand;
+  const options = parsed.opts<ServerOptions>();
+  const words = first !== undefined && !isFile ? [...parsed.args, ...all.slice(own.length)] : serverCommand;
   return {
     file: isFile ? resolve(cwd, first) : undefined,
-    server: await writtenServer(options, command, cwd),
+    server: await writtenServer(options, words, cwd),
     record: options.record && resolve(cwd, options.record),
   };
 }

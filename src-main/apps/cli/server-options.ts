@@ -2,6 +2,7 @@
 import { isObject, tryParse } from '@shared/json/values';
 import { LOG_LEVELS, REVISIONS } from '@shared/revisions';
 import type { ServerConfig } from '@shared/server-config';
+import { URL_SCHEMES } from '@shared/transport-kind';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UsageError } from './errors';
 import { addLoginOptions, type LoginOptions } from './login-options';
@@ -51,13 +52,13 @@ function jsonObject(text: string): Record<string, unknown> {
 export function addTransportOptions(command: Command): Command {
   return command
     .optionsGroup('Server (or -- COMMAND [ARG]... last on the line):')
-    .option('--url <url>', 'http, https, ws, wss, unix:///path, pipe://name or tcp://host:port')
+    .option('--url <url>', `host:port/path, or a URL: ${URL_SCHEMES.join(', ')}`)
     .option('--server <name>', 'a saved server, or one in --config')
     .option('--config <file>', 'any host’s configuration file, or a server.json')
     .option('--input <NAME=VALUE>', 'the value for a variable of that server', collect)
     .option('--transport-module <file>', 'your own transport')
     .option('-e, --env <KEY=VALUE>', 'set a variable for the command', collect)
-    .option('--cwd <dir>', 'start the command in this folder')
+    .option('--cwd <dir>', 'the command’s working directory')
     .option('--minimal-env', 'give the command only the few variables that hosts give')
     .option('-H, --header <"Name: value">', 'add an HTTP header', collect)
     .option('--ca <file>', 'trust this CA beside the system’s')
@@ -69,9 +70,9 @@ export function addTransportOptions(command: Command): Command {
 export function addServerOptions(command: Command): Command {
   return addLoginOptions(addTransportOptions(command))
     .optionsGroup('Connection:')
-    .addOption(new Option('--protocol <revision>', 'pin a revision').choices(['auto', ...REVISIONS]))
+    .addOption(new Option('--protocol <version>', 'pin a protocol version').choices(['auto', ...REVISIONS]))
     .addOption(new Option('--transport <kind>', 'pin an HTTP transport').choices(['auto', 'http', 'sse']))
-    .option('--timeout <seconds>', 'how long to wait for an answer or progress (default: 60)', seconds)
+    .option('--timeout <seconds>', 'how long to wait for a response or progress (default: 60)', seconds)
     .option('--record <file>', 'record here, not in the library')
     .option('--client-name <name>', 'the name that the client gives')
     .option('--capabilities <json>', 'declare these client capabilities', jsonObject)

@@ -3,6 +3,7 @@ import { bearerTokenOf, methodOf, type LoginOffer, type LoginStep } from '@share
 import { maskUrl } from '@shared/masking';
 import { headerValue } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
+import { isHttpUrl } from '@shared/transport-kind';
 import type { Authorizer, Wire } from '../transports/transport';
 import { asksForToken, type Challenge, challengeIn, coversScope } from './challenge';
 import { cancelled, LoginError, unlessCancelled } from './login-error';
@@ -57,7 +58,7 @@ export class Login implements Authorizer {
     options: LoginOptions = {},
   ): Login | undefined {
     const { url = '', login, headers = {} } = server;
-    if (!/^\s*https?:/i.test(url) || !URL.canParse(url) || login?.method === 'none') return undefined;
+    if (!isHttpUrl(url) || !URL.canParse(url) || login?.method === 'none') return undefined;
     const { username, password } = new URL(url);
     const hasOwn = username || password || headerValue(Object.entries(headers), 'authorization');
     return hasOwn && !login?.method && !login?.token ? undefined : new Login(server, wire, options);

@@ -2,6 +2,7 @@
 import { formatPath, type JsonPath } from '@shared/json/text';
 import { isObject, type JsonObject } from '@shared/json/values';
 import { type ServerConfig, serverConfigSchema } from '@shared/server-config';
+import { withScheme } from '@shared/server-target';
 
 function textValues(map: unknown): unknown {
   if (!isObject(map)) return map;
@@ -13,11 +14,12 @@ function textValues(map: unknown): unknown {
 /** Throws an Error that names the field at fault. Fields that Wirelens does not know are ignored. */
 export function serverFromEntry(name: string, entry: unknown): ServerConfig {
   if (!isObject(entry)) throw new Error(`"${name}" is not an object.`);
+  const url = entry.url ?? entry.serverUrl ?? undefined;
   const pinned = [entry.transport, entry.type === 'sse' ? 'sse' : undefined];
   const parsed = serverConfigSchema.safeParse({
     ...Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null)),
     name,
-    url: entry.url ?? entry.serverUrl ?? undefined,
+    url: typeof url === 'string' && !entry.transportModule ? withScheme(url) : url,
     env: textValues(entry.env ?? undefined),
     headers: textValues(entry.headers ?? undefined),
     source: isObject(entry.source) ? entry.source : undefined,
@@ -29,7 +31,7 @@ export function serverFromEntry(name: string, entry: unknown): ServerConfig {
     );
     throw new Error(`"${name}" has a wrong setting. ${faults.join('; ')}.`);
   }
-  const { command, url, transportModule } = parsed.data;
+  const { command, transportModule } = parsed.data;
   if (!command && !url && !transportModule) throw new Error(`"${name}" has neither a command nor a url.`);
   return JSON.parse(JSON.stringify(parsed.data)) as ServerConfig;
 }

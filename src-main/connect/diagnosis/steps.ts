@@ -1,7 +1,7 @@
 // A failed opening as the steps that it went through, read from its records.
 import type { DiagnosisStep } from '@shared/api/findings';
 import type { Failure, FailureStage, WireRecord } from '@shared/records';
-import type { TransportKind } from '@shared/transport-kind';
+import { type TransportInfo, TRANSPORTS } from '@shared/transport-kind';
 import { lastEvent, type RecordKind, summaries } from '../../recording/store/summaries';
 import type { Recording } from '../../recording/store/recording';
 
@@ -18,8 +18,8 @@ const NETWORK: Step[] = [
   ANSWER,
   REVISION,
 ];
-const STEPS: Record<TransportKind, Step[]> = {
-  stdio: [
+const STEPS: Record<TransportInfo['route'], Step[]> = {
+  process: [
     ['Folder', 'folder'],
     ['Command', 'command'],
     ['Start', 'start'],
@@ -27,9 +27,7 @@ const STEPS: Record<TransportKind, Step[]> = {
     ANSWER,
     REVISION,
   ],
-  http: NETWORK,
-  sse: NETWORK,
-  websocket: NETWORK,
+  web: NETWORK,
   socket: [['Connect', 'dns', 'tcp'], ANSWER, REVISION],
   module: [['Start', 'start'], ANSWER, REVISION],
 };
@@ -59,7 +57,7 @@ export function diagnosisSteps(recording: Recording, failure: Failure): Diagnosi
   const opening = failedOpening(recording);
   if (opening === undefined) return [];
   const { transport, url = '' } = recording.header.server;
-  const steps = STEPS[transport].filter(([name]) => name !== 'TLS' || /^(https|wss):/i.test(url));
+  const steps = STEPS[TRANSPORTS[transport].route].filter(([name]) => name !== 'TLS' || /^(https|wss):/i.test(url));
   const failed = steps.findIndex(([, ...stages]) => stages.includes(failure.stage));
   const details = detailsOf(recordsSince(recording, opening, ['processStart', 'httpRequest']));
   return steps.slice(0, failed === -1 ? 0 : undefined).map(([name], position) => ({

@@ -1,5 +1,6 @@
 import { messageOf } from '@shared/format';
 import { indent } from '@shared/json/text';
+import { isOverHttp } from '@shared/transport-kind';
 import { RotateCw, Send } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { shortcutOf } from '../../core/keys';
@@ -49,7 +50,7 @@ export function Composer(): ReactNode {
     () => outgoingFrame(typed, oneLine, transport),
     [typed, oneLine, transport],
   );
-  const isHttp = transport === 'http' || transport === 'sse';
+  const isHttp = isOverHttp(transport);
 
   const send = async (): Promise<void> => {
     if (!canSend(session)) return;

@@ -2,7 +2,7 @@
 import { clip } from '@shared/format';
 import { compact } from '@shared/json/text';
 import { tryParse } from '@shared/json/values';
-import type { TransportKind } from '@shared/transport-kind';
+import { isLineFramed, type TransportKind } from '@shared/transport-kind';
 
 export interface Outgoing {
   text: string;
@@ -15,7 +15,7 @@ export interface Outgoing {
 export function outgoingFrame(typed: string, oneLine: boolean, transport: TransportKind): Outgoing {
   const isJson = tryParse(typed) !== undefined;
   const text = isJson && oneLine && /[\r\n]/.test(typed) ? compact(typed) : typed;
-  const lines = transport === 'stdio' || transport === 'socket' ? text.split('\n').length : 1;
+  const lines = isLineFramed(transport) ? text.split('\n').length : 1;
   const warnings = [
     !isJson && text !== '' && 'This is not JSON. It is sent as typed.',
     lines > 1 && `A line break ends a message here, so the server will read ${lines} messages.`,

@@ -5,6 +5,7 @@ import { isObject, type JsonObject } from '@shared/json/values';
 import type { LogLevel } from '@shared/revisions';
 import type { Root, ServerConfig } from '@shared/server-config';
 import { suggestName } from '@shared/server-name';
+import { withScheme } from '@shared/server-target';
 import { type LoginDraft, loginDraftOf, loginSettingsOf } from './login-draft';
 
 export type TextField =
@@ -156,7 +157,7 @@ export function serverOf(draft: Draft): ServerConfig {
       minimalEnv: draft.minimalEnv || undefined,
     }),
     ...(uses('url') && {
-      url: text('url'),
+      url: transportModule ? text('url') : withScheme(draft.url.trim()) || undefined,
       headers: mapOf(draft.headers, 'header', /^[\w!#$%&'*+.^`|~-]+$/),
       transport: draft.transport === 'auto' ? undefined : draft.transport,
       tls: Object.values(tls).some(Boolean) ? tls : undefined,

@@ -258,7 +258,7 @@ test.each<[number, string[], RegExp]>([
   [2, ['call', 'exact', '--args', '@no-such-file', ...RAW], /Cannot read no-such-file/],
   [2, ['call', 'exact', '--answer', 'yes', ...RAW], /--answer takes a JSON object/],
   [2, ['list', 'things', ...RAW], /tools, resources, templates, prompts/],
-  [2, ['info', '--url', 'localhost:3000'], /--url takes/],
+  [2, ['info', '--url', 'example.test/mcp'], /A URL must start with/],
   [2, ['lsit'], /neither a command of wirelens nor a program/],
   [3, ['info', '--', 'no-such-program'], /no-such-program/],
   [3, ['call', 'crash', ...RAW], /code 7/],

@@ -1,4 +1,5 @@
 import { TokenKeeper } from '../../../connect/auth/token-keeper';
+import { isHttpUrl } from '@shared/transport-kind';
 import type { CliCommand } from '../command';
 import { EXIT, UsageError } from '../errors';
 import { requireServer } from '../find-server';
@@ -10,7 +11,7 @@ export const command: CliCommand<ServerOptions> = {
   define: addServerOptions,
   async run({ options, serverCommand }) {
     const server = await requireServer(options, serverCommand);
-    if (!/^https?:/i.test(server.url ?? '')) throw new UsageError('A login is for an http or https server.');
+    if (!isHttpUrl(server.url)) throw new UsageError('A login is for an http or https server.');
     const connection = createConnection(server, options);
     return closingAfter(connection, async () => {
       const tokens = new TokenKeeper(server, { record: (entry) => connection.recording.append(entry) });

@@ -1,7 +1,7 @@
 import { maskServer } from '@shared/masking';
 import type { Failure } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
-import { transportKindOf } from '@shared/transport-kind';
+import { isOverHttp, transportKindOf } from '@shared/transport-kind';
 import { Option } from 'commander';
 import { exitCodeAfter } from '../../../platform/signals';
 import type { Outlet, Responder, Serving } from '../../../proxy/listen/responder';
@@ -40,7 +40,7 @@ export const command: CliCommand<TapOptions> = {
     const found = await requireServer(options, serverCommand);
     const server = { ...found, name: name || found.name };
     const kind = transportKindOf(server);
-    const isHttp = kind === 'http' || kind === 'sse';
+    const isHttp = isOverHttp(kind);
     if (login && !isHttp) throw new UsageError('--login is for a server with an http or https URL.');
     if (server.tls?.skipVerification) warn('warning: The server’s certificate is not verified.', 'yellow');
     const log = startLog('tap', maskServer(server), record);
