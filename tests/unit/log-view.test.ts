@@ -166,3 +166,21 @@ test('requests are pending until the moment they are given up, and a subscriptio
       expect(seqsOf(wound, 'is:error')).toEqual([]);
     },
   ));
+
+const stderr = (...lines: string[]) => lines.map((text): Entry => ({ type: 'stderr', text }));
+const DISCOVER = frame('client', { id: 1, method: 'server/discover' });
+const PLAIN = ['WARNING:root:Failed to validate request: 2 validation errors', 'PingRequest.method', "  Input should be 'ping'"];
+const RICH = ['[10:00:00] WARNING  Failed to validate request: 2', '                    validation errors', '                    PingRequest.method'];
+
+test.each([
+  ['plain', PLAIN, 'Listening'],
+  ['Rich', RICH, '           INFO     Processing request'],
+])('the %s lines that server/discover causes are folded, and no others', (_, noise, next) =>
+  withLog([DISCOVER, ...stderr('my banner', ...noise, next, ...noise)], (log) => {
+    expect(seqsOf(log, '')).toEqual([1, 2, 3, 6, 7, 8, 9]);
+    expect(rowsOf(log, '')[2].summary).toMatch(/^3 lines caused by server\/discover: .*Failed to validate/);
+    expect(log.view('', 'paired').find(5, 0)).toEqual({ position: 2, seq: 3 });
+    expect(seqsOf(log, 'method:server/discover')).toEqual([1, 3, 4, 5]);
+    expect(seqsOf(log, '', 'wire')).toHaveLength(9);
+  }),
+);

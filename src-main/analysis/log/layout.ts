@@ -24,8 +24,12 @@ export function layoutFor(recording: Recording, mode: LogMode, terms: Term[]): L
   const { index } = recording;
   const unfolds = terms.some(({ negated, key }) => !negated && UNFOLDING_KEYS.has(key));
   const isResponse = (slot: number): boolean => !isRequest(index, slot) && index.partnerOf(slot) !== NONE;
+  const selects = terms.some(({ negated }) => !negated);
+  /** The lines that `server/discover` caused are folded into their first. */
+  const isFurtherLine = (slot: number): boolean => index.kind[slot] === Kind.stderr && index.parentOf(slot) !== NONE;
   return {
     hasRow(slot) {
+      if (isFurtherLine(slot)) return selects;
       // A response with stray text in front of it keeps a row, to show that text.
       if (isResponse(slot)) return index.has(slot, Flag.invalid);
       return unfolds || !isHttp(index, slot) || standsOut(index, slot);
@@ -38,6 +42,7 @@ export function layoutFor(recording: Recording, mode: LogMode, terms: Term[]): L
     },
     holder(slot) {
       if (isResponse(slot)) return index.partnerOf(slot);
+      if (isFurtherLine(slot)) return index.parentOf(slot);
       // In a damaged file, a record may name itself as its request.
       return isHttp(index, slot) && index.parentOf(slot) < slot ? index.parentOf(slot) : NONE;
     },

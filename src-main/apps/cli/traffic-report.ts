@@ -5,20 +5,27 @@ import { asString, dig } from '@shared/json/values';
 import { FRAME_LIMIT_TEXT, LIMITS } from '@shared/limits';
 import type { Message, ParsedFrame } from '@shared/messages';
 import type { FrameEntry, Payload } from '@shared/records';
+import { discoverNoiseAt } from '../../recording/store/discover-noise';
 import { textOf } from '../../recording/store/payload';
 import type { Recording } from '../../recording/store/recording';
 import { warn } from './terminal';
 import { reportLoginStep } from './terminal-guide';
 
 const LONGEST_LINE = 2000;
+const FOLDED =
+  'note: server/discover made this legacy server log "Failed to validate request", which does no harm. Those lines are only in the recording.';
 
 /** The CR of a CRLF is part of the record, but no part of the line. */
 const lineOf = (payload: Payload): string => textOf(payload).replace(/\r$/, '');
 
 export function reportTraffic(recording: Recording): void {
   recording.observe(({ record, parsed }) => {
-    if (record.type === 'stderr') warn(lineOf(record), 'dim');
-    if (record.type === 'connection' && record.event === 'notice') warn(`note: ${record.message}`, 'yellow');
+    if (record.type === 'stderr') {
+      const noise = discoverNoiseAt(recording, record.seq);
+      if (noise !== 'further') warn(noise ? FOLDED : lineOf(record), 'dim');
+    }
+    // A workaround is a finding, which is printed once however often it is needed.
+    if (record.type === 'connection' && record.event === 'notice' && !record.workaround) warn(`note: ${record.message}`, 'yellow');
     if (record.type === 'oauth') reportLoginStep(record);
     if (record.type !== 'frame' || record.from !== 'server' || !parsed) return;
     const problem = describeProblem(record, parsed);

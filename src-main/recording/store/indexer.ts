@@ -2,6 +2,7 @@ import { asString } from '@shared/json/values';
 import { type ParsedFrame, parseFrame, subjectOf } from '@shared/messages';
 import type { Outcome } from '@shared/outcome';
 import type { AbandonCause, ConnectionEntry, FrameEntry, WireRecord } from '@shared/records';
+import { DiscoverNoise } from './discover-noise';
 import { Pairing } from './pairing';
 import { sizeOf, textOf } from './payload';
 import { Flag, Kind, NONE, RecordIndex } from './record-index';
@@ -26,6 +27,7 @@ export function parseRecordedFrame(frame: FrameEntry): ParsedFrame {
 export class Indexer {
   readonly index = new RecordIndex();
   private readonly pairing = new Pairing(this.index);
+  private readonly noise = new DiscoverNoise(this.index);
 
   add(record: WireRecord, { offset, length }: Place, parsed?: ParsedFrame): number {
     const { index } = this;
@@ -48,6 +50,7 @@ export class Indexer {
     if (!first) return Kind.invalid;
     if (first.path.length > 0) index.mark(slot, Flag.batch);
     index.setLabel('method', slot, first.method);
+    if (first.method === 'server/discover') this.noise.discoverSent();
     index.setLabel('name', slot, subjectOf(first));
     if (first.id) index.id[slot] = index.label(first.id);
     for (const message of parsed.messages) this.pairing.add(slot, frame, message);
@@ -60,6 +63,7 @@ export class Indexer {
     switch (record.type) {
       case 'stderr':
         index.mark(slot, Flag.fromServer);
+        this.noise.add(slot, record);
         return Kind.stderr;
       case 'process-start':
         return Kind.processStart;

@@ -6,6 +6,7 @@ import { filterProblem } from '@shared/filter/parse';
 import { formatBytes, formatDuration } from '@shared/format';
 import { Findings } from '../../../analysis/rules/findings';
 import { Matches } from '../../../analysis/log/matches';
+import { discoverNoiseAt } from '../../../recording/store/discover-noise';
 import { OpenedRecording } from '../../../recording/store/opened-recording';
 import type { CliCommand } from '../command';
 import { EXIT, UsageError } from '../errors';
@@ -76,7 +77,7 @@ function printer(
     for (const batch of matches.batches(BATCH_BYTES)) {
       if (stop.aborted) break;
       if (json) printJson(batch.map(({ line }) => line()).join('\n'));
-      else print(...batch.flatMap(({ row }) => ['\n', ...lineOf(row())]).slice(1));
+      else printRows(batch.map(({ row }) => row()).filter(({ seq }) => filter || discoverNoiseAt(recording, seq) !== 'further'));
       await (process.stdout.writableNeedDrain
         ? once(process.stdout, 'drain').catch(() => {})
         : setImmediate());
@@ -87,6 +88,10 @@ function printer(
       told.add(notice);
     }
   };
+}
+
+function printRows(rows: LogRow[]): void {
+  if (rows.length > 0) print(...rows.flatMap((row) => ['\n', ...lineOf(row)]).slice(1));
 }
 
 function lineOf(row: LogRow): Piece[] {
