@@ -24,9 +24,13 @@ export function withScheme(text: string): string {
 export function serverAtUrl(text: string): ServerConfig {
   const url = withScheme(text.trim());
   if (!SCHEME.test(url) || !transportOfUrl(url))
-    throw new Error(`A URL must start with one of ${URL_SCHEMES.map((scheme) => `${scheme}://`).join(', ')}, or with a host and port such as localhost:3000. This is ${maskUrl(url) || 'empty'}.`);
+    throw new Error(
+      `A URL must start with one of ${URL_SCHEMES.map((scheme) => `${scheme}://`).join(', ')}, or with a host and port such as localhost:3000. This is ${maskUrl(url) || 'empty'}.`,
+    );
   if (!URL.canParse(url) || /\s/.test(url))
-    throw new Error(`${maskUrl(url)} is not a valid URL. Check its host and port, and that it has no spaces.`);
+    throw new Error(
+      `${maskUrl(url)} is not a valid URL. Check its host and port, and that it has no spaces.`,
+    );
   return { name: suggestName({ url }), url };
 }
 

@@ -28,9 +28,12 @@ const KINDS = Object.keys(TRANSPORTS) as TransportKind[];
 
 export const URL_SCHEMES = [...new Set(KINDS.flatMap((kind) => TRANSPORTS[kind].schemes))];
 
-export const TRANSPORT_LABELS = Object.fromEntries(KINDS.map((kind) => [kind, TRANSPORTS[kind].label])) as Record<TransportKind, string>;
+export const TRANSPORT_LABELS = Object.fromEntries(
+  KINDS.map((kind) => [kind, TRANSPORTS[kind].label]),
+) as Record<TransportKind, string>;
 
-export const isOverHttp = (kind: TransportKind | undefined): boolean => kind !== undefined && TRANSPORTS[kind].framing === 'http';
+export const isOverHttp = (kind: TransportKind | undefined): boolean =>
+  kind !== undefined && TRANSPORTS[kind].framing === 'http';
 
 export const isLineFramed = (kind: TransportKind): boolean => TRANSPORTS[kind].framing === 'lines';
 

@@ -10,7 +10,7 @@ export async function browse(address: string) {
   const cookies = new Map<string, string>();
   let url = new URL(address);
   for (let hops = 0; hops < 10; hops++) {
-    if (url.hostname !== '127.0.0.1') throw new Error(`Not on loopback: ${url}`);
+    if (!['127.0.0.1', 'localhost'].includes(url.hostname)) throw new Error(`Not on loopback: ${url}`);
     const response = await fetch(url, {
       redirect: 'manual',
       headers: { cookie: [...cookies.values()].join('; ') },

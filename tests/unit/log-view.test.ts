@@ -169,8 +169,16 @@ test('requests are pending until the moment they are given up, and a subscriptio
 
 const stderr = (...lines: string[]) => lines.map((text): Entry => ({ type: 'stderr', text }));
 const DISCOVER = frame('client', { id: 1, method: 'server/discover' });
-const PLAIN = ['WARNING:root:Failed to validate request: 2 validation errors', 'PingRequest.method', "  Input should be 'ping'"];
-const RICH = ['[10:00:00] WARNING  Failed to validate request: 2', '                    validation errors', '                    PingRequest.method'];
+const PLAIN = [
+  'WARNING:root:Failed to validate request: 2 validation errors',
+  'PingRequest.method',
+  "  Input should be 'ping'",
+];
+const RICH = [
+  '[10:00:00] WARNING  Failed to validate request: 2',
+  '                    validation errors',
+  '                    PingRequest.method',
+];
 
 test.each([
   ['plain', PLAIN, 'Listening'],

@@ -35,7 +35,14 @@ test.each([
   for (const read of readings(text)) await expect(read()).rejects.toThrow(message);
 });
 
-test.each(['node', './localhost', 'bin/server', 'example.test/mcp', 'C:\\mcp\\server.exe', 'C://mcp/server.exe'])('%s is a command', (word) => {
+test.each([
+  'node',
+  './localhost',
+  'bin/server',
+  'example.test/mcp',
+  'C:\\mcp\\server.exe',
+  'C://mcp/server.exe',
+])('%s is a command', (word) => {
   expect(serverOfWords([word, 'localhost:3000'])).toMatchObject({ command: word, args: ['localhost:3000'] });
 });
 

@@ -26,7 +26,8 @@ export function layoutFor(recording: Recording, mode: LogMode, terms: Term[]): L
   const isResponse = (slot: number): boolean => !isRequest(index, slot) && index.partnerOf(slot) !== NONE;
   const selects = terms.some(({ negated }) => !negated);
   /** The lines that `server/discover` caused are folded into their first. */
-  const isFurtherLine = (slot: number): boolean => index.kind[slot] === Kind.stderr && index.parentOf(slot) !== NONE;
+  const isFurtherLine = (slot: number): boolean =>
+    index.kind[slot] === Kind.stderr && index.parentOf(slot) !== NONE;
   return {
     hasRow(slot) {
       if (isFurtherLine(slot)) return selects;

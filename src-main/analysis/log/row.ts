@@ -86,7 +86,11 @@ function describe(recording: Recording, slot: number, second: number): Descripti
   if (record.type === 'frame') return describeFrame(recording, slot, record, second);
   const own = describeRecord(record);
   const folded = record.type === 'stderr' && recording.index.children.get(slot);
-  if (folded) return { ...own, summary: `${plural(folded.length + 1, 'line')} caused by server/discover: ${own.summary}` };
+  if (folded)
+    return {
+      ...own,
+      summary: `${plural(folded.length + 1, 'line')} caused by server/discover: ${own.summary}`,
+    };
   const response = glanceAt(recording, second);
   if (response?.type !== 'http-response') return own;
   const { status, statusTone, summary } = describeRecord(response);

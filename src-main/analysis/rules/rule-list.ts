@@ -2,6 +2,7 @@ import type { Family, Rule } from './rule';
 import { contentRules } from './checks/content';
 import { schemaRules } from './checks/schemas';
 import { vettingRules } from './vetting/vetting';
+import { gatewayRules } from './checks/gateways';
 import { httpRules } from './checks/http';
 import { jsonRpcRules } from './checks/json-rpc';
 import { lifecycleRules } from './checks/lifecycle';
@@ -20,6 +21,7 @@ export const FAMILIES: Family[] = [
   contentRules,
   vettingRules,
   httpRules,
+  gatewayRules,
   probeRules,
 ];
 

@@ -94,7 +94,11 @@ async function baseServer(
   const transportModule = options.transportModule && resolve(cwd, options.transportModule);
   // A transport module gives its URL a meaning of its own.
   if (transportModule && !command)
-    return { name: url ? suggestName({ url }) : basename(transportModule), ...definedFields({ url }), transportModule };
+    return {
+      name: url ? suggestName({ url }) : basename(transportModule),
+      ...definedFields({ url }),
+      transportModule,
+    };
   try {
     if (url !== undefined) return serverAtUrl(url);
     if (!command) return undefined;

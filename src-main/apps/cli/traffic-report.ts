@@ -25,7 +25,8 @@ export function reportTraffic(recording: Recording): void {
       if (noise !== 'further') warn(noise ? FOLDED : lineOf(record), 'dim');
     }
     // A workaround is a finding, which is printed once however often it is needed.
-    if (record.type === 'connection' && record.event === 'notice' && !record.workaround) warn(`note: ${record.message}`, 'yellow');
+    if (record.type === 'connection' && record.event === 'notice' && !record.workaround)
+      warn(`note: ${record.message}`, 'yellow');
     if (record.type === 'oauth') reportLoginStep(record);
     if (record.type !== 'frame' || record.from !== 'server' || !parsed) return;
     const problem = describeProblem(record, parsed);

@@ -6,6 +6,7 @@ import { messageOf } from '@shared/format';
 import type { ServerConfig } from '@shared/server-config';
 import { freeName, hasSuggestedName, nameInServerInfo, suggestName } from '@shared/server-name';
 import { transportKindOf } from '@shared/transport-kind';
+import { withFix } from '@shared/with-fix';
 import { moveLoopSettings } from '../../workflows/watch/loop-settings';
 import { moveCalls } from '../../workflows/watch/saved-calls';
 import {
@@ -102,10 +103,10 @@ export class ServerActions {
     const { name } = session;
     const saved = await this.isSaved(name);
     const untried = this.untried.get(id);
-    if (untried) this.tryOut({ ...untried, ...change });
-    else this.workspace.connect({ ...this.serverOf(session), ...change });
+    if (untried) this.tryOut(withFix(untried, change));
+    else this.workspace.connect(withFix(this.serverOf(session), change));
     if (!saved) return;
-    await saveServer({ ...(await loadServer(name)), ...change }, name);
+    await saveServer(withFix(await loadServer(name), change), name);
     this.workspace.changed('servers');
   }
 

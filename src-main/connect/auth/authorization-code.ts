@@ -9,9 +9,14 @@ import type { CallbackListener } from './callback';
 import { type Issuer, secureAddress } from './discovery';
 import { LoginError, unlessCancelled } from './login-error';
 import type { TokenSource } from './saved-logins';
+import type { StepHttp } from './step-http';
 import type { StepResult } from './steps';
 
 const DEFAULT_WAIT_SECONDS = 300;
+
+const UNKNOWN_CLIENT = new Set([400, 401, 404, 422]);
+
+type RequestSource = Pick<TokenSource, 'client' | 'scope' | 'resource' | 'settings'>;
 
 export interface AuthorizationRequest {
   url: string;
@@ -27,13 +32,13 @@ export function checkBrowserLogin(issuer: Issuer, settings: TokenSource['setting
   throw new LoginError(`${issuer.id} does not say that it supports PKCE, so a client has to stop here.`, {
     expected: '"code_challenge_methods_supported" with "S256" in its metadata.',
     advice: 'If it supports PKCE without saying so, turn on assumePkce in the login settings.',
-    fix: { label: 'Assume PKCE', change: { login: { ...settings, assumePkce: true } } },
+    fix: { label: 'Assume PKCE', change: { login: { assumePkce: true } } },
   });
 }
 
 export async function composeRequest(
   issuer: Issuer,
-  { client, scope, resource, settings }: TokenSource,
+  { client, scope, resource, settings }: RequestSource,
   redirectUri: string,
 ): Promise<StepResult<AuthorizationRequest>> {
   const state = randomBytes(24).toString('base64url');
@@ -58,6 +63,21 @@ export async function composeRequest(
   };
 }
 
+/**
+ * An issuer that has forgotten a client tells only the browser (RFC 6749, section 4.1.2.1). So an authorization
+ * request goes there first, whose code, if any, can never be used: its verifier is dropped.
+ */
+export async function isForgotten(
+  http: StepHttp,
+  issuer: Issuer,
+  source: RequestSource,
+  redirectUri: string,
+): Promise<boolean> {
+  const { value } = await composeRequest(issuer, source, redirectUri);
+  const response = await http.fetch(value.url, { headers: { Accept: 'text/html' } }).catch(() => undefined);
+  return UNKNOWN_CLIENT.has(response?.status ?? 0);
+}
+
 /** Gives the code. */
 export async function awaitCallback(
   listener: CallbackListener,
@@ -71,7 +91,8 @@ export async function awaitCallback(
   if (!(await settlesWithin(arrival, patience))) {
     throw new LoginError(`The browser did not come back within ${formatDuration(patience)}.`, {
       expected: `A redirect to ${listener.redirectUri}.`,
-      advice: 'If it shows an error, check that the client has this redirect URI. Then log in again.',
+      advice:
+        'If it shows an unknown client, log in again: Wirelens then registers anew, unless the client ID is yours. If it shows another error, check that the client has this redirect URI, or try one with localhost.',
     });
   }
   const { query, reply } = await arrival;

@@ -171,14 +171,20 @@ export async function findIssuer(
   if (found && !metadata && !allGiven) {
     throw new LoginError(`The metadata is for another issuer: ${JSON.stringify(found.json.issuer)}.`, {
       expected: `"issuer" is exactly ${id} (RFC 8414, section 3.3).`,
-      advice: 'Mend the metadata, or give the issuer or both endpoints in the login settings.',
+      advice: settings.issuer
+        ? 'Correct the issuer in the authorization settings.'
+        : `Have the server name that issuer, or fix the metadata. If you trust ${maskUrl(found.address)}, give it as issuerMetadataUrl in the authorization settings.`,
+      fix: settings.issuer
+        ? undefined
+        : { label: 'Trust this metadata', change: { login: { issuerMetadataUrl: found.address } } },
     });
   }
   const guessed = !metadata && !allGiven;
   if (guessed && named) {
     throw new LoginError(`The authorization server ${id} publishes no metadata.`, {
       expected: 'A JSON document with "issuer" at one of these addresses.',
-      advice: 'Give its authorization and token endpoints in the login settings.',
+      advice:
+        'Give authorizationEndpoint, tokenEndpoint and either registrationEndpoint or clientId in the authorization settings.',
     });
   }
   if (guessed && !challenge?.text) throw noMetadata(challenge, resource.misses);

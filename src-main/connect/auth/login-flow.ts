@@ -115,6 +115,7 @@ class Flow {
         known: (await store.read()).clients,
         redirectUri: this.listener?.redirectUri,
         scope: this.scope,
+        resource: this.resource.indicator,
         challenge,
       });
     });

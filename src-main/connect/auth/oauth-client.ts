@@ -8,6 +8,9 @@ import {
 import { WIRELENS_VERSION } from '@shared/identity';
 import { asString, dig, textsIn, tryParse } from '@shared/json/values';
 import type { LoginSettings } from '@shared/login-settings';
+import { DEFAULT_REDIRECT_URI } from '@shared/login-steps';
+import type { Failure } from '@shared/records';
+import { isForgotten } from './authorization-code';
 import { type Challenge, coversScope } from './challenge';
 import { secretMethodIn } from './client-authentication';
 import { type Issuer, noMetadata, secureAddress } from './discovery';
@@ -26,6 +29,8 @@ export interface ClientNeeds {
   redirectUri?: string;
   scope?: string;
   challenge?: Challenge;
+  /** The `resource` parameter. */
+  resource?: string;
 }
 
 export type ChosenClient = OAuthClient & { from: 'settings' | 'document' | 'saved' | 'registration' };
@@ -62,11 +67,24 @@ export async function chooseClient(http: StepHttp, needs: ClientNeeds): Promise<
       advice: 'Give one in the login settings, or with --client-id.',
     });
   const saved = known.find((client) => client.issuer === issuer.id && !client.given && serves(client, needs));
-  if (saved) return chosen({ ...saved, from: 'saved' }, 'The client that was registered before is used.');
-  return chosen(
+  // A token that only lacks a scope shows that its client is known.
+  const forgotten =
+    saved &&
+    needs.challenge?.status !== 403 &&
+    (await isForgotten(http, issuer, { ...needs, client: saved }, redirectUri));
+  if (saved && !forgotten)
+    return chosen({ ...saved, from: 'saved' }, 'The client that was registered before is used.');
+  const registered = chosen(
     { ...(await register(http, needs, redirectUri)), from: 'registration' },
     'Registered a client.',
   );
+  if (!saved) return registered;
+  return {
+    ...registered,
+    warning: true,
+    message: 'The issuer refuses the client that was registered before, so a new one is registered.',
+    details: { ...registered.details, 'Forgotten client': saved.client_id },
+  };
 }
 
 function serves(client: OAuthClient, { redirectUri = '', scope }: ClientNeeds): boolean {
@@ -120,6 +138,22 @@ async function register(http: StepHttp, needs: ClientNeeds, redirectUri: string)
     if (!rejected) throw malformed(error, 'registration', expected);
     const body = tryParse(error.body);
     const reason = asString(dig(body, 'error_description') ?? dig(body, 'error')) ?? `HTTP ${error.status}`;
-    throw new LoginError(`${issuer.id} refused to register a client: ${reason}`, { expected, advice });
+    const help = localhostAdvice(error.status, reason, redirectUri, settings) ?? { advice };
+    throw new LoginError(`${issuer.id} refused to register a client: ${reason}`, { expected, ...help });
   }
+}
+
+/** Firewalls block a body that holds an IP address, and some issuers allow only the name. */
+function localhostAdvice(
+  status: number,
+  reason: string,
+  redirectUri: string,
+  settings: LoginSettings,
+): Pick<Failure, 'advice' | 'fix'> | undefined {
+  if (!redirectUri.includes('//127.0.0.1') || (status !== 403 && !/redirect/i.test(reason))) return undefined;
+  const byName = (settings.redirectUri ?? DEFAULT_REDIRECT_URI).replace('//127.0.0.1', '//localhost');
+  return {
+    advice: `The issuer, or a firewall in front of it, may refuse 127.0.0.1. Set the redirect URI to ${byName}. If that is refused too, register a client there and give its ID.`,
+    fix: { label: 'Use localhost', change: { login: { redirectUri: byName } } },
+  };
 }

@@ -1,19 +1,23 @@
 // Adds to a failed opening what its transport could not know: what came instead, and an address that works.
 import { clip } from '@shared/format';
 import { isLoopbackHost } from '@shared/links';
-import { maskUrl } from '@shared/masking';
+import { maskArguments, maskUrl } from '@shared/masking';
 import type { Entry, Failure } from '@shared/records';
+import { refusedCapability } from '@shared/refused-capability';
 import type { ServerConfig } from '@shared/server-config';
-import { transportKindOf } from '@shared/transport-kind';
+import { isOverHttp, transportKindOf } from '@shared/transport-kind';
 import type { LiveRecording } from '../../recording/store/live-recording';
 import { textOf } from '../../recording/store/payload';
 import type { RecordKind } from '../../recording/store/summaries';
 import { listeningUrl } from './listening';
 import { missingFile } from './missing-file';
 import { failedOpening, recordsSince } from './steps';
+import { tildeAdvice } from './unexpanded-tilde';
 
 /** How long a program that has announced a port gets to answer on stdio before the port is tried. */
 const LISTENER_WAIT_MS = 2500;
+/** The newest protocol version whose capabilities have no members of their own. */
+const FEWER_CAPABILITIES = '2025-06-18';
 const LINES_SHOWN = 8;
 const WRONG_PATH = new Set([200, 404, 405]);
 
@@ -54,6 +58,11 @@ export class Investigation {
     clearTimeout(this.timer);
     const kind = transportKindOf(this.server);
     if (failure.fix) return failure;
+    const capability = refusedCapability([failure.message, ...(failure.evidence ?? [])].join('\n'));
+    if (capability) return { ...failure, ...this.capabilityAdvice(capability) };
+    const tilde =
+      kind === 'stdio' && failure.stage === 'exit' && tildeAdvice(this.server, failure.evidence ?? []);
+    if (tilde) return { ...failure, ...tilde };
     if (kind === 'stdio' && failure.stage === 'answer') {
       const url = this.answered ? undefined : await this.listener();
       return url
@@ -64,7 +73,7 @@ export class Investigation {
       return failure.evidence?.length
         ? this.withMissingFile(failure, failure.evidence)
         : { ...failure, evidence: this.whatCame() };
-    if (kind !== 'http' && kind !== 'sse') return failure;
+    if (!isOverHttp(kind)) return failure;
     return failure.stage === 'tls' ? this.withoutTls(failure) : this.withOtherPath(failure);
   }
 
@@ -77,6 +86,17 @@ export class Investigation {
 
   private async listener(): Promise<string | undefined> {
     return this.listening && this.find({ name: this.server.name }, this.listening, true);
+  }
+
+  private capabilityAdvice(name: string): Pick<Failure, 'advice' | 'fix'> {
+    const cause = `The server refuses client capabilities that it does not know, as the Java SDK does up to 0.17.`;
+    const { capabilities, extensions, protocol } = this.server;
+    if (capabilities || extensions || protocol === FEWER_CAPABILITIES)
+      return { advice: `${cause} Update it, or declare capabilities without "${name}".` };
+    return {
+      advice: `${cause} Update it, or pin ${FEWER_CAPABILITIES}, which has no "${name}".`,
+      fix: { label: `Pin ${FEWER_CAPABILITIES}`, change: { protocol: FEWER_CAPABILITIES } },
+    };
   }
 
   private httpServerFailure(url: string): Failure {
@@ -155,10 +175,15 @@ export class Investigation {
   }
 }
 
-/** A fix may hold the server's URL, and with it a secret. */
+/** A fix may hold the server's URL or arguments, and with them a secret. */
 export function maskFailure(failure: Failure): Failure {
   const { fix } = failure;
-  return fix?.change.url
-    ? { ...failure, fix: { ...fix, change: { ...fix.change, url: maskUrl(fix.change.url) } } }
-    : failure;
+  if (!fix) return failure;
+  const { url, args } = fix.change;
+  const change = {
+    ...fix.change,
+    ...(url && { url: maskUrl(url) }),
+    ...(args && { args: maskArguments(args) }),
+  };
+  return { ...failure, fix: { ...fix, change } };
 }

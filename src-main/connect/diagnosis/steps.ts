@@ -57,7 +57,9 @@ export function diagnosisSteps(recording: Recording, failure: Failure): Diagnosi
   const opening = failedOpening(recording);
   if (opening === undefined) return [];
   const { transport, url = '' } = recording.header.server;
-  const steps = STEPS[TRANSPORTS[transport].route].filter(([name]) => name !== 'TLS' || /^(https|wss):/i.test(url));
+  const steps = STEPS[TRANSPORTS[transport].route].filter(
+    ([name]) => name !== 'TLS' || /^(https|wss):/i.test(url),
+  );
   const failed = steps.findIndex(([, ...stages]) => stages.includes(failure.stage));
   const details = detailsOf(recordsSince(recording, opening, ['processStart', 'httpRequest']));
   return steps.slice(0, failed === -1 ? 0 : undefined).map(([name], position) => ({

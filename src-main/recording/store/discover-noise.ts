@@ -39,7 +39,10 @@ export class DiscoverNoise {
 }
 
 /** For a line of stderr that `server/discover` caused: whether it is the first, which stands for the rest. */
-export function discoverNoiseAt({ index }: { index: RecordIndex }, seq: number): 'first' | 'further' | undefined {
+export function discoverNoiseAt(
+  { index }: { index: RecordIndex },
+  seq: number,
+): 'first' | 'further' | undefined {
   const slot = index.slotOf(seq);
   if (index.kind[slot] !== Kind.stderr || !index.method[slot]) return undefined;
   return index.parentOf(slot) === NONE ? 'first' : 'further';

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { recallLegacy } from '../../../src-main/connect/client/saved-eras';
 import { saveServer } from '../../../src-main/connect/config/saved-servers';
 import { JSON_TYPE, serveHttp } from '../../servers/transports/http-fixture';
 import { connected, scripted } from '../../support/connection';
@@ -82,4 +83,11 @@ test('nothing is kept of a server that is not saved, and a damaged file is passe
   const { server } = await changingServer();
   writeFileSync(erasFile(), '{"servers":');
   expect(await handshakeWith(server)).toBe(DETECTED);
+});
+
+test('a version 1 file is read', async () => {
+  copyFileSync(new URL('../../samples/eras-v1.json', import.meta.url), erasFile());
+  vi.setSystemTime('2026-12-01T11:00:00Z');
+  onTestFinished(() => void vi.useRealTimers());
+  expect(await recallLegacy({ name: 'orders', url: 'http://127.0.0.1:3000/mcp' })).toMatch(/^[\da-f]{64}$/);
 });

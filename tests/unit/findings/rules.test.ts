@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { RULES } from '../../../src-main/analysis/rules/rule-list';
 import { judge, rulesOf } from '../../support/findings';
+import { gatewayCases } from './gateway-cases';
 import { httpCases } from './http-cases';
 import { messageCases } from './message-cases';
 import { modernCases } from './modern-cases';
@@ -18,6 +19,7 @@ const CASES = {
   ...contentCases,
   ...vettingCases,
   ...httpCases,
+  ...gatewayCases,
   ...probeCases,
   ...httpProbeCases,
   ...errorCases,
@@ -26,7 +28,7 @@ const CASES = {
 
 describe.each(RULES.map(({ id }) => id))('%s', (id) => {
   const setting =
-    id in httpCases || id in httpProbeCases || id in errorCases
+    id in httpCases || id in gatewayCases || id in httpProbeCases || id in errorCases
       ? { transport: 'http', source: 'client' }
       : {};
 

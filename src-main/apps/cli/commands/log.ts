@@ -77,7 +77,12 @@ function printer(
     for (const batch of matches.batches(BATCH_BYTES)) {
       if (stop.aborted) break;
       if (json) printJson(batch.map(({ line }) => line()).join('\n'));
-      else printRows(batch.map(({ row }) => row()).filter(({ seq }) => filter || discoverNoiseAt(recording, seq) !== 'further'));
+      else
+        printRows(
+          batch
+            .map(({ row }) => row())
+            .filter(({ seq }) => filter || discoverNoiseAt(recording, seq) !== 'further'),
+        );
       await (process.stdout.writableNeedDrain
         ? once(process.stdout, 'drain').catch(() => {})
         : setImmediate());

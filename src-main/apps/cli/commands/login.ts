@@ -4,11 +4,12 @@ import { secretsFileInUse } from '../../../platform/storage/secret-store';
 import type { CliCommand } from '../command';
 import { EXIT, UsageError } from '../errors';
 import { requireServer } from '../find-server';
+import { reportFindings } from '../finding-report';
 import { addServerOptions, type ServerOptions } from '../server-options';
 import { printTable } from '../table';
 import { hasTerminal, type Piece, print, printJson, warn } from '../terminal';
 import { terminalGuide } from '../terminal-guide';
-import { closingAfter, createConnection } from '../with-server';
+import { closingAfter, createConnection, savedMutes } from '../with-server';
 
 interface Options extends ServerOptions {
   json?: boolean;
@@ -26,6 +27,8 @@ export const command: CliCommand<Options> = {
     const server = await requireServer(options, serverCommand);
     if (options.step && !hasTerminal()) throw new UsageError('--step needs a terminal.');
     const connection = createConnection(server, { ...options, loginGuide: terminalGuide(options) });
+    connection.findings.mute(await savedMutes(options));
+    reportFindings(connection.findings);
     return closingAfter(connection, async () => {
       const { login } = connection;
       if (!login || methodOf(server.login) === 'token')

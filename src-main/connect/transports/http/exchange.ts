@@ -61,7 +61,8 @@ export async function exchange(
 
   const own = new AbortController();
   const signal = AbortSignal.any([request.signal, own.signal]);
-  const late = (): void => own.abort(new ConnectionError({ stage: 'answer', message: `${url.host} sent no response in time.` }));
+  const late = (): void =>
+    own.abort(new ConnectionError({ stage: 'answer', message: `${url.host} sent no response in time.` }));
   const timer = timeoutMs ? setTimeout(late, timeoutMs) : undefined;
   let message: IncomingMessage;
   try {
@@ -82,7 +83,11 @@ export async function exchange(
       yield* message;
       response.ending = { by: signal.aborted && !message.complete ? 'client' : 'server' };
     } catch (error) {
-      response.ending = message.complete ? { by: 'server' } : signal.aborted ? { by: 'client' } : endingOf(error);
+      response.ending = message.complete
+        ? { by: 'server' }
+        : signal.aborted
+          ? { by: 'client' }
+          : endingOf(error);
       // A stream that fails keeps back what it had buffered.
       const rest = message.read() as Buffer | null;
       if (rest) yield rest;

@@ -81,7 +81,8 @@ export function networkFailure(error: unknown, place: string, proxy?: string): F
   }
   // Where a write meets the failure, the code is EPROTO and OpenSSL's reason is only in the message.
   const reason = code === 'EPROTO' ? messageOf(error).toUpperCase().replaceAll(' ', '_') : code;
-  const [, problem, advice] = TLS_PROBLEMS.find(([pattern]) => pattern.test(reason) || pattern.test(code)) ?? [];
+  const [, problem, advice] =
+    TLS_PROBLEMS.find(([pattern]) => pattern.test(reason) || pattern.test(code)) ?? [];
   if (problem)
     return { stage: 'tls', message: `No secure connection to ${place}: ${problem}.`, evidence, advice };
   return { ...exchangeProblem(code, messageOf(error), place), evidence };

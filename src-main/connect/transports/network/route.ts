@@ -41,7 +41,10 @@ export class Route {
     if (proxy && tls && !this.forwarder)
       this.agent.createConnection = (_options, created) => {
         const done = created as (error: unknown, socket?: unknown) => void;
-        openTunnel(proxy, origin, settings, closed).then((tunnel) => done(null, secureOver(tunnel, origin, tls)), done);
+        openTunnel(proxy, origin, settings, closed).then(
+          (tunnel) => done(null, secureOver(tunnel, origin, tls)),
+          done,
+        );
         return undefined;
       };
     closed.addEventListener('abort', () => this.agent.destroy());
@@ -98,13 +101,15 @@ function withFraming(headers: HeaderList, method: string, { host }: URL, body?: 
   }
   const complete = [...headers];
   if (headerValue(headers, 'host') === undefined) complete.unshift(['Host', host]);
-  if (given === undefined && (body || /^(POST|PUT|PATCH)$/.test(method))) complete.push(['Content-Length', length]);
+  if (given === undefined && (body || /^(POST|PUT|PATCH)$/.test(method)))
+    complete.push(['Content-Length', length]);
   return complete;
 }
 
 /** The system would wait minutes for a host that drops packets. */
 function limitConnecting(request: ClientRequest): void {
-  const expire = (): void => void request.destroy(Object.assign(new Error('Connect timeout'), { code: 'ETIMEDOUT' }));
+  const expire = (): void =>
+    void request.destroy(Object.assign(new Error('Connect timeout'), { code: 'ETIMEDOUT' }));
   request.once('socket', (socket) => {
     if (!socket.connecting) return;
     const timer = setTimeout(expire, CONNECT_WAIT_MS).unref();
