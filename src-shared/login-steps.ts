@@ -1,4 +1,4 @@
-// The steps of a login as they are recorded. docs/login.md explains them.
+// The steps of an authorization as they are recorded. docs/login.md explains them.
 
 export const LOGIN_METHODS = [
   'browser',
@@ -21,7 +21,7 @@ const STEP_LABELS = {
   callback: 'Callback',
   exchange: 'Identity grant',
   token: 'Token',
-  saved: 'Saved login',
+  saved: 'Saved authorization',
   refresh: 'Refresh',
   expire: 'Expiry',
   refused: 'Token refused',
@@ -45,7 +45,7 @@ export interface TokenFacts {
   refreshable: boolean;
 }
 
-/** A login that waits for the user's go-ahead. */
+/** An authorization that waits for the user's go-ahead. */
 export interface LoginOffer {
   issuer: string;
   scope?: string;

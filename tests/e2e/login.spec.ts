@@ -41,7 +41,7 @@ test('a login from the window outlives its token, and leaves secrets only in the
   };
 
   await button('Cancel login').click();
-  await expect(page.getByRole('alert')).toContainText('The login was cancelled.');
+  await expect(page.getByRole('alert')).toContainText('The authorization was cancelled.');
   await button('Server settings').click();
   await page.getByRole('tab', { name: 'Authorization' }).click();
   await page.getByLabel('Client ID').fill('desk');

@@ -21,7 +21,7 @@ export interface LoginOptions {
 
 export function addLoginOptions(command: Command): Command {
   return command
-    .optionsGroup('Login:')
+    .optionsGroup('Authorization:')
     .addOption(
       new Option('--login-method <method>', 'how to log in (default: browser)').choices(LOGIN_METHODS),
     )
@@ -31,10 +31,10 @@ export function addLoginOptions(command: Command): Command {
     .option('--client-key <file>', 'its private key, in place of a secret')
     .option('--scope <scopes>', 'ask for these scopes, separated by spaces')
     .option('--redirect-uri <url>', 'where the browser comes back')
-    .option('--login-settings <json|@file>', 'any other login setting, such as endpoints');
+    .option('--login-settings <json|@file>', 'any other authorization setting, such as endpoints');
 }
 
-/** What the options add to a server's own login settings. Undefined if they add nothing. */
+/** What the options add to a server's own authorization settings. Undefined if they add nothing. */
 export async function loginFrom(options: LoginOptions, cwd: string): Promise<LoginSettings | undefined> {
   const flags = Object.entries({
     method: options.loginMethod,

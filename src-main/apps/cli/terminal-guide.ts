@@ -1,9 +1,9 @@
-// A login as a terminal shows it.
+// An authorization as a terminal shows it.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { stepLabel } from '@shared/login-steps';
 import type { OAuthEntry } from '@shared/records';
-import type { LoginGuide } from '../../connect/auth/login';
+import type { AuthorizationGuide } from '../../connect/auth/authorization';
 import { warn } from './terminal';
 
 const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
@@ -11,7 +11,7 @@ const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
   win32: ['rundll32', 'url.dll,FileProtocolHandler'],
 };
 
-export function terminalGuide({ browser = true, step = false } = {}): LoginGuide {
+export function terminalGuide({ browser = true, step = false } = {}): AuthorizationGuide {
   return {
     offer: async ({ issuer, scope }) => warn(`Logging in at ${issuer}${scope ? ` for: ${scope}` : ''}`),
     beforeStep: step ? (next) => pause(stepLabel(next)) : undefined,
@@ -25,9 +25,9 @@ export function terminalGuide({ browser = true, step = false } = {}): LoginGuide
   };
 }
 
-export function reportLoginStep({ step, outcome, message }: OAuthEntry): void {
+export function reportAuthorizationStep({ step, outcome, message }: OAuthEntry): void {
   if (outcome !== 'failed' && step !== 'saved')
-    warn(`login: ${stepLabel(step)}: ${message}`, outcome === 'ok' ? 'dim' : 'yellow');
+    warn(`authorization: ${stepLabel(step)}: ${message}`, outcome === 'ok' ? 'dim' : 'yellow');
 }
 
 /** The address is an argument, and no shell sees it. */

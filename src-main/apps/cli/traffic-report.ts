@@ -9,7 +9,7 @@ import { discoverNoiseAt } from '../../recording/store/discover-noise';
 import { textOf } from '../../recording/store/payload';
 import type { Recording } from '../../recording/store/recording';
 import { warn } from './terminal';
-import { reportLoginStep } from './terminal-guide';
+import { reportAuthorizationStep } from './terminal-guide';
 
 const LONGEST_LINE = 2000;
 const FOLDED =
@@ -27,7 +27,7 @@ export function reportTraffic(recording: Recording): void {
     // A workaround is a finding, which is printed once however often it is needed.
     if (record.type === 'connection' && record.event === 'notice' && !record.workaround)
       warn(`note: ${record.message}`, 'yellow');
-    if (record.type === 'oauth') reportLoginStep(record);
+    if (record.type === 'oauth') reportAuthorizationStep(record);
     if (record.type !== 'frame' || record.from !== 'server' || !parsed) return;
     const problem = describeProblem(record, parsed);
     if (problem) warn(clip(problem, LONGEST_LINE), 'yellow');

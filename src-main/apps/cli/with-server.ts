@@ -2,7 +2,7 @@
 import type { ServerConfig } from '@shared/server-config';
 import type { Command } from 'commander';
 import { RecordedConnection } from '../../api/wiring';
-import type { LoginGuide } from '../../connect/auth/login';
+import type { AuthorizationGuide } from '../../connect/auth/authorization';
 import type { Connection } from '../../connect/client/connection';
 import type { Conversation } from '../../connect/client/conversation';
 import { applyLogLevel } from '../../connect/client/log-level';
@@ -23,7 +23,7 @@ export interface ConnectOptions extends ServerOptions {
   json?: boolean;
   answer?: string[];
   /** In place of the terminal's own. */
-  loginGuide?: LoginGuide;
+  loginGuide?: AuthorizationGuide;
 }
 
 export function addConnectOptions(command: Command): Command {

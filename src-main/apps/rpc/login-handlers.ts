@@ -2,8 +2,8 @@ import type { loginProcedures } from '@shared/api/login';
 import type { Handlers } from '@shared/api/procedure';
 import { indent } from '@shared/json/text';
 import { methodOf } from '@shared/login-steps';
-import type { Login } from '../../connect/auth/login';
-import { LoginError } from '../../connect/auth/login-error';
+import type { Authorization } from '../../connect/auth/authorization';
+import { AuthorizationError } from '../../connect/auth/authorization-error';
 import { claimsText, factsOf } from '../../connect/auth/token-facts';
 import { loginOf } from '../../analysis/present/login';
 import { LiveSession } from './live-session';
@@ -11,11 +11,11 @@ import type { Workspace } from './workspace';
 
 /** A step that fails is in the recording, which is where the window shows it. */
 function unlessRecorded(error: unknown): void {
-  if (!(error instanceof LoginError)) throw error;
+  if (!(error instanceof AuthorizationError)) throw error;
 }
 
 export function loginHandlers(workspace: Workspace): Handlers<typeof loginProcedures> {
-  const loginAt = (session: string): Login => {
+  const loginAt = (session: string): Authorization => {
     const { login } = workspace.live(session).connection;
     if (!login) throw new Error('This server takes no login.');
     return login;

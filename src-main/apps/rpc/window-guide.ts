@@ -1,11 +1,11 @@
 import type { LoginWait } from '@shared/api/login';
 import { messageOf } from '@shared/format';
 import type { LoginOffer, LoginStep } from '@shared/login-steps';
-import type { LoginGuide } from '../../connect/auth/login';
+import type { AuthorizationGuide } from '../../connect/auth/authorization';
 import type { Host } from './host';
 
 /** The window's side of a login. No browser opens until the user has asked for it. */
-export class WindowGuide implements LoginGuide {
+export class WindowGuide implements AuthorizationGuide {
   wait?: LoginWait;
   /** Whether the login stops before each step. */
   stepwise = false;

@@ -1,4 +1,4 @@
-// The part of a login that goes through the browser.
+// The part of an authorization that goes through the browser.
 import { randomBytes } from 'node:crypto';
 import { type AuthorizationServerMetadata, startAuthorization } from '@modelcontextprotocol/client';
 import { formatDuration } from '@shared/format';
@@ -7,8 +7,8 @@ import { maskUrl } from '@shared/masking';
 import { settlesWithin } from '../transports/waiting';
 import type { CallbackListener } from './callback';
 import { type Issuer, secureAddress } from './discovery';
-import { LoginError, unlessCancelled } from './login-error';
-import type { TokenSource } from './saved-logins';
+import { AuthorizationError, unlessCancelled } from './authorization-error';
+import type { TokenSource } from './saved-authorizations';
 import type { StepHttp } from './step-http';
 import type { StepResult } from './steps';
 
@@ -24,16 +24,19 @@ export interface AuthorizationRequest {
   verifier: string;
 }
 
-/** Throws where a browser login there cannot be safe, so that nobody is asked to try it. */
-export function checkBrowserLogin(issuer: Issuer, settings: TokenSource['settings']): void {
+/** Throws where authorization in the browser there cannot be safe, so that nobody is asked to try it. */
+export function checkBrowserFlow(issuer: Issuer, settings: TokenSource['settings']): void {
   secureAddress(issuer.authorizationEndpoint, 'authorization endpoint');
   if (!issuer.metadata || settings.assumePkce) return;
   if (textsIn(issuer.metadata.code_challenge_methods_supported).includes('S256')) return;
-  throw new LoginError(`${issuer.id} does not say that it supports PKCE, so a client has to stop here.`, {
-    expected: '"code_challenge_methods_supported" with "S256" in its metadata.',
-    advice: 'If it supports PKCE without saying so, turn on assumePkce in the login settings.',
-    fix: { label: 'Assume PKCE', change: { login: { assumePkce: true } } },
-  });
+  throw new AuthorizationError(
+    `${issuer.id} does not say that it supports PKCE, so a client has to stop here.`,
+    {
+      expected: '"code_challenge_methods_supported" with "S256" in its metadata.',
+      advice: 'If it supports PKCE without saying so, turn on assumePkce in the authorization settings.',
+      fix: { label: 'Assume PKCE', change: { login: { assumePkce: true } } },
+    },
+  );
 }
 
 export async function composeRequest(
@@ -89,15 +92,15 @@ export async function awaitCallback(
   const arrival = unlessCancelled(listener.next(), options.signal);
   options.openBrowser(request.url);
   if (!(await settlesWithin(arrival, patience))) {
-    throw new LoginError(`The browser did not come back within ${formatDuration(patience)}.`, {
+    throw new AuthorizationError(`The browser did not come back within ${formatDuration(patience)}.`, {
       expected: `A redirect to ${listener.redirectUri}.`,
       advice:
         'If it shows an unknown client, log in again: Wirelens then registers anew, unless the client ID is yours. If it shows another error, check that the client has this redirect URI, or try one with localhost.',
     });
   }
-  const { query, reply } = await arrival;
+  const { query, respond } = await arrival;
   const problem = problemIn(query, request, issuer);
-  await settlesWithin(reply(!problem), 1000);
+  await settlesWithin(respond(!problem), 1000);
   if (problem) throw problem;
   return {
     value: query.get('code') ?? '',
@@ -111,10 +114,10 @@ function problemIn(
   query: URLSearchParams,
   { state }: AuthorizationRequest,
   issuer: Issuer,
-): LoginError | void {
+): AuthorizationError | void {
   const advice = 'Nothing was saved. Log in again.';
   if (query.get('state') !== state) {
-    return new LoginError('The callback is not from this login: its state is wrong.', {
+    return new AuthorizationError('The callback is not from this authorization: its state is wrong.', {
       expected: 'The "state" that was sent. An old browser tab or a forged link gives another.',
       advice,
     });
@@ -122,7 +125,7 @@ function problemIn(
   const iss = query.get('iss');
   const promised = issuer.metadata?.authorization_response_iss_parameter_supported === true;
   if (iss === null ? promised : iss !== issuer.id) {
-    return new LoginError(
+    return new AuthorizationError(
       iss === null
         ? 'The callback does not name its issuer, though the metadata promises that.'
         : `The callback is from another issuer: ${JSON.stringify(iss)}.`,
@@ -132,10 +135,10 @@ function problemIn(
   const error = query.get('error');
   if (error === null && query.get('code')) return undefined;
   const description = query.get('error_description');
-  return new LoginError(
+  return new AuthorizationError(
     error === null
       ? 'The callback has neither a code nor an error.'
-      : `The login was refused: ${error}${description ? ` (${description})` : ''}.`,
+      : `The authorization was refused: ${error}${description ? ` (${description})` : ''}.`,
     { expected: 'A "code".', code: error ?? undefined, advice },
   );
 }

@@ -4,12 +4,12 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { messageOf } from '@shared/format';
 import { hostOf, isLoopbackHost } from '@shared/links';
-import { LoginError } from './login-error';
+import { AuthorizationError } from './authorization-error';
 
 export interface Callback {
   query: URLSearchParams;
-  /** Tells the browser whether the answer was accepted. */
-  reply(accepted: boolean): Promise<void>;
+  /** Tells the browser whether the response was accepted. */
+  respond(accepted: boolean): Promise<void>;
 }
 
 export class CallbackListener {
@@ -27,7 +27,7 @@ export class CallbackListener {
   static async open(redirectUri: string, anyPort: boolean): Promise<CallbackListener> {
     const url = URL.parse(redirectUri);
     if (url?.protocol !== 'http:' || !isLoopbackHost(url.hostname)) {
-      throw new LoginError(`Wirelens cannot listen at the redirect URI ${redirectUri}.`, {
+      throw new AuthorizationError(`Wirelens cannot listen at the redirect URI ${redirectUri}.`, {
         expected: 'http on loopback, such as http://127.0.0.1:7839/callback.',
       });
     }
@@ -38,9 +38,9 @@ export class CallbackListener {
     await listen(wanted)
       .catch((error: unknown) => (anyPort ? listen(0) : Promise.reject(error)))
       .catch((error: unknown) => {
-        throw new LoginError(`Port ${wanted} is not free for the login’s callback.`, {
+        throw new AuthorizationError(`Port ${wanted} is not free for the authorization callback.`, {
           evidence: [messageOf(error)],
-          advice: 'Finish any other login that is under way, or set another redirect URI.',
+          advice: 'Finish any other authorization that is under way, or set another redirect URI.',
         });
       });
     const { port } = server.address() as AddressInfo;
@@ -61,25 +61,25 @@ export class CallbackListener {
     const own = new URL(this.redirectUri);
     // A browser that follows a redirect sends no Origin, and a page's script does.
     if (headers.host !== own.host || headers.origin !== undefined)
-      return void answer(response, 403, 'This address takes only the redirect of a login.');
+      return void respond(response, 403, 'This address takes only the redirect of an authorization.');
     const asked = URL.parse(url, own.href);
-    const isAnswer = ['code', 'error', 'state'].some((name) => asked?.searchParams.has(name));
+    const isCallback = ['code', 'error', 'state'].some((name) => asked?.searchParams.has(name));
     const { deliver } = this;
-    if (!deliver || method !== 'GET' || asked?.pathname !== own.pathname || !isAnswer)
-      return void answer(response, 404, 'No login is waiting here.');
+    if (!deliver || method !== 'GET' || asked?.pathname !== own.pathname || !isCallback)
+      return void respond(response, 404, 'No authorization is waiting here.');
     this.deliver = undefined;
     deliver({
       query: asked.searchParams,
-      reply: (accepted) =>
+      respond: (accepted) =>
         accepted
-          ? answer(response, 200, 'Wirelens has the answer. You can close this tab.')
-          : answer(response, 400, 'The login failed. Wirelens says why.'),
+          ? respond(response, 200, 'Wirelens has the response. You can close this tab.')
+          : respond(response, 400, 'The authorization failed. Wirelens says why.'),
     });
   }
 }
 
 /** `sentence` is never text from outside. */
-function answer(response: ServerResponse, status: number, sentence: string): Promise<void> {
+function respond(response: ServerResponse, status: number, sentence: string): Promise<void> {
   response.writeHead(status, {
     'Content-Type': 'text/html; charset=utf-8',
     'Content-Security-Policy': "default-src 'none'; style-src 'unsafe-inline'",

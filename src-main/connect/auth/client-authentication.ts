@@ -4,8 +4,8 @@ import { readFile } from 'node:fs/promises';
 import { selectClientAuthMethod } from '@modelcontextprotocol/client';
 import { messageOf } from '@shared/format';
 import { SignJWT } from 'jose';
-import { LoginError } from './login-error';
-import type { TokenSource } from './saved-logins';
+import { AuthorizationError } from './authorization-error';
+import type { TokenSource } from './saved-authorizations';
 
 const ALGORITHMS = new Map([
   ['rsa', 'RS256'],
@@ -52,7 +52,9 @@ async function signAssertion({ client, issuer, settings }: TokenSource): Promise
   const kind = key.asymmetricKeyDetails?.namedCurve ?? key.asymmetricKeyType ?? '';
   const alg = ALGORITHMS.get(kind);
   if (!alg)
-    throw new LoginError(`The client’s key is of the kind ${kind}. It has to be RSA, NIST EC or Ed25519.`);
+    throw new AuthorizationError(
+      `The client’s key is of the kind ${kind}. It has to be RSA, NIST EC or Ed25519.`,
+    );
   return new SignJWT({ iss: client.client_id, sub: client.client_id, aud: issuer, jti: randomUUID() })
     .setProtectedHeader({ alg, typ: 'JWT', kid: settings.clientKeyId })
     .setIssuedAt()
@@ -64,7 +66,7 @@ async function readKey(path: string): Promise<KeyObject> {
   try {
     return createPrivateKey(new TextDecoder().decode(await readFile(path)));
   } catch (error) {
-    throw new LoginError(`The client’s key cannot be read from ${path}.`, {
+    throw new AuthorizationError(`The client’s key cannot be read from ${path}.`, {
       expected: 'A PEM private key in UTF-8, with no passphrase.',
       evidence: [messageOf(error)],
     });

@@ -6,7 +6,7 @@ import type { LoginSettings } from '@shared/login-settings';
 import { methodOf } from '@shared/login-steps';
 import { maskUrl } from '@shared/masking';
 import type { Challenge } from './challenge';
-import { LoginError } from './login-error';
+import { AuthorizationError } from './authorization-error';
 import type { StepHttp } from './step-http';
 import type { StepResult } from './steps';
 
@@ -45,14 +45,14 @@ interface Published {
 export function secureAddress(address: string | undefined, what: string): string {
   const secure = openableLink(address ?? '');
   if (secure) return secure;
-  throw new LoginError(
+  throw new AuthorizationError(
     address ? `The ${what} is not safe to use: ${maskUrl(address)}` : `The metadata names no ${what}.`,
     { expected: 'An https address, or http on loopback.' },
   );
 }
 
-export function noMetadata(challenge?: Challenge, misses: string[] = []): LoginError {
-  return new LoginError('The server wants credentials, but offers no OAuth metadata.', {
+export function noMetadata(challenge?: Challenge, misses: string[] = []): AuthorizationError {
+  return new AuthorizationError('The server wants credentials, but offers no OAuth metadata.', {
     expected: `resource_metadata in WWW-Authenticate, or a document at ${WELL_KNOWN}.`,
     evidence: [
       challenge?.text ? `WWW-Authenticate: ${challenge.text}` : 'There is no WWW-Authenticate header.',
@@ -100,11 +100,14 @@ export async function findResource(
   );
   const published = asString(found?.json.resource);
   if (found && settings.resource === undefined && !describes(published, server)) {
-    throw new LoginError(`The metadata is for another resource: ${JSON.stringify(found.json.resource)}.`, {
-      expected: `"resource" is ${server.origin}${server.pathname}, or a part of it from the start.`,
-      advice:
-        'Connect to the address that it names, or mend the metadata. The resource setting overrides it.',
-    });
+    throw new AuthorizationError(
+      `The metadata is for another resource: ${JSON.stringify(found.json.resource)}.`,
+      {
+        expected: `"resource" is ${server.origin}${server.pathname}, or a part of it from the start.`,
+        advice:
+          'Connect to the address that it names, or fix the metadata. The resource setting overrides it.',
+      },
+    );
   }
   const value: Resource = {
     address: found?.address,
@@ -159,29 +162,35 @@ export async function findIssuer(
   );
   const claimed = asString(found?.json.issuer);
   if (issuerMetadataUrl && !found && !allGiven) {
-    throw new LoginError(`There is no authorization server metadata at ${maskUrl(issuerMetadataUrl)}.`, {
-      expected: 'A JSON document with "issuer".',
-      advice: 'Correct the metadata URL in the authorization settings, or leave it empty.',
-    });
+    throw new AuthorizationError(
+      `There is no authorization server metadata at ${maskUrl(issuerMetadataUrl)}.`,
+      {
+        expected: 'A JSON document with "issuer".',
+        advice: 'Correct the metadata URL in the authorization settings, or leave it empty.',
+      },
+    );
   }
   // The user who names the metadata names its issuer too.
   const expected = issuerMetadataUrl && !settings.issuer ? (claimed ?? id) : id;
   // URL libraries add and drop the last slash, so providers disagree with themselves about it.
   const metadata = claimed?.replace(/\/$/, '') === expected.replace(/\/$/, '') ? found?.json : undefined;
   if (found && !metadata && !allGiven) {
-    throw new LoginError(`The metadata is for another issuer: ${JSON.stringify(found.json.issuer)}.`, {
-      expected: `"issuer" is exactly ${id} (RFC 8414, section 3.3).`,
-      advice: settings.issuer
-        ? 'Correct the issuer in the authorization settings.'
-        : `Have the server name that issuer, or fix the metadata. If you trust ${maskUrl(found.address)}, give it as issuerMetadataUrl in the authorization settings.`,
-      fix: settings.issuer
-        ? undefined
-        : { label: 'Trust this metadata', change: { login: { issuerMetadataUrl: found.address } } },
-    });
+    throw new AuthorizationError(
+      `The metadata is for another issuer: ${JSON.stringify(found.json.issuer)}.`,
+      {
+        expected: `"issuer" is exactly ${id} (RFC 8414, section 3.3).`,
+        advice: settings.issuer
+          ? 'Correct the issuer in the authorization settings.'
+          : `Have the server name that issuer, or fix the metadata. If you trust ${maskUrl(found.address)}, give it as issuerMetadataUrl in the authorization settings.`,
+        fix: settings.issuer
+          ? undefined
+          : { label: 'Trust this metadata', change: { login: { issuerMetadataUrl: found.address } } },
+      },
+    );
   }
   const guessed = !metadata && !allGiven;
   if (guessed && named) {
-    throw new LoginError(`The authorization server ${id} publishes no metadata.`, {
+    throw new AuthorizationError(`The authorization server ${id} publishes no metadata.`, {
       expected: 'A JSON document with "issuer" at one of these addresses.',
       advice:
         'Give authorizationEndpoint, tokenEndpoint and either registrationEndpoint or clientId in the authorization settings.',

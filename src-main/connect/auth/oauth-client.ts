@@ -14,8 +14,8 @@ import { isForgotten } from './authorization-code';
 import { type Challenge, coversScope } from './challenge';
 import { secretMethodIn } from './client-authentication';
 import { type Issuer, noMetadata, secureAddress } from './discovery';
-import { LoginError } from './login-error';
-import type { OAuthClient, SavedLogin } from './saved-logins';
+import { AuthorizationError } from './authorization-error';
+import type { OAuthClient, SavedAuthorization } from './saved-authorizations';
 import type { StepHttp } from './step-http';
 import type { StepResult } from './steps';
 import { malformed } from './token-request';
@@ -24,8 +24,8 @@ export interface ClientNeeds {
   name: string;
   settings: LoginSettings;
   issuer: Issuer;
-  known: SavedLogin['clients'];
-  /** Undefined for a login that uses no browser. */
+  known: SavedAuthorization['clients'];
+  /** Undefined for an authorization that uses no browser. */
   redirectUri?: string;
   scope?: string;
   challenge?: Challenge;
@@ -46,11 +46,11 @@ export async function chooseClient(http: StepHttp, needs: ClientNeeds): Promise<
   if (clientId) {
     const home = known.find(({ given, client_id }) => given && client_id === clientId)?.issuer;
     if (home && home !== issuer.id && !settings.issuer) {
-      throw new LoginError(
+      throw new AuthorizationError(
         `The client ${clientId} belongs to ${home}, but the server now names ${issuer.id}.`,
         {
           expected: 'Credentials go only to the authorization server that issued them.',
-          advice: 'If the move is intended, log out first, or set the issuer in the login settings.',
+          advice: 'If the move is intended, log out first, or set the issuer in the authorization settings.',
         },
       );
     }
@@ -59,12 +59,14 @@ export async function chooseClient(http: StepHttp, needs: ClientNeeds): Promise<
   }
   if (clientMetadataUrl && issuer.metadata?.client_id_metadata_document_supported === true) {
     if (!isHttpsUrl(clientMetadataUrl))
-      throw new LoginError('The address of the client ID metadata document has to be https, with a path.');
+      throw new AuthorizationError(
+        'The address of the client ID metadata document has to be https, with a path.',
+      );
     return chosen({ client_id: clientMetadataUrl, from: 'document' }, 'The metadata document is the client.');
   }
   if (!redirectUri)
-    throw new LoginError('This way of logging in needs a client ID.', {
-      advice: 'Give one in the login settings, or with --client-id.',
+    throw new AuthorizationError('This authorization method needs a client ID.', {
+      advice: 'Give one in the authorization settings, or with --client-id.',
     });
   const saved = known.find((client) => client.issuer === issuer.id && !client.given && serves(client, needs));
   // A token that only lacks a scope shows that its client is known.
@@ -96,10 +98,10 @@ function serves(client: OAuthClient, { redirectUri = '', scope }: ClientNeeds): 
 
 async function register(http: StepHttp, needs: ClientNeeds, redirectUri: string): Promise<OAuthClient> {
   const { issuer, scope, settings } = needs;
-  const advice = `Register a client there with the redirect URI ${redirectUri}, and give its ID in the login settings, or with --client-id.`;
+  const advice = `Register a client there with the redirect URI ${redirectUri}, and give its ID in the authorization settings, or with --client-id.`;
   if (!issuer.registrationEndpoint) {
     const expected = '"registration_endpoint" in its metadata, or a client ID in the settings.';
-    throw new LoginError(`${issuer.id} does not register clients by itself.`, { expected, advice });
+    throw new AuthorizationError(`${issuer.id} does not register clients by itself.`, { expected, advice });
   }
   const methods = textsIn(issuer.metadata?.token_endpoint_auth_methods_supported);
   const grants = textsIn(issuer.metadata?.grant_types_supported);
@@ -139,7 +141,10 @@ async function register(http: StepHttp, needs: ClientNeeds, redirectUri: string)
     const body = tryParse(error.body);
     const reason = asString(dig(body, 'error_description') ?? dig(body, 'error')) ?? `HTTP ${error.status}`;
     const help = localhostAdvice(error.status, reason, redirectUri, settings) ?? { advice };
-    throw new LoginError(`${issuer.id} refused to register a client: ${reason}`, { expected, ...help });
+    throw new AuthorizationError(`${issuer.id} refused to register a client: ${reason}`, {
+      expected,
+      ...help,
+    });
   }
 }
 

@@ -4,8 +4,8 @@ import { methodOf } from '@shared/login-steps';
 import { statusLine } from '../transports/http/response-failure';
 import { authenticate } from './client-authentication';
 import { secureAddress } from './discovery';
-import { LoginError } from './login-error';
-import type { Grant, TokenSource } from './saved-logins';
+import { AuthorizationError } from './authorization-error';
+import type { Grant, TokenSource } from './saved-authorizations';
 import type { StepHttp } from './step-http';
 import { type StepContext, type StepResult, Steps } from './steps';
 import { requestToken } from './token-request';
@@ -32,15 +32,17 @@ export async function machineToken(
 
 function givenToken({ settings }: TokenSource): string {
   if (settings.token) return settings.token;
-  throw new LoginError('This way of logging in needs a JWT.', {
-    advice: 'Give it as the token in the login settings, or with --token.',
+  throw new AuthorizationError('This authorization method needs a JWT.', {
+    advice: 'Give it as the token in the authorization settings, or with --token.',
   });
 }
 
 async function exchangeIdentity(http: StepHttp, source: TokenSource): Promise<StepResult<string>> {
   const { idpTokenEndpoint, idpClientId, idpClientSecret } = source.settings;
   if (!idpTokenEndpoint || !idpClientId || !source.resource)
-    throw new LoginError('An enterprise login needs idpTokenEndpoint, idpClientId and a resource.');
+    throw new AuthorizationError(
+      'Enterprise-managed authorization needs idpTokenEndpoint, idpClientId and a resource.',
+    );
   const { jwtAuthGrant } = await requestJwtAuthorizationGrant({
     tokenEndpoint: secureAddress(idpTokenEndpoint, 'identity provider’s token endpoint'),
     audience: source.issuer,
@@ -79,7 +81,7 @@ export function revoke(context: StepContext, grant: Grant): Promise<void> {
     await authenticate(grant, headers, body);
     const address = secureAddress(revocationEndpoint, 'revocation endpoint');
     const { ok, status } = await http.fetch(address, { method: 'POST', headers, body });
-    return ok ? undefined : `It answered ${statusLine(status)}.`;
+    return ok ? undefined : `It responded with ${statusLine(status)}.`;
   };
   return Steps.during(context, (steps) =>
     steps.run('logout', async (http) => {
@@ -88,7 +90,7 @@ export function revoke(context: StepContext, grant: Grant): Promise<void> {
       return {
         value: undefined,
         warning: problem !== undefined,
-        message: `The login is forgotten. The issuer ${revocationEndpoint ? issuerSays : 'has no way to revoke it.'}`,
+        message: `The authorization is forgotten. The issuer ${revocationEndpoint ? issuerSays : 'has no way to revoke it.'}`,
       };
     }),
   );

@@ -1,4 +1,4 @@
-// The HTTP requests of one login step: recorded, with every credential masked.
+// The HTTP requests of one authorization step: recorded, with every credential masked.
 import { formatBytes } from '@shared/format';
 import { isObject, tryParse } from '@shared/json/values';
 import type { LoginStep } from '@shared/login-steps';
@@ -9,7 +9,7 @@ import { mergeHeaders } from '../transports/network/request-headers';
 import { statusLine } from '../transports/http/response-failure';
 import type { Network } from '../transports/network/network';
 import type { Wire } from '../transports/transport';
-import { cancelled, LoginError } from './login-error';
+import { cancelled, AuthorizationError } from './authorization-error';
 
 const TIMEOUT_MS = 30_000;
 const MOST_BYTES = 2 ** 20;
@@ -65,18 +65,23 @@ export class StepHttp {
       for await (const chunk of response.body)
         if ((size += chunk.length) > MOST_BYTES) response.cancel();
         else chunks.push(chunk);
-      const answer = new TextDecoder().decode(Buffer.concat(chunks));
-      if (answer) this.wire.record({ type: 'http-body', http, text: this.masked(maskOAuthBody(answer)) });
+      const received = new TextDecoder().decode(Buffer.concat(chunks));
+      if (received) this.wire.record({ type: 'http-body', http, text: this.masked(maskOAuthBody(received)) });
       if (size > MOST_BYTES)
-        throw new LoginError(`The answer of ${url.host} is past the limit of ${formatBytes(MOST_BYTES)}.`);
-      if (response.ending?.by !== 'server') throw new LoginError(`The answer of ${url.host} broke off.`);
-      return new Response(BODYLESS.has(status) ? null : withoutBlanks(answer), {
+        throw new AuthorizationError(
+          `The response of ${url.host} is past the limit of ${formatBytes(MOST_BYTES)}.`,
+        );
+      if (response.ending?.by !== 'server')
+        throw new AuthorizationError(`The response of ${url.host} broke off.`);
+      return new Response(BODYLESS.has(status) ? null : withoutBlanks(received), {
         status,
         headers: response.headers,
       });
     } catch (error) {
       if (this.signal.aborted) throw cancelled();
-      throw timeout.aborted ? new LoginError(`${url.host} did not answer in ${TIMEOUT_MS / 1000} s.`) : error;
+      throw timeout.aborted
+        ? new AuthorizationError(`${url.host} did not respond in ${TIMEOUT_MS / 1000} s.`)
+        : error;
     }
   };
 

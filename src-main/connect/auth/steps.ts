@@ -4,7 +4,7 @@ import type { OAuthEntry } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
 import { Network } from '../transports/network/network';
 import { ConnectionError, type Wire } from '../transports/transport';
-import { cancelled, LoginError, unlessCancelled } from './login-error';
+import { cancelled, AuthorizationError, unlessCancelled } from './authorization-error';
 import { StepHttp } from './step-http';
 
 const LONGEST_MESSAGE = 600;
@@ -20,11 +20,11 @@ export interface StepContext {
   server: ServerConfig;
   wire: Pick<Wire, 'record'>;
   signal: AbortSignal;
-  /** May take as long as it likes: this is where a login pauses. */
+  /** May take as long as it likes: this is where authorization pauses. */
   beforeStep?(step: LoginStep): Promise<void>;
 }
 
-/** Runs the steps of a login and records how each ended. */
+/** Runs the steps of an authorization and records how each ended. */
 export class Steps {
   private readonly network: Network;
 
@@ -41,7 +41,7 @@ export class Steps {
     }
   }
 
-  /** Rejects with a `LoginError`. */
+  /** Rejects with a `AuthorizationError`. */
   async run<T>(step: LoginStep, work: (http: StepHttp) => Promise<StepResult<T>>): Promise<T> {
     const { wire, signal, beforeStep } = this.context;
     const http = new StepHttp(step, this.network, wire, signal);
@@ -63,12 +63,13 @@ export class Steps {
       });
       return value;
     } catch (error) {
-      const { expected, code, refused } = error instanceof LoginError ? error : ({} as Partial<LoginError>);
+      const { expected, code, refused } =
+        error instanceof AuthorizationError ? error : ({} as Partial<AuthorizationError>);
       const { evidence = [], advice, fix } = error instanceof ConnectionError ? error.failure : {};
       const message = shown(messageOf(error));
       record({ outcome: 'failed', message, expected });
       const lines = [...evidence.slice(expected ? 1 : 0), ...http.attempts].map(shown);
-      throw new LoginError(message, { expected, code, refused, evidence: lines, advice, fix });
+      throw new AuthorizationError(message, { expected, code, refused, evidence: lines, advice, fix });
     }
   }
 }

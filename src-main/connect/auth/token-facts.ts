@@ -8,7 +8,7 @@ import {
   type JsonObject,
 } from '@shared/json/values';
 import { methodOf, type TokenFacts } from '@shared/login-steps';
-import type { Grant } from './saved-logins';
+import type { Grant } from './saved-authorizations';
 
 /** The text of a JWT's claims. Its signature is not checked: that is the server's job. */
 export function claimsText(token: string): string | undefined {

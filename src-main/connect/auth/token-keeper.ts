@@ -6,8 +6,8 @@ import type { ServerConfig } from '@shared/server-config';
 import { notice } from '../transports/notices';
 import type { Wire } from '../transports/transport';
 import { settlesWithin } from '../transports/waiting';
-import { LoginError } from './login-error';
-import { fitsSettings, type Grant, SavedLogins } from './saved-logins';
+import { AuthorizationError } from './authorization-error';
+import { fitsSettings, type Grant, SavedAuthorizations } from './saved-authorizations';
 import type { StepContext } from './steps';
 import { canRenew, factsOf } from './token-facts';
 
@@ -19,8 +19,8 @@ export class TokenKeeper {
   /** The grant that was dropped because it could not be renewed. */
   lapsed?: Grant;
   readonly url: URL;
-  readonly store: SavedLogins;
-  /** Set where only a new login will do. */
+  readonly store: SavedAuthorizations;
+  /** Set where only a new authorization will do. */
   ignoresSaved = false;
   /** The access token that is still in the store because its successor could not be saved. */
   private outdated?: string;
@@ -34,24 +34,26 @@ export class TokenKeeper {
     private readonly wire: Pick<Wire, 'record'>,
   ) {
     this.url = new URL(server.url ?? '');
-    this.store = new SavedLogins(this.url);
+    this.store = new SavedAuthorizations(this.url);
   }
 
   get expired(): boolean {
     return (this.grant?.expiresAt ?? Infinity) <= Date.now();
   }
 
-  /** Takes the saved login, the first time that it is called. */
+  /** Takes the saved authorization, the first time that it is called. */
   load(): Promise<void> {
     return (this.loading ??= this.takeSaved().then(() => {}));
   }
 
-  /** True if the store has another token that fits, as it does after a login in another process. */
+  /** True if the store has another token that fits, as it does after an authorization in another process. */
   async takeSaved(): Promise<boolean> {
     if (this.ignoresSaved) return false;
     const saved = await this.store
       .read()
-      .catch((error: unknown) => notice(this.wire, `No saved login can be used. ${messageOf(error)}`));
+      .catch((error: unknown) =>
+        notice(this.wire, `No saved authorization can be used. ${messageOf(error)}`),
+      );
     return this.adopt(saved?.grant);
   }
 
@@ -87,7 +89,7 @@ export class TokenKeeper {
     );
   }
 
-  /** Gives whether there was a login to end. */
+  /** Gives whether there was an authorization to end. */
   async logOut(): Promise<boolean> {
     await this.renewing?.catch(() => {});
     const saved = await this.store.read().catch(() => undefined);
@@ -101,7 +103,7 @@ export class TokenKeeper {
   async close(): Promise<void> {
     if (this.renewing) await settlesWithin(this.renewing, CLOSING_GRACE_MS);
     this.closing.abort();
-    // A login can still be refreshed or ended after its connection has closed.
+    // An authorization can still be refreshed or ended after its connection has closed.
     this.closing = new AbortController();
   }
 
@@ -120,7 +122,7 @@ export class TokenKeeper {
       else
         renewed = await renew(this.context(), old).catch((error: unknown) => {
           // After any other error, such as an outage, the refresh token may still be good.
-          if (!(error instanceof LoginError && error.refused)) throw error;
+          if (!(error instanceof AuthorizationError && error.refused)) throw error;
           if (error.code === 'invalid_client')
             clients = clients.filter(({ given, client_id }) => given || client_id !== old.client.client_id);
           this.note('logout', 'warning', 'The token cannot be renewed, so it is forgotten.');
@@ -138,7 +140,10 @@ export class TokenKeeper {
       if (!replaced) throw error;
       // The old refresh token is spent, so only the one in memory can go on.
       this.outdated = replaced;
-      notice(this.wire, `The change to the login lasts only for this connection. ${messageOf(error)}`);
+      notice(
+        this.wire,
+        `The change to the authorization lasts only for this connection. ${messageOf(error)}`,
+      );
     });
   }
 
@@ -147,7 +152,7 @@ export class TokenKeeper {
       return false;
     if (saved.accessToken === this.outdated) return false;
     this.grant = saved;
-    this.note('saved', 'ok', `Using the saved login from ${saved.issuer}.`, factsOf(saved));
+    this.note('saved', 'ok', `Using the saved authorization from ${saved.issuer}.`, factsOf(saved));
     return true;
   }
 

@@ -10,8 +10,8 @@ import { z } from 'zod';
 import { coversScope, scopesIn } from './challenge';
 import { authenticate, clientAuthOf } from './client-authentication';
 import { dpopSession } from './dpop';
-import { LoginError } from './login-error';
-import type { Grant, TokenSource } from './saved-logins';
+import { AuthorizationError } from './authorization-error';
+import type { Grant, TokenSource } from './saved-authorizations';
 import type { StepHttp } from './step-http';
 import type { StepResult } from './steps';
 import { factsOf } from './token-facts';
@@ -21,19 +21,20 @@ const PASSING_ERRORS = new Set(['server_error', 'temporarily_unavailable', 'slow
 const ADVICE = new Map([
   ['invalid_client', 'Check the client’s ID and secret, and how it sends them (clientAuth).'],
   ['unauthorized_client', 'Allow this grant for the client at the authorization server.'],
-  ['invalid_scope', 'Name the scopes to ask for in the login settings.'],
-  ['invalid_target', 'Set another resource in the login settings, or "none" to leave it out.'],
+  ['invalid_scope', 'Name the scopes to ask for in the authorization settings.'],
+  ['invalid_target', 'Set another resource in the authorization settings, or "none" to leave it out.'],
 ]);
 
-/** Puts into words an answer that the SDK could not read. Any other error comes back as it is. */
+/** Puts into words a response that the SDK could not read. Any other error comes back as it is. */
 export function malformed(error: unknown, what: string, expected: string): unknown {
-  if (error instanceof SyntaxError) return new LoginError(`The ${what} response is not JSON.`, { expected });
+  if (error instanceof SyntaxError)
+    return new AuthorizationError(`The ${what} response is not JSON.`, { expected });
   if (!(error instanceof z.core.$ZodError)) return error;
   const members = error.issues.map(({ path }) => path.join('.') || 'its content').join(', ');
-  return new LoginError(`The ${what} response has no usable value for ${members}.`, { expected });
+  return new AuthorizationError(`The ${what} response has no usable value for ${members}.`, { expected });
 }
 
-/** A refresh passes the old grant as `source`, and keeps whatever the answer does not replace. */
+/** A refresh passes the old grant as `source`, and keeps whatever the response does not replace. */
 export async function requestToken(
   http: StepHttp,
   source: TokenSource & Partial<Grant>,
@@ -56,7 +57,7 @@ export async function requestToken(
     const response = await http.fetch(address, init);
     ({ status } = response);
     const body = asObject(tryParse(await response.clone().text()));
-    flaws = mend(body);
+    flaws = repair(body);
     return flaws.length > 0 ? Response.json(body, response) : response;
   };
   const tokens = await fetchToken(provider as OAuthClientProvider, source.issuer, {
@@ -92,7 +93,7 @@ export async function requestToken(
 }
 
 /** Puts right what providers get wrong beside a usable token, and says what that was. */
-function mend(body: Record<string, unknown>): string[] {
+function repair(body: Record<string, unknown>): string[] {
   const flaws: string[] = [];
   if (typeof body.access_token !== 'string') return flaws;
   if (body.token_type === undefined) {
@@ -107,17 +108,20 @@ function mend(body: Record<string, unknown>): string[] {
 }
 
 /** Providers make up error codes of their own, so the status says whether it is a refusal. */
-function refusal({ code, message }: OAuthError, status: number): LoginError {
-  // The SDK's words for an answer that is no OAuth error, which quote all of it. The log has it, masked.
+function refusal({ code, message }: OAuthError, status: number): AuthorizationError {
+  // The SDK's words for a response that is no OAuth error, which quote all of it. The log has it, masked.
   if (message.includes('Invalid OAuth error response'))
-    return new LoginError('The token endpoint gave neither a token nor an OAuth error.', {
+    return new AuthorizationError('The token endpoint gave neither a token nor an OAuth error.', {
       expected: EXPECTED,
       refused: status === 400 || status === 401,
     });
-  return new LoginError(`The token request was refused: ${code}${message === code ? '' : ` (${message})`}.`, {
-    expected: EXPECTED,
-    code,
-    refused: status < 500 && status !== 408 && status !== 429 && !PASSING_ERRORS.has(code),
-    advice: ADVICE.get(code),
-  });
+  return new AuthorizationError(
+    `The token request was refused: ${code}${message === code ? '' : ` (${message})`}.`,
+    {
+      expected: EXPECTED,
+      code,
+      refused: status < 500 && status !== 408 && status !== 429 && !PASSING_ERRORS.has(code),
+      advice: ADVICE.get(code),
+    },
+  );
 }

@@ -6,7 +6,7 @@ import type { ConnectionEntry, Failure } from '@shared/records';
 import { isRevision } from '@shared/revisions';
 import type { ServerConfig } from '@shared/server-config';
 import { transportKindOf, type TransportKind } from '@shared/transport-kind';
-import { Login, type LoginGuide } from '../auth/login';
+import { Authorization, type AuthorizationGuide } from '../auth/authorization';
 import { Investigation, maskFailure } from '../diagnosis/investigation';
 import type { LiveRecording } from '../../recording/store/live-recording';
 import { missingValuesFailure } from '../config/variables';
@@ -27,7 +27,7 @@ const LOST_SESSIONS = { most: 10, withinMs: 10_000 };
 export interface ConnectionOptions extends Listeners {
   recording: LiveRecording;
   /** Without one, authorization that takes the browser fails. */
-  loginGuide?: LoginGuide;
+  loginGuide?: AuthorizationGuide;
   /** For a saved server: one that was legacy at the last connect gets no `server/discover`, until a restart. */
   remembersEra?: boolean;
   /** After each handshake, a restart's and a renewed session's too. */
@@ -44,7 +44,7 @@ export class Connection implements ConversationHost {
   conversation?: Conversation;
   connectionTimeout?: ConnectionTimeout;
   /** Undefined for a server that takes none. */
-  login?: Login;
+  login?: Authorization;
   readonly recording: LiveRecording;
   readonly memory: EraMemory = {};
   private readonly clocks = new Clocks(this);
@@ -236,10 +236,13 @@ export class Connection implements ConversationHost {
     return conversation;
   }
 
-  private createLogin(): Login | undefined {
+  private createLogin(): Authorization | undefined {
     const { server, recording, options } = this;
     const wire = { record: recording.append.bind(recording) };
-    return Login.for(server, wire, { guide: options.loginGuide, holdClocks: () => this.clocks.hold() });
+    return Authorization.for(server, wire, {
+      guide: options.loginGuide,
+      holdClocks: () => this.clocks.hold(),
+    });
   }
 
   private createChannel(kind: TransportKind): Channel {

@@ -21,7 +21,7 @@ export function otherPaths(url: string): string[] {
   return [...paths].map((path) => Object.assign(new URL(url), { pathname: path }).href);
 }
 
-/** The first of `urls` that answers as an MCP server does. */
+/** The first of `urls` that responds as an MCP server does. */
 export async function findEndpoint(
   server: ServerConfig,
   urls: string[],
@@ -29,7 +29,7 @@ export async function findEndpoint(
 ): Promise<string | undefined> {
   const network = new Network(server);
   try {
-    for (const url of urls) if (await answers({ ...server, url }, network, wire)) return url;
+    for (const url of urls) if (await speaksMcp({ ...server, url }, network, wire)) return url;
     return undefined;
   } catch {
     // The host cannot be reached, so no other path can.
@@ -39,7 +39,11 @@ export async function findEndpoint(
   }
 }
 
-async function answers(server: ServerConfig, network: Network, wire: Pick<Wire, 'record'>): Promise<boolean> {
+async function speaksMcp(
+  server: ServerConfig,
+  network: Network,
+  wire: Pick<Wire, 'record'>,
+): Promise<boolean> {
   const { url, credentials } = targetOf(server, ['http:', 'https:'], { record: () => 0 });
   wire.record({
     type: 'connection',

@@ -1,4 +1,4 @@
-// Adds to a failed opening what its transport could not know: what came instead, and an address that works.
+// Adds to a failed initialization what its transport could not know: what came instead, and an address that works.
 import { clip } from '@shared/format';
 import { isLoopbackHost } from '@shared/links';
 import { maskArguments, maskUrl } from '@shared/masking';
@@ -11,20 +11,20 @@ import { textOf } from '../../recording/store/payload';
 import type { RecordKind } from '../../recording/store/summaries';
 import { listeningUrl } from './listening';
 import { missingFile } from './missing-file';
-import { failedOpening, recordsSince } from './steps';
+import { failedInitialization, recordsSince } from './steps';
 import { tildeAdvice } from './unexpanded-tilde';
 
-/** How long a program that has announced a port gets to answer on stdio before the port is tried. */
+/** How long a program that has announced a port gets to respond on stdio before the port is tried. */
 const LISTENER_WAIT_MS = 2500;
 /** The newest protocol version whose capabilities have no members of their own. */
 const FEWER_CAPABILITIES = '2025-06-18';
 const LINES_SHOWN = 8;
 const WRONG_PATH = new Set([200, 404, 405]);
 
-/** Watches one opening. */
+/** Watches one initialization. */
 export class Investigation {
   private listening?: string;
-  private answered = false;
+  private responded = false;
   private over = false;
   private timer?: NodeJS.Timeout;
   private readonly stopObserving: () => void;
@@ -38,11 +38,11 @@ export class Investigation {
     this.stopObserving = recording.observe(({ record, parsed }) => {
       if (transportKindOf(server) !== 'stdio') return;
       if (record.type === 'frame' && record.from === 'server' && parsed?.messages.length)
-        this.answered = true;
-      if (this.answered || this.listening || !(this.listening = listeningUrl(record))) return;
+        this.responded = true;
+      if (this.responded || this.listening || !(this.listening = listeningUrl(record))) return;
       this.timer = setTimeout(async () => {
-        const url = this.answered ? undefined : await this.listener();
-        if (url && !this.answered && !this.over) failEarly(this.httpServerFailure(url));
+        const url = this.responded ? undefined : await this.listener();
+        if (url && !this.responded && !this.over) failEarly(this.httpServerFailure(url));
       }, LISTENER_WAIT_MS);
     });
   }
@@ -64,7 +64,7 @@ export class Investigation {
       kind === 'stdio' && failure.stage === 'exit' && tildeAdvice(this.server, failure.evidence ?? []);
     if (tilde) return { ...failure, ...tilde };
     if (kind === 'stdio' && failure.stage === 'answer') {
-      const url = this.answered ? undefined : await this.listener();
+      const url = this.responded ? undefined : await this.listener();
       return url
         ? this.httpServerFailure(url)
         : { ...failure, evidence: failure.evidence ?? this.whatCame() };
@@ -109,7 +109,7 @@ export class Investigation {
     };
     return {
       stage: 'answer',
-      message: `This program serves MCP over HTTP at ${url}, and does not answer on stdio.`,
+      message: `This program serves MCP over HTTP at ${url}, and does not respond on stdio.`,
       evidence: this.whatCame(),
       advice: 'Start it in a terminal and connect to that URL, or give it its option for stdio.',
       fix: { label: `Connect to ${url}`, change: { ...stdio, url } },
@@ -117,7 +117,7 @@ export class Investigation {
   }
 
   private since(kinds: RecordKind[], most?: number): ReturnType<typeof recordsSince> {
-    return recordsSince(this.recording, failedOpening(this.recording) ?? 0, kinds, most);
+    return recordsSince(this.recording, failedInitialization(this.recording) ?? 0, kinds, most);
   }
 
   private whatCame(): string[] {
@@ -126,14 +126,14 @@ export class Investigation {
         ? `${record.type === 'frame' ? 'stdout' : 'stderr'}: ${clip(textOf(record), 300)}`
         : [],
     );
-    return lines.length > 0 || this.answered ? lines : ['It wrote nothing to stdout or stderr.'];
+    return lines.length > 0 || this.responded ? lines : ['It wrote nothing to stdout or stderr.'];
   }
 
   private withMissingFile(failure: Failure, stderr: string[]): Failure {
     const [start] = this.since(['processStart'], 1);
     if (start?.type !== 'process-start') return failure;
     const file = missingFile(start, stderr);
-    const advice = `There is no ${file} in ${start.cwd}, the folder that the server starts in. Set its working folder, or give the full path.`;
+    const advice = `There is no ${file} in ${start.cwd}, the folder that the server starts in. Set its working directory, or give the full path.`;
     return file ? { ...failure, advice } : failure;
   }
 
@@ -164,12 +164,12 @@ export class Investigation {
     return found === url.trim()
       ? {
           ...failure,
-          advice: 'The server answers at this URL, but not by the transport that is pinned.',
+          advice: 'The server responds at this URL, but not by the transport that is pinned.',
           fix: { label: 'Detect the transport', change: detect },
         }
       : {
           ...failure,
-          advice: `The server answers at ${maskUrl(found)}.`,
+          advice: `The server responds at ${maskUrl(found)}.`,
           fix: { label: `Use ${pathname}`, change: { url: found, ...detect } },
         };
   }

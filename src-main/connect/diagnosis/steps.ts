@@ -1,4 +1,4 @@
-// A failed opening as the steps that it went through, read from its records.
+// A failed initialization as the steps that it went through, read from its records.
 import type { DiagnosisStep } from '@shared/api/findings';
 import type { Failure, FailureStage, WireRecord } from '@shared/records';
 import { type TransportInfo, TRANSPORTS } from '@shared/transport-kind';
@@ -7,34 +7,34 @@ import type { Recording } from '../../recording/store/recording';
 
 type Step = [name: string, ...stages: FailureStage[]];
 
-const ANSWER: Step = ['Answer', 'answer', 'lost'];
-const REVISION: Step = ['Revision', 'revision'];
+const RESPONSE: Step = ['Response', 'answer', 'lost'];
+const VERSION: Step = ['Protocol version', 'revision'];
 const NETWORK: Step[] = [
   ['DNS', 'dns'],
   ['TCP', 'tcp'],
   ['TLS', 'tls'],
   ['HTTP', 'http'],
   ['Authorization', 'authorization'],
-  ANSWER,
-  REVISION,
+  RESPONSE,
+  VERSION,
 ];
 const STEPS: Record<TransportInfo['route'], Step[]> = {
   process: [
-    ['Folder', 'folder'],
+    ['Working directory', 'folder'],
     ['Command', 'command'],
     ['Start', 'start'],
-    ['Stays up', 'exit'],
-    ANSWER,
-    REVISION,
+    ['Keeps running', 'exit'],
+    RESPONSE,
+    VERSION,
   ],
   web: NETWORK,
-  socket: [['Connect', 'dns', 'tcp'], ANSWER, REVISION],
-  module: [['Start', 'start'], ANSWER, REVISION],
+  socket: [['Connect', 'dns', 'tcp'], RESPONSE, VERSION],
+  module: [['Start', 'start'], RESPONSE, VERSION],
 };
 const RECORDS_READ = 200;
 
-/** The `seq` of the newest opening in view, unless that one got as far as a working connection. */
-export function failedOpening(recording: Recording): number | undefined {
+/** The `seq` of the newest initialization in view, unless that one got as far as a working connection. */
+export function failedInitialization(recording: Recording): number | undefined {
   const event = lastEvent(recording, 'opening', 'ready');
   return event?.name === 'opening' ? event.seq : undefined;
 }
@@ -52,9 +52,9 @@ export function recordsSince(
   return seqs.flatMap((seq) => recording.read(seq) ?? []);
 }
 
-/** Empty for a failure that is no step of an opening, such as a crash during a call. */
+/** Empty for a failure that is no step of initialization, such as a crash during a call. */
 export function diagnosisSteps(recording: Recording, failure: Failure): DiagnosisStep[] {
-  const opening = failedOpening(recording);
+  const opening = failedInitialization(recording);
   if (opening === undefined) return [];
   const { transport, url = '' } = recording.header.server;
   const steps = STEPS[TRANSPORTS[transport].route].filter(
@@ -72,7 +72,7 @@ export function diagnosisSteps(recording: Recording, failure: Failure): Diagnosi
 function detailsOf([first]: WireRecord[]): Record<string, string | undefined> {
   if (first?.type === 'process-start')
     return {
-      Folder: first.cwd,
+      'Working directory': first.cwd,
       Command: first.resolved,
       Start: first.pid === undefined ? undefined : `process ${first.pid}`,
     };

@@ -26,7 +26,7 @@ export class LineFrameRecorder {
     this.cancelWait?.();
     this.splitter.push(chunk);
     if (this.splitter.pendingSize === 0) return;
-    // A whole message without its newline would otherwise look like a server that never answers.
+    // A whole message without its newline would otherwise look like a server that never responds.
     this.cancelWait = afterInput(NEWLINE_WAIT_MS, () => {
       if (isWholeMessage(this.splitter.peek())) this.flush();
     });

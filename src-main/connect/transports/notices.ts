@@ -8,7 +8,7 @@ export function notice(wire: Pick<Wire, 'record'>, message: string): void {
 
 export const CLOSED: Failure = { stage: 'lost', message: 'The connection was closed.' };
 
-/** The frame is on its way, and any answer comes by the open channel. */
+/** The frame is on its way, and any response comes by the open channel. */
 export const UNDER_WAY: Delivery = { final: false };
 
 export function undelivered(failure: Failure = CLOSED): Delivery {

@@ -17,7 +17,7 @@ interface Endpoint {
   stream: URL;
 }
 
-/** HTTP+SSE of 2024-11-05: one GET stream carries all answers, and its first event says where to POST. */
+/** HTTP+SSE of 2024-11-05: one GET stream carries all responses, and its first event says where to POST. */
 export class SseTransport extends HttpTransport {
   readonly kind = 'sse';
   private endpoint?: Endpoint;

@@ -42,7 +42,10 @@ export class StdioTransport implements Transport {
     // What a server wrote before it ended is at most a pipe's worth, and must not wait on a slow host.
     void child.leaderExit.then(() => child.stdout.off('data', pace).resume());
     void child.exited.then((exit) => this.lose(exitFailure(exit, child.lastStderr())));
-    child.stdout.once('close', () => void this.pipeClosed(child, 'closed its stdout, so no answer can come'));
+    child.stdout.once(
+      'close',
+      () => void this.pipeClosed(child, 'closed its stdout, so no response can come'),
+    );
     child.stdin.once(
       'close',
       () => void this.pipeClosed(child, 'closed its stdin, so nothing can be sent to it'),

@@ -16,11 +16,12 @@ const DELETE_WAIT_MS = 1500;
 const HEALTHY_STREAM_MS = 5000;
 
 const MAY_BE_SESSION =
-  'Some servers answer so to a session that they have forgotten. If this one was restarted, connect again.';
+  'Some servers respond so to a session that they have forgotten. If this one was restarted, connect again.';
 
 const OLD_STREAM: Failure = {
   stage: 'http',
-  message: 'The server answered the POST with an "endpoint" event, as the old HTTP+SSE transport opens.',
+  message:
+    'The server responded to the POST with an "endpoint" event, as the legacy HTTP+SSE transport opens.',
   fix: { label: 'Use HTTP+SSE', change: { transport: 'sse' } },
 };
 
@@ -106,7 +107,7 @@ export class StreamableHttpTransport extends HttpTransport {
     if (body.lastEventId && frame.shouldResume())
       return { ...delivery, failure: await this.resume(frame, body, signal) };
     if (body.ending.by === 'error') return { ...delivery, failure: brokenResponse(body.ending) };
-    // Some servers accept a request and answer it on the GET stream.
+    // Some servers accept a request and respond on the GET stream.
     return { ...delivery, final: status !== 202 || this.listening?.signal.aborted !== false };
   }
 
@@ -149,7 +150,7 @@ export class StreamableHttpTransport extends HttpTransport {
       if (!refusedWith && !reconnection.exhausted) continue;
       return {
         stage: 'lost',
-        message: 'The response stream ended before the answer and could not be resumed.',
+        message: 'The stream ended before the response and could not be resumed.',
         evidence: [failure?.message ?? `${MAX_FRUITLESS_ATTEMPTS} attempts brought nothing new.`],
       };
     }
@@ -170,7 +171,7 @@ export class StreamableHttpTransport extends HttpTransport {
           failure?.message ?? `The server closed it at once, ${MAX_FRUITLESS_ATTEMPTS} times in a row.`;
         return notice(
           this.wire,
-          `There is no GET stream, so only messages in replies will arrive. ${reason}`,
+          `There is no GET stream, so only messages in responses to POSTs will arrive. ${reason}`,
         );
       }
       await reconnection.pause(signal);

@@ -28,13 +28,13 @@ export interface Outgoing {
 
 /** How a send ended. On HTTP that is when its response has been read to the end. */
 export interface Delivery {
-  /** True where no answer can come any more: the response that should have carried it is over. */
+  /** True where no JSON-RPC response can come any more: the HTTP one that should have carried it is over. */
   final: boolean;
   status?: number;
   headers?: HeaderList;
   /** The server no longer knows the `Mcp-Session-Id` that was sent; the transport has dropped it. */
   sessionLost?: boolean;
-  /** The response was the stream of the old HTTP+SSE transport, which some servers open for any method. */
+  /** The response was the stream of the legacy HTTP+SSE transport, which some servers open for any method. */
   announcedEndpoint?: boolean;
   /** Why the frame did not get through or was refused. */
   failure?: Failure;

@@ -7,7 +7,7 @@ import { assignmentsIn, partsOfSecret } from '@shared/secrets/assignments';
 import { secrecyOf } from '@shared/secrets/names';
 import { shapesIn } from '@shared/secrets/shapes';
 import type { ServerConfig } from '@shared/server-config';
-import { SavedLogins } from '../../connect/auth/saved-logins';
+import { SavedAuthorizations } from '../../connect/auth/saved-authorizations';
 import { listServers, readServer } from '../../connect/config/saved-servers';
 import { valuesOf } from '../../connect/config/server-secrets';
 import { expandVariables } from '../../connect/config/variables';
@@ -40,7 +40,7 @@ export function secretsOf(server: ServerConfig | RecordedServer): Known[] {
 
 async function loginSecrets({ url = '' }: Pick<ServerConfig, 'url'>): Promise<Known[]> {
   if (!URL.canParse(url)) return [];
-  const { grant, clients } = await new SavedLogins(new URL(url)).read();
+  const { grant, clients } = await new SavedAuthorizations(new URL(url)).read();
   const secrets = [
     [grant?.accessToken, 'access token'],
     [grant?.refreshToken, 'refresh token'],

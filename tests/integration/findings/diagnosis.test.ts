@@ -31,24 +31,24 @@ const answering = (text: string) =>
   );
 
 test.each<[string, () => Partial<ServerConfig>, string, string[]]>([
-  ['a missing folder', () => ({ command: 'node', cwd: fixturePath('nowhere') }), 'Folder', []],
-  ['a missing command', () => ({ command: fixturePath('nowhere') }), 'Folder > Command', []],
+  ['a missing folder', () => ({ command: 'node', cwd: fixturePath('nowhere') }), 'Working directory', []],
+  ['a missing command', () => ({ command: fixturePath('nowhere') }), 'Working directory > Command', []],
   [
     'an exit',
     () => scripted('process.exit(2)'),
-    'Folder > Command > Start > Stays up',
+    'Working directory > Command > Start > Keeps running',
     ['unanswered-request'],
   ],
   [
     'indented JSON',
     () => answering("JSON.stringify(reply, null, 2) + '\\n'"),
-    'Folder > Command > Start > Stays up > Answer',
+    'Working directory > Command > Start > Keeps running > Response',
     ['multiline-json'],
   ],
   [
     'a wrong id',
     () => answering("JSON.stringify({ ...reply, id: 77 }) + '\\n'"),
-    'Folder > Command > Start > Stays up > Answer',
+    'Working directory > Command > Start > Keeps running > Response',
     ['unknown-response-id'],
   ],
 ])('%s stops at its step', async (_, server, reached, rules) => {

@@ -133,7 +133,7 @@ test.each([
     const { code, stderr } = await runCli(['info', '--protocol', pin, ...serverArgs(sdkStdio(era))]);
     expect(code).toBe(3);
     expect(stderr).toMatch(says);
-    expect(stderr).toMatch(/FAILED +Revision.*Try: --protocol auto/s);
+    expect(stderr).toMatch(/FAILED +Protocol version.*Try: --protocol auto/s);
     expect(stderr.match(/^finding .*?:/gm)).toEqual(['finding (error) version-mismatch:']);
 
     const path = tempFile('tap.wirelens');

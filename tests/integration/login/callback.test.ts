@@ -8,11 +8,11 @@ import { visitor } from './harness';
 const redirectOf = (url: string) => new URL(url).searchParams.get('redirect_uri')!;
 
 test.each([
-  [{ error: 'access_denied', error_description: 'No' }, 'The login was refused: access_denied (No).'],
-  [{ state: 'forged' }, 'The callback is not from this login: its state is wrong.'],
+  [{ error: 'access_denied', error_description: 'No' }, 'The authorization was refused: access_denied (No).'],
+  [{ state: 'forged' }, 'The callback is not from this authorization: its state is wrong.'],
   [
     { state: 'forged', error: 'call_this_number' },
-    'The callback is not from this login: its state is wrong.',
+    'The callback is not from this authorization: its state is wrong.',
   ],
   [{ iss: 'urn:other', error: 'call_this_number' }, 'The callback is from another issuer: "urn:other".'],
   [{ code: '' }, 'The callback has neither a code nor an error.'],
@@ -57,7 +57,7 @@ test('the listener turns away a foreign Host or Origin, and goes on waiting', as
 test('a port that is taken is named', async () => {
   const server = await quirky();
   const { message } = await visitor(server, { redirectUri: `${server.origin}/callback` }).failure();
-  expect(message).toBe(`Port ${new URL(server.origin).port} is not free for the login’s callback.`);
+  expect(message).toBe(`Port ${new URL(server.origin).port} is not free for the authorization callback.`);
 });
 
 test('a refusal that quotes the code and the secret is masked', async () => {

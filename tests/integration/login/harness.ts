@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import type { LoginGuide } from '../../../src-main/connect/auth/login';
-import { SavedLogins } from '../../../src-main/connect/auth/saved-logins';
+import type { AuthorizationGuide } from '../../../src-main/connect/auth/authorization';
+import { SavedAuthorizations } from '../../../src-main/connect/auth/saved-authorizations';
 import type { LoginSettings } from '../../../src-shared/login-settings';
 import type { ServerConfig } from '../../../src-shared/server-config';
 import type { Quirky } from '../../servers/oauth/quirky';
@@ -16,12 +16,12 @@ beforeEach(() => void (process.env.WIRELENS_HOME = tempDir()));
 export function visitor(
   { config }: Quirky,
   login: LoginSettings = {},
-  guide: Partial<LoginGuide> = {},
+  guide: Partial<AuthorizationGuide> = {},
   more: Partial<ServerConfig> = {},
 ) {
   const offers: unknown[] = [];
   const opened: string[] = [];
-  const loginGuide: LoginGuide = {
+  const loginGuide: AuthorizationGuide = {
     offer: async (offer) => void offers.push(offer),
     openBrowser(url) {
       opened.push(url);
@@ -41,7 +41,7 @@ export function visitor(
         () => Promise.reject(new Error('It connected.')),
         (error) => error.failure,
       ),
-    saved: () => new SavedLogins(new URL(config.url)).read(),
+    saved: () => new SavedAuthorizations(new URL(config.url)).read(),
     file() {
       made.recording.flush();
       return readFileSync(made.recording.path, 'utf8');

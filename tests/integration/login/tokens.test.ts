@@ -1,7 +1,7 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { SavedLogins } from '../../../src-main/connect/auth/saved-logins';
+import { SavedAuthorizations } from '../../../src-main/connect/auth/saved-authorizations';
 import { factsOf } from '../../../src-main/connect/auth/token-facts';
 import { recordedServer } from '../../../src-main/workflows/replay/recorded-server';
 import { json, quirky } from '../../servers/oauth/quirky';
@@ -88,8 +88,8 @@ test('a scope that is never granted is asked for once', async () => {
   const { server, call, offers } = await loggedIn();
   server.token = { access_token: 'narrow-token', scope: 'a' };
   server.accepted.set('narrow-token', 'a');
-  await expect(call('b')).rejects.toThrow('another login would not add it');
-  await expect(call('b')).rejects.toThrow('another login would not add it');
+  await expect(call('b')).rejects.toThrow('another authorization would not add it');
+  await expect(call('b')).rejects.toThrow('another authorization would not add it');
   expect(offers).toHaveLength(2);
 });
 
@@ -167,7 +167,7 @@ test('credentials of the user’s own are sent as they are, and their refusal st
 test('a login made elsewhere is picked up on a restart', async () => {
   const server = await quirky();
   const { connection } = client(server.config);
-  await expect(connection.open()).rejects.toThrow('The server needs a login.');
+  await expect(connection.open()).rejects.toThrow('The server needs authorization.');
   await visitor(server).connection.open();
   await connection.open();
   expect(server.asked('token')).toHaveLength(1);
@@ -216,7 +216,7 @@ test('a recording that is run again cannot choose the endpoints or the key of a 
 
 test('a login saved in version 1 is read', async () => {
   copyFileSync(join(ROOT, 'tests/samples/login-v1.json'), join(process.env.WIRELENS_HOME!, 'secrets.json'));
-  const { grant, clients } = await new SavedLogins(new URL('https://orders.example/mcp')).read();
+  const { grant, clients } = await new SavedAuthorizations(new URL('https://orders.example/mcp')).read();
   expect(clients).toMatchObject([{ issuer: 'https://id.example', client_id: 'sample' }]);
   expect(factsOf(grant!)).toMatchObject({
     scope: 'orders:read',

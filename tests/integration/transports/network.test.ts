@@ -85,7 +85,7 @@ describe('reaching a server', () => {
   test('a port that speaks something else says so', async () => {
     const { port } = await listen(createServer((socket) => socket.end('220 ready for mail\r\n')));
     expect((await deliver({ url: `http://127.0.0.1:${port}` })).failure?.message).toMatch(
-      /did not answer in HTTP/,
+      /did not respond in HTTP/,
     );
     expect((await deliver({ url: `https://127.0.0.1:${port}` })).failure?.message).toMatch(
       /does not speak TLS/,

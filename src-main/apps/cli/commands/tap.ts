@@ -47,7 +47,7 @@ export const command: CliCommand<TapOptions> = {
     if (kind === 'stdio' && listen === undefined) return standIn(server, log);
 
     const authorizer = login
-      ? (await import('../../../connect/auth/login')).Login.for(server, log)
+      ? (await import('../../../connect/auth/authorization')).Authorization.for(server, log)
       : undefined;
     return serveUntilEnd(log, async (): Promise<Serving> => {
       if (isHttp && listen !== undefined) {

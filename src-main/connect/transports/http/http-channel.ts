@@ -90,7 +90,7 @@ export class HttpChannel {
       const mayRetry = trusted && !byHand && !request.unattended && attempt <= MAX_AUTHORIZATION_ATTEMPTS;
       if (!refused || !this.authorizer || !mayRetry) return response;
       if (request.session && (await refusesSession(response))) return response;
-      // The body waits: if it is a JSON-RPC error, recording it as a frame would answer a request that is sent again.
+      // The body waits: if it is a JSON-RPC error, recording it as a frame would settle a request that is sent again.
       let retry = false;
       try {
         const { signal } = request;

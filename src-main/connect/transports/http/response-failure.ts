@@ -35,7 +35,7 @@ export function responseFailure(method: string, response: Head, excerpt: string)
     const message = `The server ${what} (${statusLine(status)}).`;
     return { stage: 'authorization', message, evidence, advice: authorizationAdvice(status, challenge) };
   }
-  const message = `The server answered ${statusLine(status)}${isPage(excerpt) ? ' with a web page' : ''}.`;
+  const message = `The server responded with ${statusLine(status)}${isPage(excerpt) ? ' and a web page' : ''}.`;
   return { stage: 'http', message, evidence, advice: statusAdvice(response) };
 }
 
@@ -68,7 +68,7 @@ function gistOf(excerpt: string): string | undefined {
 function authorizationAdvice(status: number, challenge: string | undefined): string {
   if (status === 403 && challenge?.includes('insufficient_scope')) {
     const scope = /\bscope="([^"]+)"/.exec(challenge)?.[1];
-    return `The token lacks ${scope ? `the scope ${clip(scope, 200)}` : 'a scope'}. Get one that has it, or leave the login to Wirelens.`;
+    return `The token lacks ${scope ? `the scope ${clip(scope, 200)}` : 'a scope'}. Get one that has it, or leave authorization to Wirelens.`;
   }
   if (status === 403)
     return 'The credentials may lack a scope, or the server may refuse this Host or Origin.';
@@ -83,7 +83,7 @@ function statusAdvice({ status, url }: Head): string | undefined {
   if (status === 404 || status === 405 || status < 300) {
     return /\/(mcp|sse)\/?$/.test(url.pathname)
       ? 'Check the URL’s path and port.'
-      : 'Check the URL’s path. Most servers answer at /mcp, older ones at /sse.';
+      : 'Check the URL’s path. Most servers respond at /mcp, legacy ones at /sse.';
   }
   if (status === 407)
     return 'The proxy wants credentials. Put them in its address: http://user:password@proxy:port.';
@@ -91,6 +91,6 @@ function statusAdvice({ status, url }: Head): string | undefined {
     return `The server refuses the name ${url.host}, to guard against DNS rebinding. Add it to the server’s allowed hosts.`;
   if (status === 429) return 'The server limits requests. Wait, then try again.';
   if (status >= 502 && status <= 504)
-    return 'A gateway answered. Check that the server behind it is running.';
+    return 'A gateway responded. Check that the server behind it is running.';
   return status >= 500 ? 'Look at the server’s own log.' : undefined;
 }

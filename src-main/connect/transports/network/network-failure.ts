@@ -42,7 +42,7 @@ const CONNECT_PROBLEMS: Record<string, [problem: string, advice: string]> = {
   ECONNREFUSED: ['nothing is listening there', 'Start the server, or check the address.'],
   ENOENT: ['there is no such socket', 'Start the server, or check the path.'],
   EACCES: ['permission was denied', 'Check who may open it.'],
-  ETIMEDOUT: ['it did not answer', 'Check the address, and any firewall or VPN on the way.'],
+  ETIMEDOUT: ['it did not respond', 'Check the address, and any firewall or VPN on the way.'],
 };
 
 export function codeOf(error: unknown): string | undefined {
@@ -105,7 +105,7 @@ function exchangeProblem(code: string, message: string, place: string): Failure 
   if (code.startsWith('HPE_')) {
     return {
       stage: 'http',
-      message: `${place} did not answer in HTTP.`,
+      message: `${place} did not respond in HTTP.`,
       advice: 'Check the port and the URL’s scheme.',
     };
   }
@@ -114,7 +114,7 @@ function exchangeProblem(code: string, message: string, place: string): Failure 
   }
   return {
     stage: 'tcp',
-    message: `${place} closed the connection without an answer.`,
+    message: `${place} closed the connection without a response.`,
     advice: 'The server may have crashed, or it expects https:// or a client certificate. Look at its log.',
   };
 }

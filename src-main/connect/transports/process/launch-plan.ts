@@ -57,7 +57,7 @@ function checkedFolder(folder: string | undefined): string {
   if (exists && statSync(cwd).isDirectory()) return cwd;
   throw new ConnectionError({
     stage: 'folder',
-    message: `The working folder ${cwd} ${exists ? 'is a file, not a folder' : 'does not exist'}.`,
+    message: `The working directory ${cwd} ${exists ? 'is a file, not a folder' : 'does not exist'}.`,
     advice: folder?.startsWith('~')
       ? 'Only a shell expands ~. Write the full path.'
       : 'Choose the folder that the server should start in.',
@@ -107,7 +107,7 @@ function commandFailure(command: string, cwd: string, env: Environment): Failure
 
 function commandAdvice(command: string, isInFolder: boolean): string {
   if (isInFolder)
-    return `The working folder has a file of that name. Write ./${command}, or run it through its interpreter.`;
+    return `The working directory has a file of that name. Write ./${command}, or run it through its interpreter.`;
   if (command.startsWith('~')) return 'Only a shell expands ~. Write the full path.';
   if (/\s/.test(command))
     return 'The command is the program alone. If the rest are its arguments, give them separately.';

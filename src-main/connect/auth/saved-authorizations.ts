@@ -1,4 +1,4 @@
-// What logins to one server have left, as one value in the secret store. docs/login.md describes it.
+// What authorizations at one server have left, as one value in the secret store. docs/login.md describes it.
 import { createHash, type webcrypto } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '@shared/format';
@@ -13,7 +13,7 @@ import { StoredFileError } from '../../platform/storage/stored-file-error';
 const VERSION = 1;
 /** Another process may hold the lock for a whole token request. */
 const LOCK_WAIT_MS = 40_000;
-/** A login that was made with another value for one of these is not the login that is asked for. */
+/** An authorization that was made with another value for one of these is not the one that is asked for. */
 const IDENTITY = [
   'clientId',
   'clientSecret',
@@ -62,7 +62,7 @@ export interface Grant extends TokenSource {
   expiresAt?: number;
 }
 
-export interface SavedLogin {
+export interface SavedAuthorization {
   grant?: Grant;
   /** The client that each issuer knows. One from the settings is `given`, and only its id is kept here. */
   clients: (OAuthClient & { issuer: string; given?: boolean })[];
@@ -75,7 +75,7 @@ export function fitsSettings({ settings: used }: Grant, wanted: LoginSettings = 
   );
 }
 
-export class SavedLogins {
+export class SavedAuthorizations {
   private readonly id: string;
 
   constructor({ origin, pathname, search }: URL) {
@@ -83,18 +83,22 @@ export class SavedLogins {
     this.id = createHash('sha256').update(`${origin}${pathname}${search}`).digest('hex').slice(0, 24);
   }
 
-  async read(): Promise<SavedLogin> {
+  async read(): Promise<SavedAuthorization> {
     const { version = VERSION, ...saved } = asObject(tryParse((await getSecret(`login/${this.id}`)) ?? ''));
     if (version !== VERSION)
-      throw new Error(`The saved login has version ${JSON.stringify(version)}. Update Wirelens, or log out.`);
+      throw new Error(
+        `The saved authorization has version ${JSON.stringify(version)}. Update Wirelens, or log out.`,
+      );
     return { clients: [], ...saved };
   }
 
   /** `change` runs under a lock, so that no two processes spend one refresh token. */
-  async update(change: (saved: SavedLogin) => SavedLogin | Promise<SavedLogin>): Promise<SavedLogin> {
+  async update(
+    change: (saved: SavedAuthorization) => SavedAuthorization | Promise<SavedAuthorization>,
+  ): Promise<SavedAuthorization> {
     const release = await lock(homePath(`login-${this.id}`), LOCK_WAIT_MS, () => {}).catch(
       (error: unknown) => {
-        throw new StoredFileError(`The login cannot be saved or renewed: ${messageOf(error)}`, {
+        throw new StoredFileError(`The authorization cannot be saved or renewed: ${messageOf(error)}`, {
           cause: error,
         });
       },

@@ -1,22 +1,22 @@
-// One login, from discovery to a saved token. It is loaded on demand, and the SDK with it.
+// One authorization, from discovery to a saved token. It is loaded on demand, and the SDK with it.
 import { asString, textsIn } from '@shared/json/values';
 import type { LoginSettings } from '@shared/login-settings';
 import { DEFAULT_REDIRECT_URI, type LoginMethod, type LoginOffer, methodOf } from '@shared/login-steps';
-import { awaitCallback, checkBrowserLogin, composeRequest } from './authorization-code';
+import { awaitCallback, checkBrowserFlow, composeRequest } from './authorization-code';
 import { CallbackListener } from './callback';
 import { type Challenge, scopesIn } from './challenge';
 import { findIssuer, findResource, type Issuer, type Resource } from './discovery';
 import { newDpopKey } from './dpop';
 import { chooseClient, type ChosenClient } from './oauth-client';
 import { machineToken } from './renewal';
-import type { Grant, SavedLogins, TokenSource } from './saved-logins';
+import type { Grant, SavedAuthorizations, TokenSource } from './saved-authorizations';
 import { type StepContext, Steps } from './steps';
 import { requestToken } from './token-request';
 
 export interface FlowContext extends StepContext {
   url: URL;
   settings: LoginSettings;
-  store: SavedLogins;
+  store: SavedAuthorizations;
   challenge?: Challenge;
   /** The grant that this one replaces. */
   previous?: Grant;
@@ -25,14 +25,14 @@ export interface FlowContext extends StepContext {
   openBrowser(url: string): void;
 }
 
-export function runLogin(context: FlowContext): Promise<Grant> {
+export function runAuthorization(context: FlowContext): Promise<Grant> {
   const { url, settings, challenge, previous } = context;
   return Steps.during(context, async (steps) => {
     const named = challenge?.resourceMetadata ?? previous?.resourceMetadata;
     const resource = await steps.run('resource', (http) => findResource(http, url, settings, named));
     const issuer = await steps.run('issuer', async (http) => {
       const found = await findIssuer(http, url, settings, resource, challenge);
-      if (methodAt(found.value, settings) === 'browser') checkBrowserLogin(found.value, settings);
+      if (methodAt(found.value, settings) === 'browser') checkBrowserFlow(found.value, settings);
       return found;
     });
     const settled = { ...settings, method: methodAt(issuer, settings) };
@@ -70,7 +70,7 @@ class Flow {
     try {
       if (inBrowser && !issuer.guessed) await offer();
       client = await this.identify(inBrowser);
-      // Only a registration shows that guessed endpoints exist, and a server without them needs no login.
+      // Only a registration shows that guessed endpoints exist, and a server without them needs no authorization.
       if (inBrowser && issuer.guessed) await offer();
       const source = await this.sourceFor(client);
       const grant = await (this.listener

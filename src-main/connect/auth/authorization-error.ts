@@ -10,7 +10,7 @@ interface Explanation extends Pick<Failure, 'evidence' | 'advice' | 'fix'> {
   refused?: boolean;
 }
 
-export class LoginError extends ConnectionError {
+export class AuthorizationError extends ConnectionError {
   readonly expected?: string;
   readonly code?: string;
   readonly refused?: boolean;
@@ -24,8 +24,8 @@ export class LoginError extends ConnectionError {
   }
 }
 
-export function cancelled(): LoginError {
-  return new LoginError('The login was cancelled.');
+export function cancelled(): AuthorizationError {
+  return new AuthorizationError('The authorization was cancelled.');
 }
 
 /** Ends the wait for `work` as soon as the signal fires. */

@@ -1,4 +1,4 @@
-// Gives a connection its credentials, and answers each 401 or 403 with the least that can mend it.
+// Gives a connection its credentials, and meets each 401 or 403 with the least that can fix it.
 import { bearerTokenOf, methodOf, type LoginOffer, type LoginStep } from '@shared/login-steps';
 import { maskUrl } from '@shared/masking';
 import { headerValue } from '@shared/records';
@@ -6,33 +6,33 @@ import type { ServerConfig } from '@shared/server-config';
 import { isHttpUrl } from '@shared/transport-kind';
 import type { Authorizer, Wire } from '../transports/transport';
 import { asksForToken, type Challenge, challengeIn, coversScope } from './challenge';
-import { cancelled, LoginError, unlessCancelled } from './login-error';
+import { cancelled, AuthorizationError, unlessCancelled } from './authorization-error';
 import { factsOf, factsOfToken, canRenew } from './token-facts';
 import { TokenKeeper } from './token-keeper';
 
 /** How often one request may get each remedy. */
-const ALLOWED = { nonce: 2, saved: 1, refresh: 1, login: 1, scope: 2 };
+const ALLOWED = { nonce: 2, saved: 1, refresh: 1, authorize: 1, scope: 2 };
 type Remedy = keyof typeof ALLOWED;
 type Refusal = Parameters<Authorizer['challenged']>[0];
 
-/** The person's side of a login. */
-export interface LoginGuide {
-  /** The server wants a login that takes the browser. Resolves to go ahead. */
+/** The person's side of an authorization. */
+export interface AuthorizationGuide {
+  /** The server wants authorization that takes the browser. Resolves to go ahead. */
   offer(offer: LoginOffer): Promise<void>;
-  /** The login waits until this resolves. */
+  /** Authorization waits until this resolves. */
   beforeStep?(step: LoginStep): Promise<void>;
   openBrowser(url: string): void;
   ended?(): void;
 }
 
-export interface LoginOptions {
-  /** Without one, nobody is there: a login that takes the browser fails and says so. */
-  guide?: LoginGuide;
+export interface AuthorizationOptions {
+  /** Without one, nobody is there: authorization that takes the browser fails and says so. */
+  guide?: AuthorizationGuide;
   /** Stops the clocks of whatever waits for the server. Returns the function that starts them again. */
   holdClocks?(): () => void;
 }
 
-export class Login implements Authorizer {
+export class Authorization implements Authorizer {
   readonly tokens: TokenKeeper;
   /** A token from the settings, which is sent as it is. */
   private readonly given?: string;
@@ -45,23 +45,23 @@ export class Login implements Authorizer {
   private constructor(
     readonly server: ServerConfig,
     private readonly wire: Pick<Wire, 'record'>,
-    private readonly options: LoginOptions,
+    private readonly options: AuthorizationOptions,
   ) {
     this.tokens = new TokenKeeper(server, wire);
     if (methodOf(server.login) === 'token') this.given = bearerTokenOf(server.login) ?? '';
   }
 
-  /** Undefined for a server that is not HTTP, has logins turned off, or has credentials of the user's own. */
+  /** Undefined for a server that is not HTTP, has authorization turned off, or has credentials of the user's own. */
   static for(
     server: ServerConfig,
     wire: Pick<Wire, 'record'>,
-    options: LoginOptions = {},
-  ): Login | undefined {
+    options: AuthorizationOptions = {},
+  ): Authorization | undefined {
     const { url = '', login, headers = {} } = server;
     if (!isHttpUrl(url) || !URL.canParse(url) || login?.method === 'none') return undefined;
     const { username, password } = new URL(url);
     const hasOwn = username || password || headerValue(Object.entries(headers), 'authorization');
-    return hasOwn && !login?.method && !login?.token ? undefined : new Login(server, wire, options);
+    return hasOwn && !login?.method && !login?.token ? undefined : new Authorization(server, wire, options);
   }
 
   get accessToken(): string | undefined {
@@ -106,9 +106,9 @@ export class Login implements Authorizer {
     };
   }
 
-  /** A login that the user asked for, whether or not there is one. */
+  /** An authorization that the user asked for, whether or not there is one. */
   logIn(): Promise<void> {
-    const reason = 'You asked for a login.';
+    const reason = 'You asked for authorization.';
     return this.join(() => this.run(reason, this.lastChallenge, true));
   }
 
@@ -122,7 +122,7 @@ export class Login implements Authorizer {
   }
 
   private givenHeaders(token: string): Record<string, string> {
-    if (!token) throw new LoginError('The login settings ask for a token, but give none.');
+    if (!token) throw new AuthorizationError('The authorization settings ask for a token, but give none.');
     const message = 'Using the token in the settings.';
     if (!this.announced)
       this.wire.record({ type: 'oauth', step: 'saved', outcome: 'ok', message, token: factsOfToken(token) });
@@ -151,9 +151,9 @@ export class Login implements Authorizer {
       if (fixed || coversScope(grant.scope, challenge.scope) || !mayTry('scope'))
         throw this.refused(challenge);
     } else {
-      if (grant && canRenew(grant) && !tried.includes('login') && mayTry('refresh')) await tokens.renew();
+      if (grant && canRenew(grant) && !tried.includes('authorize') && mayTry('refresh')) await tokens.renew();
       if (isStale()) return true;
-      if (!mayTry('login')) throw this.refused(challenge);
+      if (!mayTry('authorize')) throw this.refused(challenge);
     }
     const reason =
       challenge.status === 403
@@ -163,7 +163,7 @@ export class Login implements Authorizer {
     return true;
   }
 
-  /** All who need a login wait for the same one, which ends when the last of them gives up. */
+  /** All who need authorization wait for the same one, which ends when the last of them gives up. */
   private async join(start: () => Promise<void>, signal = new AbortController().signal): Promise<void> {
     while (this.flow?.controller.signal.aborted) await this.flow.done.catch(() => {});
     if (signal.aborted) throw cancelled();
@@ -191,14 +191,14 @@ export class Login implements Authorizer {
     const { signal } = this.flow?.controller ?? new AbortController();
     const details = challenge?.text ? { 'WWW-Authenticate': challenge.text } : undefined;
     wire.record({ type: 'oauth', step: 'start', outcome: 'ok', message: reason, details });
-    const { runLogin } = await import('./login-flow');
+    const { runAuthorization } = await import('./authorization-flow');
     const previous = tokens.grant ?? tokens.lapsed;
-    tokens.grant = await runLogin({
+    tokens.grant = await runAuthorization({
       server,
       wire,
       signal,
       url: tokens.url,
-      // A command that uses a saved login need not repeat the settings that made it.
+      // A command that uses a saved authorization need not repeat the settings that made it.
       settings: { ...(wanted ? {} : previous?.settings), ...server.login },
       store: tokens.store,
       challenge,
@@ -222,9 +222,9 @@ export class Login implements Authorizer {
     });
   }
 
-  private nobodyThere({ issuer, scope, moreScope }: LoginOffer): LoginError {
+  private nobodyThere({ issuer, scope, moreScope }: LoginOffer): AuthorizationError {
     const more = moreScope ? ', with --scope for all of these scopes' : '';
-    return new LoginError(`The server needs a login${moreScope ? ' with more scope' : ''}.`, {
+    return new AuthorizationError(`The server needs authorization${moreScope ? ' with more scope' : ''}.`, {
       evidence: [
         `Server: ${maskUrl(this.tokens.url.href)}`,
         `Issuer: ${issuer}`,
@@ -234,12 +234,12 @@ export class Login implements Authorizer {
     });
   }
 
-  private refused(challenge: Challenge): LoginError {
+  private refused(challenge: Challenge): AuthorizationError {
     const { grant } = this.tokens;
     const facts = grant && factsOf(grant);
     const lacksScope = challenge.status === 403;
     const message = lacksScope
-      ? `The server wants ${challenge.scope ? `the scope ${challenge.scope}` : 'a scope that it does not name'}, and another login would not add it.`
+      ? `The server wants ${challenge.scope ? `the scope ${challenge.scope}` : 'a scope that it does not name'}, and another authorization would not add it.`
       : 'The server refuses the token that was just issued.';
     const expected = lacksScope
       ? 'The token has the scope, and the server accepts it.'
@@ -250,7 +250,7 @@ export class Login implements Authorizer {
       'Token audience': facts?.audience ?? 'not stated',
     };
     this.wire.record({ type: 'oauth', step: 'refused', outcome: 'failed', message, expected, details });
-    return new LoginError(message, {
+    return new AuthorizationError(message, {
       expected,
       evidence: Object.entries(details).map((pair) => pair.join(': ')),
       advice: `Compare the token’s ${lacksScope ? 'scope' : 'issuer and audience'} with what the server checks.`,
