@@ -44,6 +44,10 @@ export class Flow {
     return this.index.seqAt(this.slot);
   }
 
+  get batchPosition(): number | undefined {
+    return this.member && Number(this.member.path[0]);
+  }
+
   get t(): number {
     return this.index.t[this.slot] ?? 0;
   }

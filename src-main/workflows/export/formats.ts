@@ -13,9 +13,9 @@ interface Format {
 /** Every readable record, and the annotations as they stand now. */
 async function* wirelens(source: Source): AsyncGenerator<string> {
   yield `${JSON.stringify(source.header)}\n`;
-  for await (const slots of batchesOf(source))
-    yield slots
-      .flatMap((slot) => source.recordAt(slot) ?? [])
+  for await (const batch of batchesOf(source))
+    yield batch
+      .flatMap(({ seq }) => source.read(seq) ?? [])
       .map((record) => `${JSON.stringify(record)}\n`)
       .join('');
   for (const annotation of source.annotations) yield `${annotationLine(annotation)}\n`;

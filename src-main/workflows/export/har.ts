@@ -2,18 +2,19 @@
 import { type HeaderList, headerValue, type HttpRequestEntry, type WireRecord } from '@shared/records';
 import { version } from '../../../package.json';
 import { bytesOf, payloadOf, textOf } from '../../recording/store/payload';
-import { Kind, NONE, pushTo, type RecordIndex } from '../../recording/store/record-index';
+import type { Recording } from '../../recording/store/recording';
+import { summaries } from '../../recording/store/summaries';
 import { ExportError } from './export-error';
 import { batchesOf, type Source } from './source';
 
 const UNKNOWN = -1;
 
-export function hasHttp(index: RecordIndex): boolean {
-  return index.kind.subarray(0, index.count).includes(Kind.httpRequest);
+export function hasHttp(recording: Recording): boolean {
+  return !summaries(recording, { kinds: ['httpRequest'], before: Infinity }).next().done;
 }
 
 export function har(source: Source): AsyncIterable<string> {
-  if (!hasHttp(source.index))
+  if (!hasHttp(source.recording))
     throw new ExportError(
       'HAR is for HTTP traffic, and this recording has none. Export it as wirelens or otlp.',
     );
@@ -22,18 +23,17 @@ export function har(source: Source): AsyncIterable<string> {
 
 async function* write(source: Source): AsyncGenerator<string> {
   const exchanges = new Map<number, number[]>();
-  for await (const slots of batchesOf(source))
-    for (const slot of slots) {
-      const record = source.recordAt(slot);
-      if (record?.type === 'http-request') exchanges.set(slot, []);
-      const request = record && 'http' in record ? source.index.slotOf(record.http ?? 0) : NONE;
-      if (exchanges.has(request)) pushTo(exchanges, request, slot);
+  for await (const batch of batchesOf(source))
+    for (const { seq } of batch) {
+      const record = source.read(seq);
+      if (record?.type === 'http-request') exchanges.set(seq, []);
+      if (record && 'http' in record) exchanges.get(record.http ?? 0)?.push(seq);
     }
   yield `{"log":{"version":"1.2","creator":${JSON.stringify({ name: 'Wirelens', version })},"entries":[`;
   let separator = '\n';
-  for (const [slot, following] of exchanges) {
-    const request = source.recordAt(slot) as WireRecord<HttpRequestEntry>;
-    const answer = following.flatMap((each) => source.recordAt(each) ?? []);
+  for (const [seq, following] of exchanges) {
+    const request = source.read(seq) as WireRecord<HttpRequestEntry>;
+    const answer = following.flatMap((each) => source.read(each) ?? []);
     yield separator + JSON.stringify(entryOf(source, request, answer));
     separator = ',\n';
   }
@@ -46,7 +46,7 @@ const mimeTypeOf = (headers: HeaderList): string => headerValue(headers, 'conten
 const rounded = (milliseconds: number): number => Math.max(0, Math.round(milliseconds * 100) / 100);
 
 function entryOf(source: Source, request: WireRecord<HttpRequestEntry>, answer: WireRecord[]): object {
-  const frame = source.recordAt(source.index.slotOf(request.frame ?? 0));
+  const frame = source.read(request.frame ?? 0);
   const sent = frame?.type === 'frame' ? textOf(frame) : request.body;
   const response = answer.find((record) => record.type === 'http-response');
   const end = answer.findLast((record) => record.type === 'http-end');

@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import { win32 } from 'node:path';
 import type { ProcessStartEntry, RecordingHeader, WireRecord } from '@shared/records';
-import { Kind } from '../../recording/store/record-index';
+import { summaries } from '../../recording/store/summaries';
 import { escapeRegExp } from './secret-finder';
 import type { Source } from './source';
 
@@ -40,7 +40,8 @@ function replacer(directories: string[], short: string): Rewrite {
  * outside the home directory: it names nobody, and replay and the mock compare frames.
  */
 export function pathShorteners(source: Source): { inFrames: Rewrite; elsewhere: Rewrite } {
-  const start = source.recordAt(source.index.kind.subarray(0, source.count).indexOf(Kind.processStart));
+  const [first] = summaries(source.recording, { kinds: ['processStart'], before: source.until + 1 });
+  const start = first && source.read(first.seq);
   const { cwd = source.header.server.cwd ?? '', env = {} } =
     start?.type === 'process-start' ? start : ({} as Partial<Start>);
   const homes = [homedir(), env.HOME ?? '', env.USERPROFILE ?? ''];

@@ -101,12 +101,12 @@ async function survey(
       );
     }
   };
-  for await (const slots of batchesOf(source)) {
-    const bytes = slots.reduce((sum, slot) => sum + (source.index.length[slot] ?? 0), 1);
+  for await (const batch of batchesOf(source)) {
+    const bytes = batch.reduce((sum, { size }) => sum + size, 1);
     run(bytes, () => {
-      for (const slot of slots) {
-        seq = source.index.seqAt(slot);
-        const record = source.recordAt(slot);
+      for (const summary of batch) {
+        seq = summary.seq;
+        const record = source.read(seq);
         if (record) onRecord?.(record);
         maskFields(record, masker);
       }
@@ -155,8 +155,8 @@ export async function redacted(source: Source, rules: RedactionRules): Promise<S
     ...source,
     header: { ...maskFields(source.header, masker), redacted: true },
     annotations: maskFields(source.annotations, masker),
-    recordAt(slot) {
-      const record = source.recordAt(slot);
+    read(seq) {
+      const record = source.read(seq);
       return record?.type === 'process-start'
         ? maskFields(withoutInherited(record, source.header, rules.keepPaths), masker)
         : maskFields(record, record?.type === 'frame' ? frameMasker : masker);

@@ -2,7 +2,7 @@
 import { messageOf } from '@shared/format';
 import { assignmentsIn } from '@shared/secrets/assignments';
 import { type Hit, hitAt, MASK, secretsInPath, shapesIn, type Why } from '@shared/secrets/shapes';
-import { pushTo } from '../../recording/store/record-index';
+import { pushTo } from '@shared/push-to';
 import { ExportError } from './export-error';
 import { vendorTokensIn } from './vendor-tokens';
 

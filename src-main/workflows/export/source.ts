@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import type { RecordingHeader, WireRecord } from '@shared/records';
 import type { Annotation } from '../../recording/store/annotations';
-import type { RecordIndex } from '../../recording/store/record-index';
 import type { Recording } from '../../recording/store/recording';
+import { type RecordSummary, summaries } from '../../recording/store/summaries';
 
 const BATCH_RECORDS = 500;
 const BATCH_BYTES = 1024 * 1024;
@@ -11,32 +11,33 @@ const BATCH_BYTES = 1024 * 1024;
 export interface Source {
   header: RecordingHeader;
   annotations: Annotation[];
-  count: number;
-  /** For its links and times. Every text has to come through `recordAt`. */
-  index: RecordIndex;
-  recordAt(slot: number): WireRecord | undefined;
+  /** For its flows, links and times. Every text has to come through `read`. */
+  recording: Recording;
+  /** The `seq` of the last record. */
+  until: number;
+  read(seq: number): WireRecord | undefined;
 }
 
 export function sourceOf(recording: Recording): Source {
-  const { header, annotations, index } = recording;
+  const [last] = summaries(recording, { before: Infinity, newestFirst: true });
   return {
-    header,
-    annotations: annotations.list(),
-    count: index.count,
-    index,
-    recordAt: (slot) => recording.recordAt(slot),
+    header: recording.header,
+    annotations: recording.annotations.list(),
+    recording,
+    until: last?.seq ?? 0,
+    read: (seq) => recording.read(seq),
   };
 }
 
-/** Every slot, a few at a time, so that connections go on while a large recording is worked through. */
-export async function* batchesOf({ index, count }: Source): AsyncGenerator<number[]> {
-  for (let slot = 0; slot < count;) {
-    const slots: number[] = [];
-    for (let bytes = 0; slot < count && slots.length < BATCH_RECORDS && bytes < BATCH_BYTES; slot++) {
-      slots.push(slot);
-      bytes += index.length[slot] ?? 0;
-    }
-    yield slots;
+/** Every record, a few at a time, so that connections go on while a large recording is worked through. */
+export async function* batchesOf({ recording, until }: Source): AsyncGenerator<RecordSummary[]> {
+  let batch: RecordSummary[] = [];
+  let bytes = 0;
+  for (const summary of summaries(recording, { before: until + 1 })) {
+    bytes += summary.size;
+    if (batch.push(summary) < BATCH_RECORDS && bytes < BATCH_BYTES && summary.seq < until) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
     await setImmediate();
   }
 }

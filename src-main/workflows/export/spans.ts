@@ -1,13 +1,16 @@
 // A span for each request and notification, on OpenTelemetry's semantic conventions for MCP.
 import { createHash } from 'node:crypto';
 import { clip } from '@shared/format';
+import { textAt } from '@shared/json/text';
 import { asNumber, asString, dig, tryParse } from '@shared/json/values';
 import { MASK } from '@shared/masking';
-import { errorOf, type Message } from '@shared/messages';
+import type { Message } from '@shared/messages';
 import { headerValue, type WireRecord } from '@shared/records';
 import { META } from '@shared/revisions';
+import type { Flow } from '../../recording/flows/flow';
+import { flowOf, flowsAt } from '../../recording/flows/flows';
 import { parseRecordedFrame } from '../../recording/store/indexer';
-import { Flag, Kind, NONE } from '../../recording/store/record-index';
+import { type RecordSummary, summaries, summaryAt } from '../../recording/store/summaries';
 import { batchesOf, type Source } from './source';
 
 export type Attributes = Record<string, string | number | undefined>;
@@ -28,6 +31,12 @@ export interface Span extends Context {
   attributes: Attributes;
   /** Set if it failed. */
   failure?: string;
+}
+
+interface SpanEnd {
+  end?: number;
+  failure?: string;
+  outcome?: Attributes;
 }
 
 const TRACEPARENT = /^(?!ff)[\da-f]{2}-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-[\da-f]{2}(?:-|$)/;
@@ -59,22 +68,23 @@ const messagesOf = (record: WireRecord | undefined): Message[] =>
 export async function* spansOf(source: Source): AsyncGenerator<Span[]> {
   const maker = new SpanMaker(source);
   yield [maker.session];
-  for await (const slots of batchesOf(source)) yield slots.flatMap((slot) => maker.spansAt(slot));
+  for await (const batch of batchesOf(source)) yield batch.flatMap((summary) => maker.spansAt(summary));
 }
 
 class SpanMaker {
   readonly session: Span;
   private readonly seed: string;
   private readonly network: Attributes;
-  /** By the slot of a call's first request. */
-  private readonly calls = new Map<number, Context>();
+  /** By the `seq` of its request, each call that has joined the trace of a `traceparent`. */
+  private readonly traces = new Map<number, string>();
   private protocolVersion?: string;
   private sessionId?: string;
 
   constructor(private readonly source: Source) {
-    const { header, index, count } = source;
+    const { header, recording, until } = source;
     // The ids follow from the recording, so one that is sent twice does not make two traces.
-    this.seed = `${header.started} ${index.t.subarray(0, Math.min(count, 4)).join()}`;
+    const [...first] = summaries(recording, { before: Math.min(until, 4) + 1 });
+    this.seed = `${header.started} ${first.map(({ t }) => t).join()}`;
     this.network = networkOf(header.server.url);
     this.session = {
       traceId: this.id('trace', 32),
@@ -82,32 +92,32 @@ class SpanMaker {
       name: `session ${header.server.name}`,
       kind: 'internal',
       start: 0,
-      end: index.t[count - 1] ?? 0,
+      end: summaryAt(recording, until)?.t ?? 0,
       attributes: { ...this.network, 'wirelens.source': header.source },
     };
   }
 
-  spansAt(slot: number): Span[] {
-    const { index } = this.source;
-    const kind = index.kind[slot];
-    const record = kind === Kind.stderr ? undefined : this.source.recordAt(slot);
+  spansAt(summary: RecordSummary): Span[] {
+    const record = summary.kind === 'stderr' ? undefined : this.source.read(summary.seq);
     if (record?.type === 'http-response')
       this.sessionId = headerValue(record.headers, 'mcp-session-id') ?? this.sessionId;
     if (record?.type === 'connection' && record.event === 'opening')
       this.sessionId = this.protocolVersion = undefined;
-    return messagesOf(record).flatMap((message) => (message.method ? this.spanOf(slot, message) : []));
+    const flows = flowsAt(this.source.recording, summary.seq, this.source.until).values();
+    return messagesOf(record)
+      .filter(({ method }) => method)
+      .map((message) => this.spanOf(summary, message, message.kind === 'request' ? flows.next().value : undefined));
   }
 
-  private spanOf(slot: number, message: Message): Span {
-    const { index } = this.source;
+  private spanOf({ seq, t, from }: RecordSummary, message: Message, flow?: Flow): Span {
     const { method = '', id, value } = message;
     const meta = dig(value.params, '_meta');
-    const remote = parseTraceparent(dig(meta, 'traceparent') ?? this.headerOf(slot, 'traceparent'));
-    const parent = remote ?? this.calls.get(index.parentOf(slot)) ?? this.session;
-    const context = { traceId: parent.traceId, spanId: this.id(`${index.seqAt(slot)} ${message.path}`, 16) };
-    if (index.children.has(slot)) this.calls.set(slot, context);
-    const { end, failure, outcome, result } = this.outcomeOf(slot, message);
-    if (method === 'initialize') this.protocolVersion = asString(dig(result, 'protocolVersion'));
+    const remote = parseTraceparent(dig(meta, 'traceparent') ?? this.headerOf(seq, 'traceparent'));
+    const parent = remote ?? this.callAround(seq) ?? this.session;
+    const context = { traceId: parent.traceId, spanId: this.id(`${seq} ${message.path}`, 16) };
+    if (remote) this.traces.set(seq, remote.traceId);
+    const { end = t, failure, outcome } = flow ? this.endOf(flow) : {};
+    if (method === 'initialize') this.protocolVersion = asString(dig(this.responseOf(flow), 'result', 'protocolVersion'));
     const name = asString(dig(value.params, 'name'));
     const tool = method === 'tools/call' ? name : undefined;
     const prompt = method === 'prompts/get' ? name : undefined;
@@ -116,8 +126,8 @@ class SpanMaker {
       parentSpanId: parent.spanId,
       traceState: remote && asString(dig(meta, 'tracestate')),
       name: clip([method, tool ?? prompt].filter(Boolean).join(' '), 200),
-      kind: index.has(slot, Flag.fromServer) ? 'server' : 'client',
-      start: index.t[slot] ?? 0,
+      kind: from,
+      start: t,
       end,
       failure,
       attributes: {
@@ -131,28 +141,31 @@ class SpanMaker {
         'mcp.session.id': this.sessionId === MASK ? undefined : this.sessionId,
         ...outcome,
         ...this.network,
-        'wirelens.seq': index.seqAt(slot),
+        'wirelens.seq': seq,
       },
     };
   }
 
-  private outcomeOf(
-    slot: number,
-    { kind, id }: Message,
-  ): Pick<Span, 'end' | 'failure'> & { outcome?: Attributes; result?: unknown } {
-    const { index, count } = this.source;
-    if (kind !== 'request') return { end: index.t[slot] ?? 0 };
-    const partner = index.partnerOf(slot);
-    if (partner === NONE || partner >= count) return this.unanswered(slot);
-    const replies = messagesOf(this.source.recordAt(partner));
-    const reply = index.has(slot, Flag.batch) ? replies.find((each) => each.id === id) : replies[0];
-    const end = index.t[partner] ?? 0;
-    const error = reply && errorOf(reply);
-    const result = reply?.value.result;
-    if (error === undefined)
-      return dig(result, 'isError') === true
-        ? { end, failure: '', outcome: { 'error.type': 'tool_error' } }
-        : { end, result };
+  private callAround(seq: number): Context | undefined {
+    const call = flowOf(this.source.recording, seq);
+    if (!call || call.seq === seq) return undefined;
+    const traceId = this.traces.get(call.seq) ?? this.session.traceId;
+    return { traceId, spanId: this.id(`${call.seq} ${call.batchPosition ?? ''}`, 16) };
+  }
+
+  private endOf(flow: Flow): SpanEnd {
+    const { outcome, durationMs, httpStatus = 0 } = flow;
+    if (durationMs === undefined) return { end: this.session.end };
+    const end = flow.t + durationMs;
+    if (outcome === 'ok') return { end };
+    if (outcome === 'tool-error') return { end, failure: '', outcome: { 'error.type': 'tool_error' } };
+    if (outcome !== 'rpc-error') {
+      const record = this.source.read(flow.endSeq ?? 0);
+      const cause = asString(dig(record, 'cause')) ?? (outcome === 'lost' ? 'no_reply' : outcome);
+      const failure = asString(dig(record, 'message')) ?? '';
+      return { end, failure, outcome: { 'error.type': httpStatus >= 400 ? String(httpStatus) : cause } };
+    }
+    const error = dig(this.responseOf(flow), 'error');
     const code = asNumber(dig(error, 'code'))?.toString();
     return {
       end,
@@ -162,28 +175,21 @@ class SpanMaker {
     };
   }
 
-  private unanswered(slot: number): Pick<Span, 'end' | 'failure'> & { outcome?: Attributes } {
-    const { index } = this.source;
-    const note = index.children.get(slot)?.findLast((child) => index.kind[child] === Kind.connection);
-    const ending = this.source.recordAt(note ?? index.events.find((event) => event > slot) ?? NONE);
-    const end = ending?.t ?? this.session.end;
-    if (index.has(slot, Flag.pending)) return { end };
-    const status = index.status[slot] ?? 0;
-    const cause = asString(dig(ending, 'cause')) ?? 'no_reply';
-    return {
-      end,
-      failure: asString(dig(ending, 'message')) ?? '',
-      outcome: { 'error.type': status >= 400 ? String(status) : cause },
-    };
+  /** The flow says where it is, and the source, which may be redacted, gives the text. */
+  private responseOf(flow?: Flow): unknown {
+    const { seq = 0, path = [] } = flow?.responsePlace ?? {};
+    const record = this.source.read(seq);
+    const json = record?.type === 'frame' ? parseRecordedFrame(record).json : undefined;
+    return json && tryParse(textAt(json, path) ?? '');
   }
 
   /** A frame's HTTP request is recorded right after it. */
   private headerOf(frame: number, name: string): string | undefined {
-    const { index, count } = this.source;
-    for (let slot = frame + 1; slot < Math.min(count, frame + 20); slot++) {
-      const request =
-        index.kind[slot] === Kind.httpRequest && index.parentOf(slot) === frame && this.source.recordAt(slot);
-      if (request && request.type === 'http-request') return headerValue(request.headers, name);
+    const { recording, until } = this.source;
+    const near = { after: frame, before: Math.min(until + 1, frame + 20) };
+    for (const { seq } of summaries(recording, { kinds: ['httpRequest'], ...near })) {
+      const request = this.source.read(seq);
+      if (request?.type === 'http-request' && request.frame === frame) return headerValue(request.headers, name);
     }
     return undefined;
   }
