@@ -36,7 +36,7 @@ export interface CallView {
   outcome: Outcome;
   /** Why it ended without a response. */
   message?: string;
-  answer?: ResponsePlace;
+  response?: ResponsePlace;
   duration?: number;
   progress?: Progress;
   /** How often it was sent again with input. */

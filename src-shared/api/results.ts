@@ -69,7 +69,7 @@ const answer = { session, seq, path };
 const part = { ...answer, encoding: z.enum(['text', 'base64', 'json']) };
 
 export const resultProcedures = {
-  /** `seq` and `path` are those of `CallView.answer`. */
+  /** `seq` and `path` are those of `CallView.response`. */
   result: takes({
     ...answer,
     method: z.string(),

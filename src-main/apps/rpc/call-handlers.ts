@@ -30,7 +30,7 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
     name: flow.name || undefined,
     outcome: flow.outcome,
     message: flow.interruption?.message,
-    answer: flow.responsePlace,
+    response: flow.responsePlace,
     duration: flow.durationMs,
     progress: flow.progress,
     rounds: flow.rounds.length - 1,

@@ -9,7 +9,7 @@ import { deleteRecording, libraryFolder } from '../../recording/store/library';
 import { countErrors, labelsOf, LibraryFacts } from '../../recording/store/library-facts';
 import { OpenedRecording } from '../../recording/store/opened-recording';
 import { Playback } from '../../recording/store/playback';
-import { NONE } from '../../recording/store/record-index';
+import { summaryAt } from '../../recording/store/summaries';
 import { applyRetention } from '../../recording/store/retention';
 import { LiveSession } from './live-session';
 import type { Session } from './session';
@@ -51,7 +51,7 @@ export function recordingHandlers(workspace: Workspace): Handlers<typeof recordi
     return items.map((item) => {
       const recording = sessionOn(item.path)?.recording;
       const labels = recording ? labelsOf(item.server, recording.annotations) : item;
-      const errors = recording && item.live ? countErrors(recording.index) : item.errors;
+      const errors = recording && item.live ? countErrors(recording) : item.errors;
       const { title = item.server, failed = false } = facts.outlineOf(item.path) ?? {};
       return {
         ...item,
@@ -113,7 +113,7 @@ export function recordingHandlers(workspace: Workspace): Handlers<typeof recordi
         .toSorted((a, b) => a.seq - b.seq),
     setNote({ session, seq, text }) {
       const { recording } = workspace.session(session);
-      if (recording.index.slotOf(seq) === NONE) throw new Error(`There is no record ${seq}.`);
+      if (!summaryAt(recording, seq)) throw new Error(`There is no record ${seq}.`);
       annotate(recording, { type: 'note', on: seq, text: text.trim() });
     },
 

@@ -6,7 +6,7 @@ import { messageOf } from '@shared/format';
 import { isOpeningMethod } from '@shared/revisions';
 import type { Findings } from '../../analysis/rules/findings';
 import { mutedRules } from '../../analysis/rules/muting';
-import { Kind } from '../../recording/store/record-index';
+import { summaryAt } from '../../recording/store/summaries';
 import type { Arrival, Recording } from '../../recording/store/recording';
 import { titleOf } from '../../recording/store/title';
 import { connectionState } from '../../recording/flows/peer';
@@ -24,6 +24,8 @@ export abstract class Session {
   /** Set for a file that had ended when it was opened. */
   protected outline?: RecordingOutline;
   private readonly topics: Record<'log' | 'calls' | 'lists' | 'findings', Topic>;
+  /** The methods that have had a response. */
+  private readonly respondedTo = new Set<string>();
   private recordsInBeat = 0;
   private readonly held = new Set<Topic>();
 
@@ -87,19 +89,19 @@ export abstract class Session {
     for (const topic of Object.values(this.topics)) this.changed(topic);
   }
 
-  private announce({ slot }: Arrival): void {
-    const { index } = this.recording;
-    const kind = index.kind[slot];
-    const method = index.methodAt(slot);
+  private announce({ record }: Arrival): void {
+    const { kind, method = '' } = summaryAt(this.recording, record.seq) ?? {};
     if (this.recordsInBeat++ === 0) setTimeout(() => this.endBeat(), BEAT_MS);
     this.paced(this.topics.log);
-    if (kind === Kind.connection || kind === Kind.oauth || isOpeningMethod(method)) return this.changedAll();
-    if (kind === Kind.stderr || method === 'notifications/message') return;
+    if (kind === 'connection' || kind === 'oauth' || isOpeningMethod(method)) return this.changedAll();
+    if (kind === 'stderr' || method === 'notifications/message') return;
     this.paced(this.topics.calls);
-    // A modern host need not open with a handshake, and is then known by its first answered call.
-    if (kind === Kind.response && index.requests.get(method)?.[0] === index.partnerOf(slot))
+    // A modern host need not open with a handshake, and is then known by its first call to get a response.
+    if (kind === 'response' && !this.respondedTo.has(method)) {
+      this.respondedTo.add(method);
       this.paced('workspace');
-    if (method.endsWith('/list') || kind === Kind.processStart || kind === Kind.processExit)
+    }
+    if (method.endsWith('/list') || kind === 'processStart' || kind === 'processExit')
       for (const topic of [this.topics.lists, this.topics.findings]) this.paced(topic);
   }
 

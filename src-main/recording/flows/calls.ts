@@ -5,7 +5,7 @@ import { Flow } from './flow';
 export function callView(
   recording: Recording,
   root: number,
-): { answer: CallView['answer']; message?: string } {
+): { answer: CallView['response']; message?: string } {
   const { responsePlace, interruption } = new Flow(recording, root);
   return { answer: responsePlace, message: interruption?.message };
 }

@@ -13,7 +13,7 @@ import { filesInUse } from './holds';
 import { type LibraryFile, libraryFiles } from './library';
 import { OpenedRecording } from './opened-recording';
 import { RecordingReader } from './reader';
-import type { RecordIndex } from './record-index';
+import type { Recording } from './recording';
 import type { Recording } from './recording';
 import { readTitle, titleOf } from './title';
 
@@ -24,7 +24,7 @@ type Facts = Omit<LibraryItem, 'path' | 'size' | 'live'> & { stamp: string; outl
 
 const stampOf = ({ size, modified }: LibraryFile): string => `${size} ${modified}`;
 
-export function countErrors(index: RecordIndex): number {
+export function countErrors({ index }: Recording): number {
   let errors = 0;
   for (let slot = 0; slot < index.count; slot++) if (countsAsError(index, slot)) errors++;
   return errors;
@@ -106,7 +106,7 @@ export class LibraryFacts {
       const recording = await OpenedRecording.read(item.path).catch(() => undefined);
       try {
         if (!recording || !facts) continue;
-        item.errors = facts.errors = countErrors(recording.index);
+        item.errors = facts.errors = countErrors(recording);
         facts.outline = outline?.(recording);
       } finally {
         await recording?.close();

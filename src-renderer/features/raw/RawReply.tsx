@@ -49,14 +49,14 @@ export function RawReply(): ReactNode {
     topic: `calls:${session}`,
   });
   const call = asked.data;
-  if (sent === undefined || (call && !call.answer))
+  if (sent === undefined || (call && !call.response))
     return <ResultPane call={call} hint="Send a frame to see the reply here." />;
   return (
     <section aria-label="Result" className="pane">
-      {call?.answer ? (
+      {call?.response ? (
         <>
           <ResultHeading call={call} />
-          <FrameText seq={call.answer.seq} />
+          <FrameText seq={call.response.seq} />
         </>
       ) : (
         'data' in asked && <NextFromServer sent={sent} />

@@ -53,7 +53,7 @@ function Content({ result }: { result: ResultView }): ReactNode {
 
 interface AnswerViewProps {
   call: CallView;
-  answer: NonNullable<CallView['answer']>;
+  answer: NonNullable<CallView['response']>;
   outputSchema?: string;
 }
 

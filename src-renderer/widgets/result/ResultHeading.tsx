@@ -6,13 +6,13 @@ import { useSession } from '../../core/session-context';
 import { CallState } from './CallState';
 import { FillButton } from './FillButton';
 
-/** `children` is the switch between the answer's views. */
+/** `children` is the switch between the response's views. */
 export function ResultHeading({ call, children }: { call: CallView; children?: ReactNode }): ReactNode {
   const { id: session } = useSession();
-  const frame = call.answer?.seq ?? call.seq;
+  const frame = call.response?.seq ?? call.seq;
   const facts = [
     call.duration !== undefined && formatDuration(call.duration),
-    call.answer && formatBytes(call.answer.size),
+    call.response && formatBytes(call.response.size),
     call.rounds > 0 && plural(call.rounds, 'input round'),
   ];
   return (

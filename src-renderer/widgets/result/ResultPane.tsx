@@ -24,8 +24,8 @@ export function ResultPane({ call, outputSchema, hint }: ResultPaneProps): React
     <section ref={region} aria-label="Result" tabIndex={-1} className="pane result">
       {!call ? (
         <Empty title={live ? 'No result yet' : 'No result'}>{live && hint}</Empty>
-      ) : call.answer ? (
-        <AnswerView key={call.answer.seq} call={call} answer={call.answer} outputSchema={outputSchema} />
+      ) : call.response ? (
+        <AnswerView key={call.response.seq} call={call} answer={call.response} outputSchema={outputSchema} />
       ) : (
         <>
           <ResultHeading call={call} />
