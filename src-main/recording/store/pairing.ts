@@ -17,6 +17,8 @@ export class Pairing {
   private readonly byTask = new Map<string, number>();
   /** Calls whose last result asked for input, by method, name and `requestState`. */
   private readonly awaitingRetry = new Map<string, number>();
+  /** The client's calls that may make the server send a request, oldest first. Those that are over go when they are last. */
+  private readonly mayAsk: number[] = [];
   /** No flow before this slot is pending. */
   private firstPending = 0;
 
@@ -109,6 +111,10 @@ export class Pairing {
     const call = this.callAround(slot);
     if (call !== NONE) this.resume(call, message.method);
     if (frame.from === 'client') pushTo(this.index.requests, message.method ?? '', slot);
+    if (frame.from === 'client' && MAY_ASK.has(message.method ?? '')) {
+      this.newestOpenCall();
+      this.mayAsk.push(slot);
+    }
     const token = dig(message.value, 'params', '_meta', 'progressToken');
     if (token !== undefined) this.byProgressToken.set(frame.from + keyOf(token), slot);
   }
@@ -215,13 +221,13 @@ export class Pairing {
   /** Only HTTP says which call a server's request belongs to; elsewhere the newest open one is the best guess. */
   private askingCall(frame: FrameEntry): number {
     const carrier = this.carrierOf(frame);
-    if (carrier !== NONE) return carrier;
-    const waiting = [...this.open.client.values()];
-    return (
-      waiting.findLast(
-        (slot) => this.index.has(slot, Flag.pending) && MAY_ASK.has(this.index.methodAt(slot)),
-      ) ?? NONE
-    );
+    return carrier === NONE ? this.newestOpenCall() : carrier;
+  }
+
+  private newestOpenCall(): number {
+    const { mayAsk } = this;
+    while (mayAsk.length > 0 && !this.index.has(mayAsk.at(-1) ?? NONE, Flag.pending)) mayAsk.pop();
+    return mayAsk.at(-1) ?? NONE;
   }
 }
 
