@@ -12,7 +12,7 @@ async function redact(entries, { known = [], patterns = [], keepLabel = '' }: an
     const preview = await previewRedaction(sourceOf(recording), { known, patterns });
     const keep = preview.masked.filter(({ label }) => label === keepLabel).map(({ id }) => id);
     const source = await redacted(sourceOf(recording), { known, patterns, keep });
-    const records: any[] = entries.map((_, slot) => source.recordAt(slot));
+    const records: any[] = entries.map((_, at) => source.read(at + 1));
     return { preview, records, texts: records.map(({ text }) => text) };
   } finally {
     await recording.close();

@@ -26,9 +26,7 @@ export function exportHandlers(workspace: Workspace): Handlers<typeof exportProc
 
   return {
     exportFormats: ({ session }) =>
-      EXPORT_FORMATS.filter(
-        (format) => format !== 'har' || hasHttp(workspace.session(session).recording),
-      ),
+      EXPORT_FORMATS.filter((format) => format !== 'har' || hasHttp(workspace.session(session).recording)),
     redactionPreview: async ({ session, patterns }) =>
       previewRedaction(await sourceFor(session), { patterns, known: await knownTo(session) }),
     async exportToFile({ session, format, redaction }) {

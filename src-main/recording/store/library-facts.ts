@@ -14,7 +14,6 @@ import { type LibraryFile, libraryFiles } from './library';
 import { OpenedRecording } from './opened-recording';
 import { RecordingReader } from './reader';
 import type { Recording } from './recording';
-import type { Recording } from './recording';
 import { readTitle, titleOf } from './title';
 
 const CACHE_VERSION = 1;

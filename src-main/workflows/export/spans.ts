@@ -106,7 +106,9 @@ class SpanMaker {
     const flows = flowsAt(this.source.recording, summary.seq, this.source.until).values();
     return messagesOf(record)
       .filter(({ method }) => method)
-      .map((message) => this.spanOf(summary, message, message.kind === 'request' ? flows.next().value : undefined));
+      .map((message) =>
+        this.spanOf(summary, message, message.kind === 'request' ? flows.next().value : undefined),
+      );
   }
 
   private spanOf({ seq, t, from }: RecordSummary, message: Message, flow?: Flow): Span {
@@ -117,7 +119,8 @@ class SpanMaker {
     const context = { traceId: parent.traceId, spanId: this.id(`${seq} ${message.path}`, 16) };
     if (remote) this.traces.set(seq, remote.traceId);
     const { end = t, failure, outcome } = flow ? this.endOf(flow) : {};
-    if (method === 'initialize') this.protocolVersion = asString(dig(this.responseOf(flow), 'result', 'protocolVersion'));
+    if (method === 'initialize')
+      this.protocolVersion = asString(dig(this.responseOf(flow), 'result', 'protocolVersion'));
     const name = asString(dig(value.params, 'name'));
     const tool = method === 'tools/call' ? name : undefined;
     const prompt = method === 'prompts/get' ? name : undefined;
@@ -189,7 +192,8 @@ class SpanMaker {
     const near = { after: frame, before: Math.min(until + 1, frame + 20) };
     for (const { seq } of summaries(recording, { kinds: ['httpRequest'], ...near })) {
       const request = this.source.read(seq);
-      if (request?.type === 'http-request' && request.frame === frame) return headerValue(request.headers, name);
+      if (request?.type === 'http-request' && request.frame === frame)
+        return headerValue(request.headers, name);
     }
     return undefined;
   }
