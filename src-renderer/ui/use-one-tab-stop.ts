@@ -1,4 +1,4 @@
-import { type ComponentProps, useLayoutEffect, useRef } from 'react';
+import { type HTMLAttributes, useLayoutEffect, useRef } from 'react';
 
 const CONTROLS = 'button:not([role="tab"], [role="menuitem"], :disabled)';
 const controlsIn = (element?: Element | null): HTMLElement[] => [
@@ -6,7 +6,7 @@ const controlsIn = (element?: Element | null): HTMLElement[] => [
 ];
 
 /** Props that make a list of buttons one stop for Tab. Up and Down move between its items, Left and Right within one. */
-export function useOneTabStop(): Pick<ComponentProps<'ul'>, 'onFocus' | 'onKeyDown'> & {
+export function useOneTabStop(): Pick<HTMLAttributes<HTMLElement>, 'onFocus' | 'onKeyDown'> & {
   ref: (list: HTMLElement | null) => void;
 } {
   const list = useRef<HTMLElement>(null);
@@ -30,9 +30,9 @@ export function useOneTabStop(): Pick<ComponentProps<'ul'>, 'onFocus' | 'onKeyDo
     onKeyDown(event) {
       const focused = event.target as HTMLElement;
       if (!focused.matches(CONTROLS)) return;
-      const item = focused.closest('li');
-      const own = controlsIn(item);
-      const firsts = [...event.currentTarget.children].flatMap((each) => controlsIn(each).slice(0, 1));
+      const items = [...event.currentTarget.children];
+      const own = controlsIn(items.find((item) => item.contains(focused)));
+      const firsts = items.flatMap((each) => controlsIn(each).slice(0, 1));
       const row = firsts.findIndex((first) => first === own[0]);
       const targets: Record<string, HTMLElement | undefined> = {
         ArrowUp: firsts[row - 1],

@@ -4,7 +4,7 @@ import { expectAccessible } from '../support/axe';
 import { callTool, field, option } from '../support/catalog';
 import { detail, filterBox, row } from '../support/log';
 import { rawStdio, sdkStdio, serverArgs } from '../support/servers';
-import { button, frames, homeWith, result, sidebarRow, tab } from './shell';
+import { button, frames, homeWith, result, sidebarRow, steps, tab } from './shell';
 
 const LONG_NAME = 'orders-of-the-northern-warehouse-in-staging-eu';
 const widthOf = async (locator) => (await locator.boundingBox()).width;
@@ -38,6 +38,12 @@ test('the views are in the sidebar, and every pane gives way', async ({ launch }
     await expect(button(page, 'Use last in a host')).toBeFocused();
     await keyboard.press('Tab');
     await expect(button(page, 'Tap a host')).toBeFocused();
+    await tab(page, 'Handshake').click();
+    await steps(page).first().press('ArrowDown');
+    await expect(steps(page).nth(1)).toBeFocused();
+    await keyboard.press('Tab');
+    await expect(steps(page).and(page.locator(':focus'))).toHaveCount(0);
+    await tab(page, 'Tools').click();
   });
 
   await test.step('a long name is cut in the middle', async () => {
@@ -61,6 +67,7 @@ test('the views are in the sidebar, and every pane gives way', async ({ launch }
     expect(await widthOf(frames(page))).toBeLessThan(whole - 200);
     await button(page, 'Hide the detail').click();
     await expect(detail(page)).toBeHidden();
+    await expect(frames(page)).toBeFocused();
   });
 
   await test.step('Ctrl+J folds the log to a line, and whatever leads into it unfolds it', async () => {
@@ -92,6 +99,11 @@ test('the views are in the sidebar, and every pane gives way', async ({ launch }
     await keyboard.press('ControlOrMeta+Shift+m');
     await expect(field(page, 'message')).toHaveValue('hello');
     await expect(frames(page)).toBeVisible();
+    await field(page, 'message').focus();
+    await keyboard.press('ControlOrMeta+Shift+m');
+    await expect(result(page)).toBeFocused();
+    await keyboard.press('ControlOrMeta+Shift+m');
+    await expect(field(page, 'message')).toBeFocused();
     await keyboard.press('ControlOrMeta+b');
     expect(await widthOf(sidebar)).toBeCloseTo(unfolded, -1);
   });

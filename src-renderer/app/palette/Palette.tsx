@@ -7,18 +7,18 @@ import {
   type ReactNode,
   useEffect,
   useEffectEvent,
-  useId,
   useMemo,
   useState,
 } from 'react';
 import { flushSync } from 'react-dom';
 import { attempt } from '../../core/problems';
 import { useModal } from '../../ui/Dialog';
+import { LongName } from '../../ui/LongName';
+import { useCombobox } from '../../ui/use-combobox';
 import { PALETTE_SOURCES, type PaletteItem } from './palette-items';
 import { rank, type Searchable, searchable } from './rank';
 
 const MOST_SHOWN = 60;
-const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 8, PageUp: -8 };
 
 interface Loaded {
   items: Searchable<PaletteItem>[];
@@ -41,13 +41,11 @@ export function Palette({
   workspace: WorkspaceView;
   onClose: () => void;
 }): ReactNode {
-  const id = useId();
   const modal = useModal(onClose);
   // Read once, so that the rows do not move under the user's hands.
   const [loading] = useState(() => load(workspace));
   const [loaded, setLoaded] = useState<Loaded>();
   const [typed, setTyped] = useState('');
-  const [active, setActive] = useState(0);
   const matches = useMemo(() => rank(loaded?.items ?? [], typed), [loaded, typed]);
   const shown = matches.slice(0, MOST_SHOWN);
 
@@ -59,13 +57,12 @@ export function Palette({
     flushSync(onClose);
     attempt(Promise.resolve().then(item.run));
   };
+  const { active, activate, move, fieldProps, listProps, optionProps } = useCombobox(shown, choose, 0);
   const onKeyDown = (event: KeyboardEvent): void => {
-    const step = STEPS[event.key];
-    if (event.nativeEvent.isComposing || (!step && event.key !== 'Enter')) return;
+    if (move(event) || event.key !== 'Enter' || event.nativeEvent.isComposing) return;
     event.preventDefault();
-    if (step) setActive(Math.max(0, Math.min(active + step, shown.length - 1)));
     // A quick typist is there before the items are.
-    else void loading.then(({ items }) => choose(rank(items, typed)[active]));
+    void loading.then(({ items }) => choose(rank(items, typed)[active]));
   };
 
   return (
@@ -77,30 +74,21 @@ export function Palette({
           className="input grow"
           aria-label="Go to anything"
           aria-expanded={shown.length > 0}
-          aria-controls={id}
-          aria-activedescendant={shown[active] && `${id}-${active}`}
+          {...fieldProps}
           placeholder="A command, server, tool, resource, prompt or recording"
           spellCheck={false}
           value={typed}
           onChange={(event) => {
             setTyped(event.target.value);
-            setActive(0);
+            activate(0);
           }}
           onKeyDown={onKeyDown}
         />
       </div>
-      <div id={id} role="listbox" aria-label="Matches" className="scroll" hidden={shown.length === 0}>
+      <div {...listProps} aria-label="Matches" className="scroll" hidden={shown.length === 0}>
         {shown.map((item, position) => (
-          <div
-            key={position}
-            id={`${id}-${position}`}
-            role="option"
-            className="row"
-            aria-selected={position === active}
-            ref={position === active ? (row) => void row?.scrollIntoView({ block: 'nearest' }) : undefined}
-            onClick={() => choose(item)}
-          >
-            <span className="truncate">{clip(item.label, 200)}</span>{' '}
+          <div key={position} className="row" {...optionProps(item, position)}>
+            <LongName name={clip(item.label, 200)} />{' '}
             <span className="muted truncate grow">{clip(item.detail ?? '', 200)}</span>{' '}
             {item.keys && <kbd>{item.keys}</kbd>} <small className="muted">{item.kind}</small>
           </div>

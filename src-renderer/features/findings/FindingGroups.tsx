@@ -7,6 +7,7 @@ import { attempt } from '../../core/problems';
 import { useSession } from '../../core/session-context';
 import { Badge } from '../../ui/Badge';
 import { Button } from '../../ui/Button';
+import { useOneTabStop } from '../../ui/use-one-tab-stop';
 import { SpecLink } from '../../widgets/findings/FindingNotice';
 import { SeverityIcon } from '../../widgets/findings/severity';
 
@@ -26,6 +27,7 @@ function Group({ group, onShow }: { group: FindingGroup } & Pick<GroupsProps, 'o
   const { id: session, name } = useSession();
   const { rule, severity, findings, more, earlier, muted } = group;
   const [unfolded, setUnfolded] = useState(false);
+  const oneTabStop = useOneTabStop();
   const shown = unfolded ? findings : findings.slice(0, FOLDED);
   return (
     <section className={`finding-group ${muted || earlier ? 'past' : ''}`} aria-label={rule.id}>
@@ -46,7 +48,7 @@ function Group({ group, onShow }: { group: FindingGroup } & Pick<GroupsProps, 'o
       </div>
       {!muted && (
         <div className="finding-body">
-          <ul>
+          <ul {...oneTabStop}>
             {shown.map(({ seq, message, count }, position) => (
               <li key={position}>
                 <button type="button" title="Show it in the log" onClick={() => onShow(seq)}>

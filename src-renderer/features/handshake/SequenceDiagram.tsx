@@ -5,6 +5,7 @@ import type { ReactNode } from 'react';
 import { goTo, usePlace } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { Empty } from '../../ui/Empty';
+import { useOneTabStop } from '../../ui/use-one-tab-stop';
 
 function Step({
   step: { seq, t, from, frame, label, detail, via, took, tone },
@@ -45,6 +46,7 @@ function Step({
 
 export function SequenceDiagram({ handshake: { steps, cut } }: { handshake: HandshakeView }): ReactNode {
   const { status } = useSession();
+  const oneTabStop = useOneTabStop();
   if (steps.length === 0)
     return (
       <Empty
@@ -62,7 +64,7 @@ export function SequenceDiagram({ handshake: { steps, cut } }: { handshake: Hand
         </span>
         <span className="muted">Took</span>
       </div>
-      <ol className="scroll sequence" aria-label="Opening exchange">
+      <ol className="scroll sequence" aria-label="Opening exchange" {...oneTabStop}>
         {steps.map((step) => (
           <Step key={step.seq} step={step} />
         ))}

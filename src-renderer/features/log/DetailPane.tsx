@@ -2,7 +2,7 @@ import type { LogDetail } from '@shared/api/log';
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useEngine } from '../../core/use-engine';
-import { goTo, usePlace } from '../../core/navigation';
+import { usePlace } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { Slot } from '../../core/slots';
 import { IconButton } from '../../ui/Button';
@@ -12,7 +12,7 @@ import { BytesView } from './BytesView';
 import { PayloadView } from './PayloadView';
 import { TransportView } from './TransportView';
 
-export function DetailPane(): ReactNode {
+export function DetailPane({ onClose }: { onClose: () => void }): ReactNode {
   const { id: session } = useSession();
   const seq = usePlace(session, 'frame');
   const { data, error } = useEngine('logDetail', seq === undefined ? undefined : { session, seq }, {
@@ -24,7 +24,7 @@ export function DetailPane(): ReactNode {
       {error ? (
         <Empty title="The record could not be read">{error}</Empty>
       ) : (
-        data && <Detail detail={data} onClose={() => goTo(session, { frame: undefined })} />
+        data && <Detail detail={data} onClose={onClose} />
       )}
     </section>
   );

@@ -2,7 +2,7 @@ import { type Completion, completeFilter } from '@shared/filter/complete';
 import { filterProblem, MAX_QUERY_LENGTH } from '@shared/filter/parse';
 import { visible } from '@shared/visible';
 import { ListFilter, X } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { useCommand } from '../../core/use-command';
 import { engine } from '../../core/engine';
@@ -10,6 +10,7 @@ import { attempt } from '../../core/problems';
 import { useEngine } from '../../core/use-engine';
 import { useSession } from '../../core/session-context';
 import { IconButton } from '../../ui/Button';
+import { useCombobox } from '../../ui/use-combobox';
 import { typeFilter, useLogSettings } from '../../core/log-settings';
 
 /** Leaves room for the terms that the timeline strip adds. */
@@ -19,40 +20,38 @@ export function FilterBox({ onEnter }: { onEnter: () => void }): ReactNode {
   const { id: session } = useSession();
   const { typed } = useLogSettings(session);
   const input = useRef<HTMLInputElement>(null);
-  const id = useId();
   const [caret, setCaret] = useState(0);
   const [open, setOpen] = useState(false);
-  const [active, setActive] = useState(-1);
   const seen = useEngine('logValues', open ? { session } : undefined).data;
   const completions = open ? completeFilter(typed, caret, seen) : [];
   const listed = completions.length > 0;
   const problem = listed ? undefined : filterProblem(typed);
+  const { active, activate, move, fieldProps, listProps, optionProps } = useCombobox(completions, choose);
 
   useCommand('filterFrames', () => {
     input.current?.focus();
     input.current?.select();
   });
 
-  const type = (text: string, position: number): void => {
+  function type(text: string, position: number): void {
     typeFilter(session, text);
     setCaret(position);
-    setActive(-1);
+    activate(-1);
     // The list would hide the rows, so it opens by itself only inside a word.
     setOpen(/\S/.test(text.charAt(position - 1)));
-  };
-  const choose = (completion: Completion): void => {
+  }
+  function choose(completion: Completion): void {
     flushSync(() => type(completion.query, completion.caret));
     input.current?.setSelectionRange(completion.caret, completion.caret);
-  };
+  }
   const onKeyDown = (event: KeyboardEvent): void => {
     // Ctrl+Enter calls a tool from anywhere.
-    if (event.ctrlKey || event.metaKey || event.nativeEvent.isComposing) return;
+    if (event.ctrlKey || event.metaKey || event.nativeEvent.isComposing || move(event)) return;
     const chosen = completions[active];
     if (event.key === 'ArrowDown') {
       setOpen(true);
-      setActive(listed ? (active + 1) % completions.length : 0);
-    } else if (event.key === 'ArrowUp' && listed) setActive((active <= 0 ? completions.length : active) - 1);
-    else if (chosen && (event.key === 'Enter' || event.key === 'Tab')) choose(chosen);
+      activate(0);
+    } else if (chosen && (event.key === 'Enter' || event.key === 'Tab')) choose(chosen);
     else if (event.key === 'Enter' && !filterProblem(typed)) onEnter();
     else if (event.key === 'Enter' || (event.key === 'Escape' && listed)) setOpen(false);
     else if (event.key === 'Escape') type('', 0);
@@ -70,8 +69,7 @@ export function FilterBox({ onEnter }: { onEnter: () => void }): ReactNode {
         aria-label="Filter frames"
         aria-autocomplete="list"
         aria-expanded={listed}
-        aria-controls={listed ? id : undefined}
-        aria-activedescendant={completions[active] && `${id}-${active}`}
+        {...fieldProps}
         aria-invalid={problem !== undefined}
         placeholder="Filter: text, is:error, duration>500ms"
         spellCheck={false}
@@ -95,21 +93,9 @@ export function FilterBox({ onEnter }: { onEnter: () => void }): ReactNode {
         />
       )}
       {listed && (
-        <div id={id} className="log-popup" role="listbox" aria-label="Filter suggestions" tabIndex={-1}>
+        <div {...listProps} className="log-popup" aria-label="Filter suggestions" tabIndex={-1}>
           {completions.map((completion, position) => (
-            <div
-              key={completion.label}
-              id={`${id}-${position}`}
-              ref={(option) =>
-                position === active ? void option?.scrollIntoView({ block: 'nearest' }) : undefined
-              }
-              role="option"
-              aria-selected={position === active}
-              onMouseDown={(event) => {
-                event.preventDefault();
-                choose(completion);
-              }}
-            >
+            <div key={completion.label} {...optionProps(completion, position)}>
               <code className="truncate">{visible(completion.label)}</code>
               <span className="muted truncate grow">{completion.help}</span>
             </div>

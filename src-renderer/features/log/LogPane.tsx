@@ -1,6 +1,6 @@
 import { type ReactNode, useRef } from 'react';
 import { flushSync } from 'react-dom';
-import { usePlace } from '../../core/navigation';
+import { goTo, usePlace } from '../../core/navigation';
 import { foldLog, useLogFolded } from '../../core/panes';
 import { useSession } from '../../core/session-context';
 import { useCommand } from '../../core/use-command';
@@ -13,12 +13,18 @@ import './detail.css';
 
 export function LogPane(): ReactNode {
   const isFolded = useLogFolded();
-  const hasDetail = usePlace(useSession().id, 'frame') !== undefined;
+  const { id: session } = useSession();
+  const hasDetail = usePlace(session, 'frame') !== undefined;
   const pane = useRef<HTMLDivElement>(null);
+  const focusLog = (): void => pane.current?.querySelector<HTMLElement>('.log-line, [role="grid"]')?.focus();
+  const hideDetail = (): void => {
+    focusLog();
+    goTo(session, { frame: undefined });
+  };
   useCommand('foldLog', () => {
     const hadFocus = pane.current?.contains(document.activeElement);
     flushSync(() => foldLog(!isFolded));
-    if (hadFocus) pane.current?.querySelector<HTMLElement>('.log-line, [role="grid"]')?.focus();
+    if (hadFocus) focusLog();
   });
   return (
     <div ref={pane} className="pane">
@@ -34,7 +40,7 @@ export function LogPane(): ReactNode {
               size: '36%',
               min: 300,
               fold: hasDetail ? undefined : 'away',
-              content: <DetailPane />,
+              content: <DetailPane onClose={hideDetail} />,
             },
           ]}
         />

@@ -8,8 +8,10 @@ import { Badge } from '../../ui/Badge';
 import { formatMoment } from '../../ui/dates';
 import { Dialog } from '../../ui/Dialog';
 import { Empty } from '../../ui/Empty';
+import { LongName } from '../../ui/LongName';
 import { Menu } from '../../ui/Menu';
 import { Notice } from '../../ui/Notice';
+import { useOneTabStop } from '../../ui/use-one-tab-stop';
 import { actionsOn } from './actions';
 
 const FIRST_SHOWN = 100;
@@ -33,8 +35,8 @@ function Row({ item, onOpen, report }: RowProps): ReactNode {
     <tr>
       <td>
         <div className="row">
-          <button type="button" className="link truncate" title={problem ?? path} onClick={onOpen}>
-            {title}
+          <button type="button" className="link row" title={problem ?? path} onClick={onOpen}>
+<LongName name={title} />
           </button>
           {failed && <Badge tone="error">failed</Badge>}
           {pinned && <Pin className="muted" role="img" aria-label="pinned" />}
@@ -62,6 +64,7 @@ export function LibraryDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [query, setQuery] = useState('');
   const [shown, setShown] = useState(FIRST_SHOWN);
   const [failure, setFailure] = useState<string>();
+  const oneTabStop = useOneTabStop();
   const report = (action: Promise<unknown>): void => {
     setFailure(undefined);
     action.catch((cause: unknown) => setFailure(messageOf(cause)));
@@ -120,7 +123,7 @@ export function LibraryDialog({ onClose }: { onClose: () => void }): ReactNode {
                 </th>
               </tr>
             </thead>
-            <tbody>
+            <tbody {...oneTabStop}>
               {found.slice(0, shown).map((item) => (
                 <Row
                   key={item.path}

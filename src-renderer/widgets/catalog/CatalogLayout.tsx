@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useLayoutEffect } from 'react';
 import { fillWithResult, usePanes } from '../../core/panes';
 import { useCommand } from '../../core/use-command';
 import { Split } from '../../ui/Split';
@@ -13,6 +13,13 @@ export function CatalogLayout({
   const fills = usePanes(({ resultFills }) => resultFills);
   useCommand('maximizeResult', () => fillWithResult(!fills));
   useEffect(() => () => fillWithResult(false), []);
+  // The focus does not stay in a pane that has gone, and returns to it afterwards.
+  useLayoutEffect(() => {
+    const focused = document.activeElement as HTMLElement | null;
+    if (!fills || !focused?.closest('[data-fold="away"]')) return undefined;
+    document.querySelector<HTMLElement>('section.result')?.focus();
+    return () => queueMicrotask(() => focused.focus());
+  }, [fills]);
   const fold = fills ? 'away' : undefined;
   return (
     <Split
