@@ -74,7 +74,7 @@ test('the suggested fix reconnects and is saved', async ({ launch }) => {
   const { page, home } = await launch({ home: homeWith(sdkStdio('modern', { protocol: '2025-06-18' })) });
   await sidebarRow(page, 'sdk').click();
   await failure(page).getByRole('button').first().click();
-  await expect(page.getByTitle('Protocol version')).toHaveText('2026-07-28');
+  await expect(page.getByTitle('Protocol version', { exact: true })).toHaveText('2026-07-28');
   await expect.poll(() => savedIn(home).sdk.protocol).not.toBe('2025-06-18');
 });
 

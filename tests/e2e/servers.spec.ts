@@ -66,7 +66,7 @@ test('edited settings are saved, reach the server, and can be deleted', async ({
   await editor.getByLabel('Request timeout').fill('45');
   await button(page, 'Save and connect').click();
 
-  await expect(page.getByTitle('Protocol version')).toHaveText('2025-03-26');
+  await expect(page.getByTitle('Protocol version', { exact: true })).toHaveText('2025-03-26');
   await expect(sidebarRow(page, 'everything')).toHaveCount(0);
   expect(savedIn(home)).toMatchObject({
     renamed: { protocol: '2025-03-26', timeoutSeconds: 45, env: { ORDERS_TOKEN: '***' } },
@@ -148,7 +148,7 @@ for (const protocol of ['2025-11-25', '2026-07-28'] as const) {
     for (const { name } of servers) {
       await sidebarRow(page, name).click();
       await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
-      await expect(page.getByTitle('Protocol version')).toHaveText(protocol);
+      await expect(page.getByTitle('Protocol version', { exact: true })).toHaveText(protocol);
       await page.getByRole('textbox', { name: /^message/ }).fill(name);
       await page.keyboard.press('ControlOrMeta+Enter');
       await expect(result(page)).toContainText(`Echo: ${name}`);
