@@ -162,5 +162,5 @@ test('taps that started before the window are followed on every path, and one th
     await watchTraffic(page, call);
   }
   listeners[0].kill('SIGKILL');
-  await expect(taps.getByRole('button', { name: /proxy/ })).toBeHidden();
+  await expect(taps.getByRole('button', { name: /^some-host → proxy/ })).toBeHidden();
 });

@@ -2,14 +2,7 @@ import './commands.css';
 import type { WorkspaceView } from '@shared/api/workspace';
 import { clip, formatCount, messageOf } from '@shared/format';
 import { Search } from 'lucide-react';
-import {
-  type KeyboardEvent,
-  type ReactNode,
-  useEffect,
-  useEffectEvent,
-  useMemo,
-  useState,
-} from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { attempt } from '../../core/problems';
 import { useModal } from '../../ui/Dialog';

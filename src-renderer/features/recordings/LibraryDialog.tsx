@@ -36,7 +36,7 @@ function Row({ item, onOpen, report }: RowProps): ReactNode {
       <td>
         <div className="row">
           <button type="button" className="link row" title={problem ?? path} onClick={onOpen}>
-<LongName name={title} />
+            <LongName name={title} />
           </button>
           {failed && <Badge tone="error">failed</Badge>}
           {pinned && <Pin className="muted" role="img" aria-label="pinned" />}
