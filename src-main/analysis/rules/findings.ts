@@ -1,9 +1,9 @@
 // Runs the rules over a recording's records as they are indexed.
-import { bySeverity, type Finding, type Severity } from '@shared/findings';
+import { bySeverity, type Finding } from '@shared/findings';
 import { messageOf } from '@shared/format';
 import type { Side, WireRecord } from '@shared/records';
-import { frameSentIn, isHttp } from '../../recording/store/facts';
-import { Flag, NONE } from '../../recording/store/record-index';
+import { clearFindings, frameSharingFindings, markFinding } from '../../recording/store/finding-marks';
+import { summaryAt } from '../../recording/store/summaries';
 import type { Arrival, Recording } from '../../recording/store/recording';
 import type { Hooks, Particulars } from './rule';
 import { RULES } from './rule-list';
@@ -11,13 +11,6 @@ import { Scene } from './scene';
 import type { SeenFrame, Spot } from './seen';
 import { type Stray, StrayLines } from './stray-lines';
 import { Tally } from './tally';
-
-const FLAGS: Record<Severity, number> = {
-  error: Flag.findingError,
-  warning: Flag.findingWarning,
-  info: Flag.findingInfo,
-};
-const ALL_FLAGS = FLAGS.error | FLAGS.warning | FLAGS.info;
 
 type HookLists = { [Name in keyof Hooks]-?: NonNullable<Hooks[Name]>[] };
 
@@ -73,21 +66,21 @@ export class Findings {
       .toSorted((a, b) => bySeverity(a, b) || a.seq - b.seq);
   }
 
-  at(slot: number): Finding[] {
-    const { index } = this.recording;
-    const side = index.has(slot, Flag.fromServer) ? 'server' : 'client';
+  at(seq: number): Finding[] {
+    const { recording } = this;
+    const side = summaryAt(recording, seq)?.from ?? 'client';
     return this.heard()
-      .flatMap((tally) => tally.at(slot, index.seqAt(slot), side))
+      .flatMap((tally) => tally.at(recording.slotOf(seq), seq, side))
       .toSorted(bySeverity);
   }
 
   mute(rules: string[]): void {
     if (rules.length === this.muted.size && rules.every((rule) => this.muted.has(rule))) return;
-    const { index } = this.recording;
+    const { recording } = this;
     this.muted = new Set(rules);
-    for (const tally of this.tallies) tally.eachMark((slot) => index.mark(slot, 0, ALL_FLAGS));
-    for (const tally of this.heard()) tally.eachMark((slot, severity) => index.mark(slot, FLAGS[severity]));
-    this.recording.revision++;
+    for (const tally of this.tallies) tally.eachMark((slot) => clearFindings(recording, slot));
+    for (const tally of this.heard()) tally.eachMark((slot, severity) => markFinding(recording, slot, severity));
+    recording.revision++;
     this.onChange?.();
   }
 
@@ -116,24 +109,15 @@ export class Findings {
     return this.tallies.filter(({ rule }) => !this.muted.has(rule.id));
   }
 
-  /** An HTTP record is folded into the row of the frame that it carries, so that frame shares its findings. */
-  private withCarried(slot: number, particulars: Particulars): Particulars {
-    const { index } = this.recording;
-    if (!isHttp(index, slot)) return particulars;
-    const frame = frameSentIn(index, slot);
-    return frame === NONE ? particulars : { ...particulars, also: [frame] };
-  }
-
   private add(tally: Tally, spot: Spot, message: string, given: Particulars): void {
     const { recording } = this;
-    const particulars = this.withCarried(spot.slot, given);
-    const fresh = tally.add(spot, recording.index.seqAt(spot.slot), message, particulars);
+    const frame = frameSharingFindings(recording, spot.slot);
+    const particulars = frame === undefined ? given : { ...given, also: [frame] };
+    const fresh = tally.add(spot, recording.seqAt(spot.slot), message, particulars);
     if (this.muted.has(tally.rule.id)) return this.onChange?.();
-    const flag = FLAGS[particulars.severity ?? tally.rule.severity];
-    for (const slot of [spot.slot, ...(particulars.also ?? [])]) {
-      if (slot !== this.current && !recording.index.has(slot, flag)) recording.revision++;
-      recording.index.mark(slot, flag);
-    }
+    const { severity = tally.rule.severity, also = [] } = particulars;
+    for (const slot of [spot.slot, ...also])
+      if (markFinding(recording, slot, severity) && slot !== this.current) recording.revision++;
     this.onChange?.(fresh);
   }
 

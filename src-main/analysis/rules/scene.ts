@@ -1,13 +1,16 @@
-// What the rules know of a connection so far: its revision, its capabilities and what is in flight.
+// What the rules know of a connection so far: its protocol version, its capabilities and what is in flight.
 import { asArray, asObject, asString, dig, type JsonObject } from '@shared/json/values';
 import { type Message, taskIn } from '@shared/messages';
 import { otherSide, type ProbeName, type Side, type WireRecord } from '@shared/records';
 import { headerValue } from '@shared/records';
 import { isModern, META } from '@shared/revisions';
 import { isLineFramed, isOverHttp, type TransportKind } from '@shared/transport-kind';
+import { flowAt, requestFor } from '../../recording/flows/flows';
 import type { Recording } from '../../recording/store/recording';
 import { Recent } from './recent';
 import type { Call, Exchange, Seen, SeenFrame } from './seen';
+
+const MOST_WAITING = 20_000;
 
 export class Scene {
   transport: TransportKind;
@@ -31,6 +34,7 @@ export class Scene {
   readonly taskTools = new Recent<unknown, string | undefined>();
   readonly open: Record<Side, Recent<string, Call>> = { client: new Recent(), server: new Recent() };
   readonly answered: Record<Side, Recent<string, Call>> = { client: new Recent(), server: new Recent() };
+  private waiting: Record<Side, Call[]> = { client: [], server: [] };
   private handshakeRevision?: string;
   /** A bridge may serve HTTP to its hosts while its server is on stdio. */
   private sawHttp = false;
@@ -64,11 +68,11 @@ export class Scene {
     let call: Call | undefined;
     let revision = exchange?.sent?.call?.revision ?? this.revision;
     if (message.kind === 'request') {
-      call = this.newCall(slot, from, record.t, message, revision);
+      call = this.newCall({ slot, from, record, parsed }, message, revision);
       revision = call.revision;
     } else if (message.kind === 'response') {
-      call = this.callAnswered(from, message, exchange);
-      if (call) revision = this.revisionOfAnswer(call, message.value.result);
+      call = this.respondedTo(record.seq, from, message, exchange);
+      if (call) revision = this.revisionOfResponse(call, message.value.result);
     }
     const method = message.method ?? call?.method ?? '';
     return {
@@ -98,8 +102,10 @@ export class Scene {
       });
     if (method === 'notifications/cancelled') this.giveUp(this.cancelledBy(seen));
     if (!call) return;
-    if (message.kind === 'response') return this.takeAnswer(seen, call);
+    if (message.kind === 'response') return this.takeResponse(seen, call);
     this.open[from].set(call.id, call);
+    if (this.newestOpen(from) && this.waiting[from].length > MOST_WAITING) this.waiting[from].splice(0, MOST_WAITING / 2);
+    if (method !== 'subscriptions/listen') this.waiting[from].push(call);
     if (call.claim) this.triedModern = true;
     if (this.sharable && (call.claim || (method === 'initialize' && this.revision))) this.crowded = true;
   }
@@ -109,13 +115,19 @@ export class Scene {
     return typeof id === 'object' ? undefined : this.open[from].get(JSON.stringify(id));
   }
 
-  /** The open call whose frame has this `seq`. */
+  /** The open request whose frame has this `seq`. */
   callAt(seq: number): Call | undefined {
-    const { index } = this.recording;
-    return this.open.client.get(index.idAt(index.slotOf(seq)));
+    return this.open.client.get(flowAt(this.recording, seq)?.id ?? '');
   }
 
-  /** Notes an HTTP record in its exchange. A login's requests, and the search for an address, have none. */
+  /** The newest request that still waits for its response, leaving out subscriptions. */
+  newestOpen(from: Side): Call | undefined {
+    const waiting = this.waiting[from];
+    while (waiting.length > 0 && waiting.at(-1)?.state !== 'open') waiting.pop();
+    return waiting.at(-1);
+  }
+
+  /** Notes an HTTP record in its exchange. Authorization requests, and the search for an address, have none. */
   exchangeOf(record: WireRecord, slot: number): Exchange | undefined {
     if (record.type === 'http-request') {
       this.sawHttp = true;
@@ -154,27 +166,29 @@ export class Scene {
     this.revision = this.handshakeRevision = undefined;
     this.capabilities = {};
     this.triedModern = false;
+    this.waiting = { client: [], server: [] };
     for (const calls of [...Object.values(this.open), ...Object.values(this.answered)]) calls.clear();
   }
 
-  private newCall(slot: number, from: Side, t: number, message: Message, inForce?: string): Call {
+  private newCall({ slot, from, record: { seq, t } }: SeenFrame, message: Message, inForce?: string): Call {
     const { id = '', method = '', value } = message;
     const version = asString(dig(value.params, '_meta', META.protocolVersion));
     const claim = from === 'client' && method !== 'initialize' && isModern(version) ? version : undefined;
     const revision = claim ?? (this.crowded ? this.handshakeRevision : undefined) ?? inForce;
-    return { slot, from, t, id, method, params: value.params, claim, revision, state: 'open' };
+    return { slot, seq, from, t, id, method, params: value.params, claim, revision, state: 'open' };
   }
 
-  private callAnswered(from: Side, message: Message, exchange?: Exchange): Call | undefined {
-    const carrier = exchange?.sent?.call?.state === 'answered' ? undefined : exchange?.sent?.call;
-    // An HTTP refusal often has no id, or a made-up one, but its exchange says what it answers.
-    const refuses = message.value.error !== undefined && (exchange?.response?.status ?? 0) >= 400;
-    if (carrier && (carrier.id === message.id || refuses)) return carrier;
-    return this.open[otherSide(from)].get(message.id ?? '');
+  private respondedTo(seq: number, from: Side, message: Message, exchange?: Exchange): Call | undefined {
+    const flow = requestFor(this.recording, seq);
+    const carrier = exchange?.sent?.call;
+    // The requests of a batch share a `seq`, so only the id tells them apart.
+    const byId = this.open[otherSide(from)].get(message.id ?? '');
+    if (carrier && carrier.seq === flow?.seq && byId?.seq !== flow.seq) return carrier;
+    return byId;
   }
 
   /** A modern request does not make the server modern: it may be a probe of an old one. */
-  private revisionOfAnswer({ method, claim, revision, params }: Call, result: unknown): string | undefined {
+  private revisionOfResponse({ method, claim, revision, params }: Call, result: unknown): string | undefined {
     if (method === 'initialize')
       return result === undefined
         ? undefined
@@ -186,7 +200,7 @@ export class Scene {
     return taken ? claim : this.revision;
   }
 
-  private takeAnswer({ slot, message, revision, modern }: Seen, call: Call): void {
+  private takeResponse({ slot, message, revision, modern }: Seen, call: Call): void {
     const { result } = message.value;
     const { method, params, from, id } = call;
     if (this.open[from].get(id) === call) this.open[from].delete(id);

@@ -19,7 +19,7 @@ export interface Seen extends SeenFrame {
   message: Message;
   /** The message's own, or for a response its request's. Empty if there is none. */
   method: string;
-  /** The revision in force for it. Undefined while the two sides have not settled on one. */
+  /** The protocol version in force for it. Undefined while the two sides have not settled on one. */
   revision?: string;
   modern: boolean;
   /** The request that it is or responds to. */
@@ -28,7 +28,9 @@ export interface Seen extends SeenFrame {
   exchange?: Exchange;
 }
 
+/** What the rules keep about a request. Its response and its outcome are its flow's to decide. */
 export interface Call extends Spot {
+  seq: number;
   id: string;
   method: string;
   t: number;
@@ -37,7 +39,8 @@ export interface Call extends Spot {
   revision?: string;
   /** The version in its `_meta`, if that is a modern one. */
   claim?: string;
-  state: 'open' | 'answered' | 'given-up';
+  /** As it stood before the present record. `abandoned` also covers one whose response a rule has reported as unusable. */
+  state: 'open' | 'responded' | 'abandoned';
 }
 
 /** One HTTP request that carries MCP traffic. */

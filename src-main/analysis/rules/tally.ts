@@ -1,7 +1,7 @@
 import { type Finding, SEVERITIES, type Severity } from '@shared/findings';
 import { clip } from '@shared/format';
 import { visible } from '@shared/visible';
-import { pushTo } from '../../recording/store/record-index';
+import { pushTo } from '@shared/push-to';
 import type { Particulars, Rule } from './rule';
 import type { Spot } from './seen';
 

@@ -27,7 +27,7 @@ export function findingHandlers(workspace: Workspace): Handlers<typeof findingPr
     findingsAt({ session, seqs }) {
       const findings = findingsOf(session);
       return explained(
-        seqs.flatMap((seq) => findings.at(findings.recording.index.slotOf(seq)).slice(0, MOST_SHOWN)),
+        seqs.flatMap((seq) => findings.at(seq).slice(0, MOST_SHOWN)),
       );
     },
     toolSeverities({ session }) {

@@ -67,6 +67,13 @@ export function flowOf(recording: Recording, seq: number, until?: number): Flow 
   return flowAt(recording, index.seqAt(index.outcomeAt(parent) ? parent : request), until);
 }
 
+/** The request that a response is for. Unlike `flowOf`, it may be a retry or a poll. */
+export function requestFor(recording: Recording, seq: number): Flow | undefined {
+  const { index } = recording;
+  const request = index.partnerOf(index.slotOf(seq));
+  return index.outcomeAt(request) && new Flow(recording, request, Infinity);
+}
+
 /** For the log, which has one row for a frame: a batch counts as one flow. */
 export function flowInSlot(recording: Recording, slot: number): Flow | undefined {
   return recording.index.outcomeAt(slot) && new Flow(recording, slot);

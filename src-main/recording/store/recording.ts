@@ -79,6 +79,15 @@ export abstract class Recording {
     return slot < 0 || slot >= this.index.count ? undefined : parseRecord(this.lineAt(slot).toString('utf8'));
   }
 
+  /** A slot is a record's position among the readable ones, which unlike a `seq` has no gaps. */
+  slotOf(seq: number): number {
+    return this.index.slotOf(seq);
+  }
+
+  seqAt(slot: number): number {
+    return this.index.seqAt(slot);
+  }
+
   read(seq: number): WireRecord | undefined {
     return this.recordAt(this.index.slotOf(seq));
   }

@@ -25,8 +25,8 @@ import {
 test('repeats fold into one finding, and each of their records is marked and explained', async () => {
   const findings = await judge(Array.from({ length: 3000 }, (_, line) => server(`line ${line}`)));
   expect(findings.list()).toMatchObject([{ rule: 'stdout-not-json', seq: 1, lastSeq: 3000, count: 3000 }]);
-  expect(findings.at(7)[0].message).toContain('"line 7"');
-  expect(findings.at(2999)).toMatchObject([{ rule: 'stdout-not-json', seq: 3000, severity: 'error' }]);
+  expect(findings.at(8)[0].message).toContain('"line 7"');
+  expect(findings.at(3000)).toMatchObject([{ rule: 'stdout-not-json', seq: 3000, severity: 'error' }]);
   expect(findings.recording.index.has(2999, Flag.findingError)).toBe(true);
 });
 
@@ -57,7 +57,7 @@ test('muting takes a rule’s marks away and leaves the others’', async () => 
     [0, 1].map((slot) => findings.recording.index.flags[slot] & (Flag.findingError | Flag.findingWarning));
   findings.mute(['stdout-not-json', 'stdout-text-before-json']);
   expect(marks()).toEqual([0, Flag.findingWarning]);
-  expect(findings.at(1).map(({ rule }) => rule)).toEqual(['unsafe-integer']);
+  expect(findings.at(2).map(({ rule }) => rule)).toEqual(['unsafe-integer']);
   findings.mute([]);
   expect(marks()).toEqual([Flag.findingError, Flag.findingError | Flag.findingWarning]);
 });

@@ -1,11 +1,10 @@
 import { formatDuration } from '@shared/format';
-import { asString, dig } from '@shared/json/values';
+import { dig } from '@shared/json/values';
 import { describeError, parseFrame } from '@shared/messages';
 import { otherSide, type Side } from '@shared/records';
-import { NONE } from '../../../recording/store/record-index';
+import { flowAt, requestFor } from '../../../recording/flows/flows';
 import { Recent } from '../recent';
 import { type Family, specPage } from '../rule';
-import type { Scene } from '../scene';
 import type { Call, Seen } from '../seen';
 import { isSpread, linesOf } from '../stray-lines';
 import { envelopeRules } from './envelope';
@@ -19,12 +18,6 @@ const hasId = ({ message }: Seen): boolean => message.id !== undefined && messag
 /** A listener's request stays open by design, and a legacy server may ignore server/discover. */
 const isOwedResponse = ({ state, method }: Call): boolean =>
   state === 'open' && method !== 'subscriptions/listen' && method !== 'server/discover';
-
-function waitingFor(scene: Scene, responder: Side): Call[] {
-  return scene.open[otherSide(responder)]
-    .values()
-    .filter(({ state, method }) => state === 'open' && method !== 'subscriptions/listen');
-}
 
 export const jsonRpcRules: Family = {
   name: 'JSON-RPC',
@@ -46,7 +39,7 @@ export const jsonRpcRules: Family = {
               inLines.set(parseFrame(line).messages[0]?.id, true);
           },
           response(seen) {
-            const { call, from, slot, exchange, message } = seen;
+            const { call, from, record, exchange, message } = seen;
             const { id = '' } = message;
             const asker = otherSide(from);
             if (
@@ -57,11 +50,11 @@ export const jsonRpcRules: Family = {
               (exchange?.response?.status ?? 0) >= 400
             )
               return;
-            // The scene forgets the oldest of very many open requests, and the index does not.
-            if (scene.recording.index.partnerOf(slot) !== NONE) return;
+            // The scene forgets the oldest of very many open requests, and the recording does not.
+            if (requestFor(scene.recording, record.seq)) return;
             const twin = scene.open[asker].get(id.startsWith('"') ? id.slice(1, -1) : `"${id}"`);
-            const meant = twin ?? exchange?.sent?.call ?? waitingFor(scene, from).at(-1);
-            const request = meant && `${meant.method} (#${scene.recording.index.seqAt(meant.slot)})`;
+            const meant = twin ?? exchange?.sent?.call ?? scene.newestOpen(asker);
+            const request = meant && `${meant.method} (#${meant.seq})`;
             const hint = twin
               ? `, but ${request} has id ${twin.id}: only the type differs.`
               : `, which no request has.${meant ? ` ${request} still waits under id ${meant.id}.` : ''}`;
@@ -144,9 +137,8 @@ export const jsonRpcRules: Family = {
         return {
           request: (seen) => void (seen.call && scene.lineFramed && isSpread(seen) && spread.add(seen.call)),
           notification(seen) {
-            if (seen.method !== 'notifications/cancelled') return;
-            const reason = asString(dig(seen.message.value, 'params', 'reason')) ?? '';
-            if (/timed? ?out/i.test(reason)) timedOut(scene.cancelledBy(seen), seen.record.t);
+            const call = seen.method === 'notifications/cancelled' ? scene.cancelledBy(seen) : undefined;
+            if (call && flowAt(scene.recording, call.seq, Infinity)?.outcome === 'timeout') timedOut(call, seen.record.t);
           },
           event(record) {
             if (record.type === 'connection' && record.event === 'abandoned' && record.cause === 'timeout')

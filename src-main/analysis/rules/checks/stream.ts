@@ -5,6 +5,7 @@ import { parseFrame } from '@shared/messages';
 import type { RecordedServer, Side } from '@shared/records';
 import { firstInvalidByte } from '../../log/bytes-page';
 import { bytesOf, textOf } from '../../../recording/store/payload';
+import { summaryAt } from '../../../recording/store/summaries';
 import { type Family, quote, specPage } from '../rule';
 import { isSpread, linesOf } from '../stray-lines';
 
@@ -218,7 +219,7 @@ export const streamRules: Family = {
       spec: specPage('server/tools#resource-links'),
       watch: (report, { recording }) => ({
         frame(frame) {
-          const size = recording.index.size[frame.slot] ?? 0;
+          const size = summaryAt(recording, frame.record.seq)?.size ?? 0;
           if (size > HOST_FRAME_LIMIT)
             report(frame, `The ${frame.from} sent ${formatBytes(size)} in one frame, above 10 MiB.`, {
               key: '',
