@@ -7,8 +7,8 @@ import { summaryAt } from '../../recording/store/summaries';
 import type { Arrival, Recording } from '../../recording/store/recording';
 import type { Hooks, Particulars } from './rule';
 import { RULES } from './rule-list';
-import { Scene } from './scene';
-import type { SeenFrame, Spot } from './seen';
+import { ConnectionTracker } from './connection-tracker';
+import type { ObservedFrame, Spot } from './observed';
 import { type Stray, StrayLines } from './stray-lines';
 import { Tally } from './tally';
 
@@ -30,7 +30,7 @@ function listed(all: Hooks[]): HookLists {
 }
 
 export class Findings {
-  readonly scene: Scene;
+  readonly tracker: ConnectionTracker;
   readonly tallies: Tally[] = RULES.map((rule) => new Tally(rule));
   muted: ReadonlySet<string> = new Set();
   /** Set if a rule threw, which leaves that record partly unchecked. */
@@ -45,11 +45,11 @@ export class Findings {
 
   /** It has to be made before the recording's first record is indexed. */
   constructor(readonly recording: Recording) {
-    const scene = (this.scene = new Scene(recording));
+    const tracker = (this.tracker = new ConnectionTracker(recording));
     const hooks = this.tallies.map((tally) =>
       tally.rule.watch(
         (spot, message, particulars = {}) => this.add(tally, spot, message, particulars),
-        scene,
+        tracker,
       ),
     );
     this.ordinary = listed(hooks);
@@ -97,11 +97,11 @@ export class Findings {
 
   /** Drops the work that was put off, for a recording that is about to be closed. */
   stop(): void {
-    this.scene.stopped = true;
+    this.tracker.stopped = true;
   }
 
   private get hooks(): HookLists {
-    const probe = this.scene.probe?.name;
+    const probe = this.tracker.probe?.name;
     return probe === undefined || probe === 'address' ? this.ordinary : this.probing;
   }
 
@@ -134,37 +134,37 @@ export class Findings {
     this.current = -1;
   }
 
-  private checkFrame(frame: SeenFrame): void {
-    const { scene, hooks } = this;
+  private checkFrame(frame: ObservedFrame): void {
+    const { tracker, hooks } = this;
     const { messages, problem, json } = frame.parsed;
     const isStray = messages.length === 0 && problem !== 'oversize' && !json?.includes('"jsonrpc"');
-    if (isStray && scene.lineFramed) this.strays[frame.from].add(frame);
+    if (isStray && tracker.lineFramed) this.strays[frame.from].add(frame);
     else this.strays[frame.from].flush();
     for (const hook of hooks.frame) hook(frame);
     for (const message of messages) {
-      const seen = scene.place(frame, message);
+      const seen = tracker.place(frame, message);
       try {
         for (const hook of hooks[message.kind]) hook(seen);
       } finally {
-        scene.takeMessage(seen);
+        tracker.takeMessage(seen);
       }
     }
   }
 
   private checkEvent(record: WireRecord, slot: number): void {
-    const { scene } = this;
-    const exchange = scene.exchangeOf(record, slot);
+    const { tracker } = this;
+    const exchange = tracker.exchangeOf(record, slot);
     const event = record.type === 'connection' ? record.event : undefined;
     for (const hook of this.hooks.event) hook(record, slot, exchange);
     // A bridge ends one host's process while the calls of the others go on.
-    if (record.type === 'process-exit' && !(scene.crowded && record.requested)) this.endRun('exit');
+    if (record.type === 'process-exit' && !(tracker.crowded && record.requested)) this.endRun('exit');
     else if (event === 'opening' || event === 'failed' || event === 'closed') this.endRun('closed');
-    scene.takeEvent(record, slot, exchange);
+    tracker.takeEvent(record, slot, exchange);
   }
 
   private endRun(cause: Parameters<NonNullable<Hooks['runEnd']>>[0]): void {
     for (const strays of Object.values(this.strays)) strays.flush();
     for (const hook of this.hooks.runEnd) hook(cause);
-    for (const call of this.scene.openCalls()) this.scene.giveUp(call);
+    for (const call of this.tracker.openCalls()) this.tracker.abandon(call);
   }
 }

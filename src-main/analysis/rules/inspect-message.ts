@@ -1,8 +1,8 @@
 import type { JsonPath } from '@shared/json/text';
 import { asString, dig, isObject } from '@shared/json/values';
 import { NEWEST_LEGACY_REVISION } from '@shared/revisions';
-import type { Scene } from './scene';
-import type { Seen } from './seen';
+import type { ConnectionTracker } from './connection-tracker';
+import type { ObservedMessage } from './observed';
 import { PARAMS, RESULTS, TOOL_RESULT } from './shapes/methods';
 import type { Inspection } from './shapes/shape';
 import { taskResultIn } from './tool-result';
@@ -11,8 +11,8 @@ const NO_PARAMS = {};
 
 /** Walks a message's params or result. What is no object at all is the envelope's fault. */
 export function inspect(
-  seen: Seen,
-  scene: Scene,
+  seen: ObservedMessage,
+  tracker: ConnectionTracker,
   path: JsonPath,
   fault: Inspection['fault'],
   base64?: Inspection['base64'],
@@ -26,16 +26,16 @@ export function inspect(
   const inspection = { revision, path, fault, base64 };
   path.push(isResponse ? 'result' : 'params');
   shape?.(value, inspection);
-  const ofTask = taskResultIn(seen, scene);
+  const ofTask = taskResultIn(seen, tracker);
   if (!ofTask) return;
   path.splice(0, path.length, ...ofTask.path);
   TOOL_RESULT(ofTask.result, inspection);
 }
 
 /** The tool that a place in a message is about. */
-export function toolAt(seen: Seen, scene: Scene, [, , position]: JsonPath): string | undefined {
+export function toolAt(seen: ObservedMessage, tracker: ConnectionTracker, [, , position]: JsonPath): string | undefined {
   const { method, message, call } = seen;
   const tools = method === 'tools/list' && dig(message.value.result, 'tools');
   if (Array.isArray(tools)) return asString(dig(tools[Number(position)], 'name'));
-  return method === 'tools/call' ? asString(dig(call?.params, 'name')) : taskResultIn(seen, scene)?.tool;
+  return method === 'tools/call' ? asString(dig(call?.params, 'name')) : taskResultIn(seen, tracker)?.tool;
 }

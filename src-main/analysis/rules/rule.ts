@@ -2,8 +2,8 @@ import type { RuleInfo, Severity } from '@shared/findings';
 import { clip } from '@shared/format';
 import type { JsonPath } from '@shared/json/text';
 import type { WireRecord } from '@shared/records';
-import type { Scene } from './scene';
-import type { Exchange, Seen, SeenFrame, Spot } from './seen';
+import type { ConnectionTracker } from './connection-tracker';
+import type { Exchange, ObservedMessage, ObservedFrame, Spot } from './observed';
 import type { Stray } from './stray-lines';
 
 export interface Particulars {
@@ -21,14 +21,14 @@ export interface Particulars {
 
 export type Report = (spot: Spot, message: string, particulars?: Particulars) => void;
 
-/** What a rule looks at. Each is called before the scene takes the record in. */
+/** What a rule looks at. Each is called before the tracker takes the record in. */
 export interface Hooks {
-  frame?(frame: SeenFrame): void;
+  frame?(frame: ObservedFrame): void;
   /** Lines of a byte stream that hold no message. */
   stray?(stray: Stray): void;
-  request?(seen: Seen): void;
-  notification?(seen: Seen): void;
-  response?(seen: Seen): void;
+  request?(seen: ObservedMessage): void;
+  notification?(seen: ObservedMessage): void;
+  response?(seen: ObservedMessage): void;
   /** Any record but a frame or a line of stderr. `exchange` is set for the HTTP records of MCP traffic. */
   event?(record: WireRecord, slot: number, exchange?: Exchange): void;
   /** A run of the connection is over: nothing more will get a response. */
@@ -41,7 +41,7 @@ export interface Rule extends RuleInfo {
   /** It also checks what happens during a probe, which other rules leave alone. */
   seesProbes?: true;
   /** Called once for each recording. */
-  watch(report: Report, scene: Scene): Hooks;
+  watch(report: Report, tracker: ConnectionTracker): Hooks;
 }
 
 export interface Family {
@@ -53,7 +53,7 @@ export function specPage(page: string, revision = '2026-07-28'): string {
   return `https://modelcontextprotocol.io/specification/${revision}/${page}`;
 }
 
-export const everyMessage = (check: (seen: Seen) => void): Hooks => ({
+export const everyMessage = (check: (seen: ObservedMessage) => void): Hooks => ({
   request: check,
   notification: check,
   response: check,

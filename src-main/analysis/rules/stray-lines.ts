@@ -2,18 +2,18 @@ import { eachToken } from '@shared/json/text';
 import { parseFrame } from '@shared/messages';
 import type { Side } from '@shared/records';
 import { textOf } from '../../recording/store/payload';
-import type { SeenFrame } from './seen';
+import type { ObservedFrame } from './observed';
 
 const MAX_HELD_LENGTH = 8 * 1024 * 1024;
 const FRAMING_HEADER = /^content-(length: ?\d+|type: ?application\/\S+.*)\r?$|\}content-length: ?\d+\r?$/i;
 
 /** The lines of a client's frame that has several, as only one written by hand can. Otherwise empty. */
-export function linesOf({ from, record }: SeenFrame): string[] {
+export function linesOf({ from, record }: ObservedFrame): string[] {
   return from === 'client' && record.text?.includes('\n') ? record.text.trim().split('\n') : [];
 }
 
 /** Whether such a frame is one message over several lines. */
-export const isSpread = (frame: SeenFrame): boolean =>
+export const isSpread = (frame: ObservedFrame): boolean =>
   frame.parsed.messages.length > 0 && frame.parsed.prefix === undefined && linesOf(frame).length > 1;
 
 export interface Stray {
@@ -37,7 +37,7 @@ export class StrayLines {
     private readonly emit: (stray: Stray) => void,
   ) {}
 
-  add({ slot, record, parsed }: SeenFrame): void {
+  add({ slot, record, parsed }: ObservedFrame): void {
     const { from } = this;
     const text = textOf(record);
     const isHeader = FRAMING_HEADER.test(text.slice(-100));

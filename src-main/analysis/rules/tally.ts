@@ -3,7 +3,7 @@ import { clip } from '@shared/format';
 import { visible } from '@shared/visible';
 import { pushTo } from '@shared/push-to';
 import type { Particulars, Rule } from './rule';
-import type { Spot } from './seen';
+import type { Spot } from './observed';
 
 /** For each rule. Past these, a finding is still counted and its record still marked. */
 export const MAX_FINDINGS = 1000;

@@ -2,8 +2,8 @@
 import type { JsonPath } from '@shared/json/text';
 import { asString, dig, isObject, type JsonObject } from '@shared/json/values';
 import { needsInput, taskIn } from '@shared/messages';
-import type { Scene } from './scene';
-import type { Seen } from './seen';
+import type { ConnectionTracker } from './connection-tracker';
+import type { ObservedMessage } from './observed';
 
 export interface ToolResult {
   tool?: string;
@@ -19,18 +19,18 @@ const TASK_RESULT_PATHS = new Map([
 ]);
 
 /** 2025-11-25 gives it through `tasks/result`; the extension puts it inside `tasks/get` and `notifications/tasks`. */
-export function taskResultIn({ from, method, message, call }: Seen, scene: Scene): ToolResult | undefined {
+export function taskResultIn({ from, method, message, call }: ObservedMessage, tracker: ConnectionTracker): ToolResult | undefined {
   const path = TASK_RESULT_PATHS.get(method);
   if (from !== 'server' || !path) return undefined;
-  const tool = scene.taskTools.get(dig(call ? call.params : message.value.params, 'taskId'));
+  const tool = tracker.taskTools.get(dig(call ? call.params : message.value.params, 'taskId'));
   if (method !== 'tasks/result' && dig(message.value, ...path.slice(0, -1), 'status') !== 'completed')
     return undefined;
   const result = dig(message.value, ...path);
   return tool !== undefined && isObject(result) ? { tool, result, path } : undefined;
 }
 
-export function toolResultIn(seen: Seen, scene: Scene): ToolResult | undefined {
-  if (seen.method !== 'tools/call') return taskResultIn(seen, scene);
+export function toolResultIn(seen: ObservedMessage, tracker: ConnectionTracker): ToolResult | undefined {
+  if (seen.method !== 'tools/call') return taskResultIn(seen, tracker);
   const { result } = seen.message.value;
   return !isObject(result) || needsInput(result) || taskIn(result)
     ? undefined

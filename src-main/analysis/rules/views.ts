@@ -19,10 +19,10 @@ export function explained(findings: Finding[]): ExplainedFinding[] {
 
 /** By rule: those of the present run first, then the most severe. Muted rules come last. */
 export function findingsView(
-  { tallies, muted, scene, recording, fault }: Findings,
+  { tallies, muted, tracker, recording, fault }: Findings,
   most = SHOWN_PER_RULE,
 ): FindingsView {
-  const runStart = recording.seqAt(scene.runStart);
+  const runStart = recording.seqAt(tracker.runStart);
   const groups = tallies.flatMap(({ rule: { id }, findings, overflow }): FindingGroup | never[] => {
     const all = [...findings.values()]
       .filter(({ seq }) => seq <= (recording.horizon ?? Infinity))
@@ -52,13 +52,13 @@ export function findingsView(
 
 /** Those about a tool as it was last listed, most severe first. */
 export function toolFindings(findings: Findings): Finding[] {
-  const since = findings.recording.seqAt(findings.scene.toolListStart);
+  const since = findings.recording.seqAt(findings.tracker.toolListStart);
   return findings.list().filter(({ tool, lastSeq }) => tool !== undefined && lastSeq >= since);
 }
 
 /** The errors of the present run, which may be why it failed. */
 export function likelyCauses(findings: Findings): Finding[] {
-  const since = findings.recording.seqAt(findings.scene.runStart);
+  const since = findings.recording.seqAt(findings.tracker.runStart);
   // What the failure itself says is left out.
   return findings
     .list()

@@ -1,7 +1,7 @@
 import { dig, isObject } from '@shared/json/values';
 import { META, TASKS_EXTENSION } from '@shared/revisions';
 import { type Rule, specPage } from '../rule';
-import type { Seen } from '../seen';
+import type { ObservedMessage } from '../observed';
 import { eachInputRequest } from './input-requests';
 
 /** The capability that a method needs. It is the client's for the methods that a server asks of it. */
@@ -52,12 +52,12 @@ export const undeclaredCapability: Rule = {
   why: 'Each side says what it can do when it connects. Hosts never ask for what a server has not declared, and refuse what they have not.',
   fix: 'Declare the capability, or look at the other side’s capabilities before using the feature.',
   spec: specPage('basic/lifecycle#capability-negotiation', '2025-11-25'),
-  watch(report, scene) {
-    const declaredWith = ({ call }: Seen): unknown => dig(call?.params, '_meta', META.clientCapabilities);
+  watch(report, tracker) {
+    const declaredWith = ({ call }: ObservedMessage): unknown => dig(call?.params, '_meta', META.clientCapabilities);
     const inputRequests = eachInputRequest(({ seen, method, params, path }) => {
       const inResult = seen.message.kind === 'response';
-      if (!inResult && scene.crowded) return;
-      const name = lacking(inResult ? declaredWith(seen) : scene.capabilities.client, method, params);
+      if (!inResult && tracker.crowded) return;
+      const name = lacking(inResult ? declaredWith(seen) : tracker.capabilities.client, method, params);
       if (name)
         report(
           seen,
@@ -71,7 +71,7 @@ export const undeclaredCapability: Rule = {
       request: inputRequests.request,
       notification(seen) {
         const { from, method } = seen;
-        const name = !(scene.crowded && from === 'client') && lacking(scene.capabilities[from], method);
+        const name = !(tracker.crowded && from === 'client') && lacking(tracker.capabilities[from], method);
         if (!name) return;
         report(seen, `The ${from} sent ${method} without having declared "${name}".`, {
           path: ['method'],
@@ -95,7 +95,7 @@ export const undeclaredCapability: Rule = {
               path: ['result', 'resultType'],
             },
           );
-        const name = lacking(scene.capabilities.server, method, modern ? undefined : call.params);
+        const name = lacking(tracker.capabilities.server, method, modern ? undefined : call.params);
         // That capability came with 2025-03-26.
         if (!name || (name === 'completions' && revision === '2024-11-05')) return;
         // A server without tasks has to ignore the request for one.

@@ -4,8 +4,8 @@ import { asArray, asString, dig, type JsonObject, tryParse } from '@shared/json/
 import { unicodeEscape } from '@shared/visible';
 import { inspect, toolAt } from '../inspect-message';
 import { everyMessage, type Family, type Hooks, quote, type Report, specPage } from '../rule';
-import type { Scene } from '../scene';
-import type { Seen } from '../seen';
+import type { ConnectionTracker } from '../connection-tracker';
+import type { ObservedMessage } from '../observed';
 import { base64Problem, essenceOf, mediaTypeProblem } from '../shapes/media';
 import { eachString } from '../strings';
 import { toolResultIn } from '../tool-result';
@@ -23,9 +23,9 @@ const WITH_MEDIA = new Set([
 /** JSON in a larger text is not parsed a second time. */
 const LONGEST_PARSED = 1e6;
 
-function reportAt(report: Report, scene: Scene, seen: Seen, path: JsonPath, problem?: string): void {
+function reportAt(report: Report, tracker: ConnectionTracker, seen: ObservedMessage, path: JsonPath, problem?: string): void {
   if (!problem) return;
-  const tool = toolAt(seen, scene, path);
+  const tool = toolAt(seen, tracker, path);
   report(seen, `In ${seen.method || 'a message'}, ${formatPath(path)} ${problem}.`, {
     path,
     tool,
@@ -33,13 +33,13 @@ function reportAt(report: Report, scene: Scene, seen: Seen, path: JsonPath, prob
   });
 }
 
-function eachBase64(scene: Scene, visit: (seen: Seen, path: JsonPath, base64: string) => void): Hooks {
+function eachBase64(tracker: ConnectionTracker, visit: (seen: ObservedMessage, path: JsonPath, base64: string) => void): Hooks {
   return everyMessage((seen) => {
     if (!WITH_MEDIA.has(seen.method)) return;
     const path: JsonPath = [];
     inspect(
       seen,
-      scene,
+      tracker,
       path,
       () => {},
       (base64) => visit(seen, path, base64),
@@ -47,7 +47,7 @@ function eachBase64(scene: Scene, visit: (seen: Seen, path: JsonPath, base64: st
   });
 }
 
-function mimeTypeBeside({ message }: Seen, path: JsonPath): string {
+function mimeTypeBeside({ message }: ObservedMessage, path: JsonPath): string {
   const holder = path.slice(0, -1).reduce<unknown>((node, step) => (node as JsonObject)[step], message.value);
   return asString(dig(holder, 'mimeType')) ?? '';
 }
@@ -70,8 +70,8 @@ export const contentRules: Family = {
       why: 'Hosts reject the whole result, or show a broken image.',
       fix: 'Encode the bytes as standard base64, with + and /, its = padding, and nothing in front of it.',
       spec: IMAGE_CONTENT,
-      watch: (report, scene) =>
-        eachBase64(scene, (seen, path, base64) => reportAt(report, scene, seen, path, base64Problem(base64))),
+      watch: (report, tracker) =>
+        eachBase64(tracker, (seen, path, base64) => reportAt(report, tracker, seen, path, base64Problem(base64))),
     },
     {
       id: 'mime-type-mismatch',
@@ -80,10 +80,10 @@ export const contentRules: Family = {
       why: 'Hosts pass the type on as it is, and a model API that cannot decode the content refuses the whole request.',
       fix: 'Take the mimeType from the content, not from a file name or a default, and encode the bytes once.',
       spec: IMAGE_CONTENT,
-      watch(report, scene) {
-        const binary = eachBase64(scene, (seen, path, base64) => {
+      watch(report, tracker) {
+        const binary = eachBase64(tracker, (seen, path, base64) => {
           const problem = mediaTypeProblem(base64, mimeTypeBeside(seen, path));
-          if (problem && !base64Problem(base64)) reportAt(report, scene, seen, path, problem);
+          if (problem && !base64Problem(base64)) reportAt(report, tracker, seen, path, problem);
         });
         return {
           ...binary,
@@ -91,7 +91,7 @@ export const contentRules: Family = {
             binary.response?.(seen);
             if (seen.method !== 'resources/read') return;
             for (const [position, contents] of asArray(dig(seen.message.value.result, 'contents')).entries())
-              reportAt(report, scene, seen, ['result', 'contents', position, 'text'], jsonProblem(contents));
+              reportAt(report, tracker, seen, ['result', 'contents', position, 'text'], jsonProblem(contents));
           },
         };
       },
@@ -103,7 +103,7 @@ export const contentRules: Family = {
       why: 'It has no UTF-8 form, so the Python SDK and model APIs refuse the whole message.',
       fix: 'Cut text between characters, not between UTF-16 code units. In JavaScript, toWellFormed() repairs it.',
       spec: specPage('basic/transports'),
-      watch: (report, scene) =>
+      watch: (report, tracker) =>
         everyMessage((seen) => {
           // In UTF-8 it can only be written as an escape.
           if (!/\\u[dD][89a-fA-F]/.test(seen.parsed.json ?? '')) return;
@@ -113,7 +113,7 @@ export const contentRules: Family = {
             if (offset !== -1)
               reportAt(
                 report,
-                scene,
+                tracker,
                 seen,
                 path,
                 `has the lone surrogate ${unicodeEscape(text.charAt(offset))} at offset ${offset}`,
@@ -128,10 +128,10 @@ export const contentRules: Family = {
       why: 'Some hosts give the model only content, so it gets an empty result.',
       fix: 'Also return the same JSON, serialized, in a text block.',
       spec: specPage('server/tools#structured-content'),
-      watch(report, scene) {
+      watch(report, tracker) {
         const isBlank = (block: unknown): boolean => asString(dig(block, 'text'))?.trim() === '';
-        const check = (seen: Seen): void => {
-          const found = toolResultIn(seen, scene);
+        const check = (seen: ObservedMessage): void => {
+          const found = toolResultIn(seen, tracker);
           if (found?.result.structuredContent === undefined) return;
           const { tool, result, path } = found;
           if (Array.isArray(result.content) && result.content.every(isBlank))

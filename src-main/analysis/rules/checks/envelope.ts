@@ -3,11 +3,11 @@ import { isObject, tryParse } from '@shared/json/values';
 import { textOf } from '../../../recording/store/payload';
 import { duplicateKeys, unsafeIntegers } from '../json-traps';
 import { everyMessage, quote, type Rule, specPage } from '../rule';
-import type { Seen, SeenFrame } from '../seen';
+import type { ObservedMessage, ObservedFrame } from '../observed';
 
 const MESSAGES = specPage('basic#messages');
 
-function envelopeProblem({ message: { kind, value } }: Seen): [problem: string, path: JsonPath] | undefined {
+function envelopeProblem({ message: { kind, value } }: ObservedMessage): [problem: string, path: JsonPath] | undefined {
   const { jsonrpc, id, error, result, params, method } = value;
   if (jsonrpc === undefined) return ['has no "jsonrpc": "2.0"', []];
   if (jsonrpc !== '2.0')
@@ -46,7 +46,7 @@ function envelopeProblem({ message: { kind, value } }: Seen): [problem: string, 
     : ['has an error without a "message" string', ['error', 'message']];
 }
 
-function searchableJson({ parsed: { json, messages, problem } }: SeenFrame): string | undefined {
+function searchableJson({ parsed: { json, messages, problem } }: ObservedFrame): string | undefined {
   return messages.length === 0 || problem === 'too-deep' ? undefined : json;
 }
 
@@ -58,10 +58,10 @@ export const envelopeRules: Rule[] = [
     why: 'Hosts check the envelope first and drop a message that fails, so its request never gets a response.',
     fix: 'Send "jsonrpc": "2.0", a string or integer id, and either a method, a result object, or an error with a code and a message.',
     spec: MESSAGES,
-    watch(report, scene) {
+    watch(report, tracker) {
       /** An HTTP body that is not JSON, until the next record shows whether it broke off. */
-      let held: SeenFrame | undefined;
-      const notAMessage = (frame: SeenFrame): void => {
+      let held: ObservedFrame | undefined;
+      const notAMessage = (frame: ObservedFrame): void => {
         const what = frame.parsed.json === undefined ? 'not JSON' : 'no request, notification or response';
         report(frame, `The ${frame.from} sent ${quote(textOf(frame.record))}, which is ${what}.`, {
           key: what,
@@ -81,7 +81,7 @@ export const envelopeRules: Rule[] = [
           const { record, parsed } = frame;
           const { messages, problem, json, prefix } = parsed;
           // A byte order mark has its own rule, as has text in front of a message on a line.
-          if (prefix?.trim() && !scene.lineFramed)
+          if (prefix?.trim() && !tracker.lineFramed)
             report(
               frame,
               `The ${frame.from} sent ${quote(prefix)} in front of a message, in the same body or event.`,
@@ -91,9 +91,9 @@ export const envelopeRules: Rule[] = [
               },
             );
           if (messages.length > 0 || problem === 'oversize') return;
-          if (scene.lineFramed && !json?.includes('"jsonrpc"')) return;
+          if (tracker.lineFramed && !json?.includes('"jsonrpc"')) return;
           // Half an event is the mark of a stream that broke, which has its own rule.
-          if (record.unterminated && !scene.lineFramed) return;
+          if (record.unterminated && !tracker.lineFramed) return;
           if (json === undefined && record.http !== undefined && !record.sse) held = frame;
           else notAMessage(frame);
         },
@@ -112,16 +112,16 @@ export const envelopeRules: Rule[] = [
     why: 'Only 2025-03-26 allows an array of messages. A peer on any other protocol version refuses the whole array.',
     fix: 'Send each message by itself.',
     spec: specPage('changelog', '2025-06-18'),
-    watch: (report, scene) => ({
+    watch: (report, tracker) => ({
       frame(frame) {
         const { messages } = frame.parsed;
         if (!messages[0]?.path.length) return;
         if (messages.some(({ method }) => method === 'initialize'))
           report(frame, 'The client put initialize in a batch, which no protocol version allows.');
-        else if (scene.revision !== '2025-03-26')
+        else if (tracker.revision !== '2025-03-26')
           report(
             frame,
-            `The ${frame.from} sent a batch ${scene.revision ? `under ${scene.revision}` : 'before any handshake'}.`,
+            `The ${frame.from} sent a batch ${tracker.revision ? `under ${tracker.revision}` : 'before any handshake'}.`,
           );
       },
     }),

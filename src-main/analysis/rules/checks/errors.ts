@@ -6,7 +6,7 @@ import { describeError, errorOf } from '@shared/messages';
 import { ERROR_CODES, META } from '@shared/revisions';
 import { Recent } from '../recent';
 import { type Rule, specPage } from '../rule';
-import type { Seen } from '../seen';
+import type { ObservedMessage } from '../observed';
 import { refusesSession } from './sessions';
 
 const { headerMismatch, methodNotFound, missingCapability, unsupportedVersion, urlElicitationRequired } =
@@ -24,7 +24,7 @@ const isUrlElicitation = (params: unknown): boolean =>
   dig(params, 'mode') === 'url' && ['url', 'elicitationId'].every((field) => asString(dig(params, field)));
 
 /** What the error's `data` has to hold and does not. */
-function missingData({ modern, revision }: Seen, code: unknown, data: unknown): string | undefined {
+function missingData({ modern, revision }: ObservedMessage, code: unknown, data: unknown): string | undefined {
   if (modern && code === missingCapability && !isObject(dig(data, 'requiredCapabilities')))
     return 'data.requiredCapabilities';
   if (modern && code === unsupportedVersion && asArray(dig(data, 'supported')).length === 0)
@@ -37,7 +37,7 @@ function missingData({ modern, revision }: Seen, code: unknown, data: unknown): 
 }
 
 /** The request, its session or its credentials were refused, so the list itself was never tried. */
-function isClientsFault({ call, exchange, modern, parsed }: Seen, error: unknown): boolean {
+function isClientsFault({ call, exchange, modern, parsed }: ObservedMessage, error: unknown): boolean {
   const code = dig(error, 'code');
   const meta = dig(call?.params, '_meta');
   return (
@@ -57,7 +57,7 @@ export const errorRules: Rule[] = [
     why: 'Hosts act on these codes without asking the user: they change the protocol version, declare a capability or fall back to initialize.',
     fix: 'Take your own codes from outside -32768 to -32000. Send each of the specification’s codes with its HTTP status and its data.',
     spec: specPage('basic#error-codes'),
-    watch: (report, scene) => ({
+    watch: (report, tracker) => ({
       response(seen) {
         const { message, method, modern, exchange, record } = seen;
         const error = errorOf(message);
@@ -72,7 +72,7 @@ export const errorRules: Rule[] = [
           });
         const missing = missingData(seen, code, dig(error, 'data'));
         if (missing) report(seen, `${subject} lacks ${missing}.`, { path: ['error'] });
-        const sent = scene.transport === 'http' ? exchange?.response?.status : undefined;
+        const sent = tracker.transport === 'http' ? exchange?.response?.status : undefined;
         if (modern && status && sent && sent !== status)
           report(seen, `${subject} came with HTTP ${sent}, but has to come with HTTP ${status}.`, {
             path: ['error', 'code'],
@@ -89,7 +89,7 @@ export const errorRules: Rule[] = [
     why: 'Hosts fetch each declared list as they connect. They then show none of its items, and some drop the server.',
     fix: 'Return the list, empty if need be, without depending on a back end that may be down. If there is no such list, do not declare the capability.',
     spec: specPage('server/tools#capabilities'),
-    watch(report, scene) {
+    watch(report, tracker) {
       const capabilities = new Map(
         Object.values(LISTS).map(({ method, capability }) => [method, capability]),
       );
@@ -98,7 +98,7 @@ export const errorRules: Rule[] = [
         response(seen) {
           const { method, message, call } = seen;
           const capability = capabilities.get(method);
-          if (!capability || !dig(scene.capabilities.server, capability)) return;
+          if (!capability || !dig(tracker.capabilities.server, capability)) return;
           const error = errorOf(message);
           if (error === undefined) return given.set(dig(message.value.result, 'nextCursor'), true);
           const cursor = dig(call?.params, 'cursor');

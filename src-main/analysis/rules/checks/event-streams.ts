@@ -3,7 +3,7 @@ import { headerValue } from '@shared/records';
 import { textOf } from '../../../recording/store/payload';
 import { Recent } from '../recent';
 import { quote, type Rule, specPage } from '../rule';
-import type { Exchange } from '../seen';
+import type { Exchange } from '../observed';
 
 const STREAMABLE = specPage('basic/transports/streamable-http');
 const SILENCE_MS = 750;
@@ -57,10 +57,10 @@ export const eventStreamRules: Rule[] = [
     why: 'The response can no longer come, so the call fails or hangs.',
     fix: 'Keep the stream open until the response is sent. Look for a crash, or a proxy’s read timeout; a comment line every few seconds keeps a quiet stream alive.',
     spec: STREAMABLE,
-    watch: (report, scene) => ({
+    watch: (report, tracker) => ({
       event(record, slot, exchange) {
         const call = exchange?.sent?.call;
-        if (record.type !== 'http-end' || record.by === 'client' || scene.transport !== 'http') return;
+        if (record.type !== 'http-end' || record.by === 'client' || tracker.transport !== 'http') return;
         if (call?.state !== 'open' || exchange?.response?.status !== 200) return;
         // A legacy server may close a stream that the client can resume.
         if (exchange.resumable && !call.claim) return;
@@ -82,10 +82,10 @@ export const eventStreamRules: Rule[] = [
     why: 'A host resumes a stream by its last event id alone, so it would be sent another stream’s messages.',
     fix: 'Make each event id unique in the session, such as the stream’s id and a counter.',
     spec: specPage('basic/transports#resumability-and-redelivery', '2025-11-25'),
-    watch(report, scene) {
+    watch(report, tracker) {
       const streams = new Recent<string, number>();
       const take = (id: string | undefined, slot: number, exchange?: Exchange): void => {
-        if (!id || !exchange || scene.transport !== 'http' || scene.crowded || exchange.sent?.call?.claim)
+        if (!id || !exchange || tracker.transport !== 'http' || tracker.crowded || exchange.sent?.call?.claim)
           return;
         // A resumed stream may repeat what its first part sent.
         if (headerValue(exchange.request.headers, 'last-event-id') !== undefined) return;

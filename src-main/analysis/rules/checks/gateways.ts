@@ -4,7 +4,7 @@ import { asString, dig } from '@shared/json/values';
 import { headerValue, type HttpResponseEntry, type OAuthEntry } from '@shared/records';
 import { refusedCapability } from '@shared/refused-capability';
 import { type Family, type Hooks, quote, specPage } from '../rule';
-import type { Spot } from '../seen';
+import type { Spot } from '../observed';
 
 const DISCOVERY = specPage('basic/authorization/authorization-server-discovery');
 const REGISTRATION = specPage('basic/authorization/client-registration');

@@ -2,8 +2,8 @@ import { challengeHeaderIn, refusesAccess } from '@shared/challenge-header';
 import { type HttpResponseEntry, headerValue, type WireRecord } from '@shared/records';
 import { isModern } from '@shared/revisions';
 import { type Family, type Hooks, quote, specPage } from '../rule';
-import type { Scene } from '../scene';
-import type { Exchange, Spot } from '../seen';
+import type { ConnectionTracker } from '../connection-tracker';
+import type { Exchange, Spot } from '../observed';
 import { eventStreamRules } from './event-streams';
 import { sessionRules } from './sessions';
 
@@ -11,7 +11,7 @@ const STREAMABLE = specPage('basic/transports/streamable-http');
 const LEGACY_STREAMABLE = specPage('basic/transports#streamable-http', '2025-11-25');
 
 /** A GET that resumes the stream of a POST is another matter. */
-const opensGetStream = ({ request }: Exchange, { transport }: Scene): boolean =>
+const opensGetStream = ({ request }: Exchange, { transport }: ConnectionTracker): boolean =>
   transport === 'http' &&
   request.method === 'GET' &&
   headerValue(request.headers, 'last-event-id') === undefined;
@@ -36,12 +36,12 @@ export const httpRules: Family = {
       why: 'A host picks its parser by that header, and refuses anything but application/json and text/event-stream.',
       fix: 'Respond to a request with application/json for one message, or text/event-stream for a stream.',
       spec: STREAMABLE,
-      watch: (report, scene) =>
+      watch: (report, tracker) =>
         onResponse(({ status, headers }, { request, sent }, spot) => {
           const type = headerValue(headers, 'content-type')?.split(';')[0]?.trim().toLowerCase();
-          const isStream = request.method === 'GET' && scene.revision !== undefined;
+          const isStream = request.method === 'GET' && tracker.revision !== undefined;
           const isCall =
-            scene.transport === 'http' && sent?.kind === 'request' && sent.method !== 'server/discover';
+            tracker.transport === 'http' && sent?.kind === 'request' && sent.method !== 'server/discover';
           if (status < 200 || status >= 300 || !(isStream || isCall)) return;
           if (type === 'text/event-stream' || (isCall && type === 'application/json')) return;
           report(
@@ -63,9 +63,9 @@ export const httpRules: Family = {
       why: 'A notification or response has to get 202 Accepted and no body. After any other success, a host may wait for a message or fail to parse one.',
       fix: 'Send 202 with an empty body.',
       spec: STREAMABLE,
-      watch: (report, scene) =>
+      watch: (report, tracker) =>
         onResponse(({ status, headers }, { sent }, spot) => {
-          if (scene.transport !== 'http' || !sent || sent.kind === 'request' || status < 200 || status >= 300)
+          if (tracker.transport !== 'http' || !sent || sent.kind === 'request' || status < 200 || status >= 300)
             return;
           const subject = `The POST of ${sent.kind === 'response' ? 'a response' : sent.method}`;
           if (status !== 202) report(spot, `${subject} got HTTP ${status}.`, { key: String(status) });
@@ -81,14 +81,14 @@ export const httpRules: Family = {
       why: 'Hosts take 405 to mean that there is no such stream. Any other status they report as an error, and some retry it for ever.',
       fix: 'Respond to GET on the MCP endpoint with text/event-stream, or with 405.',
       spec: LEGACY_STREAMABLE,
-      watch: (report, scene) =>
+      watch: (report, tracker) =>
         onResponse(({ status }, exchange, spot) => {
           // With a session, 400 and 404 may be about the session.
           const hasSession = headerValue(exchange.request.headers, 'mcp-session-id') !== undefined;
-          const isLegacy = scene.revision !== undefined && !isModern(scene.revision);
+          const isLegacy = tracker.revision !== undefined && !isModern(tracker.revision);
           if (
             isLegacy &&
-            opensGetStream(exchange, scene) &&
+            opensGetStream(exchange, tracker) &&
             (hasSession ? [500, 501] : [400, 404, 500, 501]).includes(status)
           )
             report(spot, `The GET for the server’s stream got HTTP ${status}.`);
@@ -101,9 +101,9 @@ export const httpRules: Family = {
       why: 'A host waits for the response on the request’s own POST, and may have no GET stream open.',
       fix: 'Send each response in the body or the stream of its POST.',
       spec: LEGACY_STREAMABLE,
-      watch: (report, scene) => ({
+      watch: (report, tracker) => ({
         response(seen) {
-          if (seen.from === 'server' && seen.exchange && opensGetStream(seen.exchange, scene))
+          if (seen.from === 'server' && seen.exchange && opensGetStream(seen.exchange, tracker))
             report(seen, `The response to ${seen.method || 'a request'} came on the GET stream.`, {
               key: '',
             });
@@ -117,9 +117,9 @@ export const httpRules: Family = {
       why: 'A server may respond with JSON or with a stream, and those built on the SDKs refuse such a request with 406.',
       fix: 'Send Accept: application/json, text/event-stream.',
       spec: STREAMABLE,
-      watch: (report, scene) => ({
+      watch: (report, tracker) => ({
         event(record, slot, exchange) {
-          if (record.type !== 'http-request' || !exchange?.sent || scene.transport !== 'http') return;
+          if (record.type !== 'http-request' || !exchange?.sent || tracker.transport !== 'http') return;
           const accept = headerValue(record.headers, 'accept')?.toLowerCase() ?? '';
           const missing = ['application/json', 'text/event-stream'].filter((type) => !accept.includes(type));
           if (missing.length > 0)

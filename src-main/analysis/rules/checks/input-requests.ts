@@ -4,14 +4,14 @@ import { asArray, asObject, asString, dig } from '@shared/json/values';
 import { needsInput } from '@shared/messages';
 import { Recent } from '../recent';
 import { type Hooks, quote, type Rule, specPage } from '../rule';
-import type { Seen } from '../seen';
+import type { ObservedMessage } from '../observed';
 
 /** Only as the end of a name, so that `password_length` passes. */
 const SENSITIVE_FIELD =
   /(pass(word|phrase)|(api|private|secret).?key|(access|auth|api|bearer|refresh).?token|client.?secret|card.?number|cv[vc])$/i;
 
 export interface InputRequest {
-  seen: Seen;
+  seen: ObservedMessage;
   method: string;
   params: unknown;
   /** Of the request, in its message. */
@@ -107,7 +107,7 @@ export const inputRequestRules: Rule[] = [
     watch(report) {
       /** By call, then by the requestState that it was given: whether input was requested with it. */
       const issued = new Recent<string, Recent<unknown, boolean>>(100);
-      const keyOf = ({ method, call }: Seen): string =>
+      const keyOf = ({ method, call }: ObservedMessage): string =>
         `${method} ${asString(dig(call?.params, 'name') ?? dig(call?.params, 'uri'))}`;
       return {
         response(seen) {

@@ -5,7 +5,7 @@ import { otherSide, type Side } from '@shared/records';
 import { flowAt, requestFor } from '../../../recording/flows/flows';
 import { Recent } from '../recent';
 import { type Family, specPage } from '../rule';
-import type { Call, Seen } from '../seen';
+import type { ObservedRequest, ObservedMessage } from '../observed';
 import { isSpread, linesOf } from '../stray-lines';
 import { envelopeRules } from './envelope';
 import { errorRules } from './errors';
@@ -14,9 +14,9 @@ const RESPONSES = specPage('basic#responses');
 /** A request that was open for less than this when the user left was not given a fair chance. */
 const FAIR_WAIT_MS = 10_000;
 
-const hasId = ({ message }: Seen): boolean => message.id !== undefined && message.id !== 'null';
+const hasId = ({ message }: ObservedMessage): boolean => message.id !== undefined && message.id !== 'null';
 /** A listener's request stays open by design, and a legacy server may ignore server/discover. */
-const isOwedResponse = ({ state, method }: Call): boolean =>
+const isOwedResponse = ({ state, method }: ObservedRequest): boolean =>
   state === 'open' && method !== 'subscriptions/listen' && method !== 'server/discover';
 
 export const jsonRpcRules: Family = {
@@ -30,12 +30,12 @@ export const jsonRpcRules: Family = {
       why: 'The id is all that ties a response to its request. The response is dropped, and the request waits until it times out.',
       fix: 'Copy the request’s id into the response, unchanged in value and type.',
       spec: RESPONSES,
-      watch(report, scene) {
+      watch(report, tracker) {
         /** A frame that was written by hand may hold several lines, each of which is a request to the server. */
         const inLines = new Recent<string | undefined, true>(1000);
         return {
           frame(frame) {
-            for (const line of scene.lineFramed ? linesOf(frame) : [])
+            for (const line of tracker.lineFramed ? linesOf(frame) : [])
               inLines.set(parseFrame(line).messages[0]?.id, true);
           },
           response(seen) {
@@ -46,14 +46,14 @@ export const jsonRpcRules: Family = {
               call ||
               !hasId(seen) ||
               inLines.get(id) ||
-              scene.answered[asker].get(id) ||
+              tracker.responded[asker].get(id) ||
               (exchange?.response?.status ?? 0) >= 400
             )
               return;
-            // The scene forgets the oldest of very many open requests, and the recording does not.
-            if (requestFor(scene.recording, record.seq)) return;
-            const twin = scene.open[asker].get(id.startsWith('"') ? id.slice(1, -1) : `"${id}"`);
-            const meant = twin ?? exchange?.sent?.call ?? scene.newestOpen(asker);
+            // The tracker forgets the oldest of very many open requests, and the recording does not.
+            if (requestFor(tracker.recording, record.seq)) return;
+            const twin = tracker.open[asker].get(id.startsWith('"') ? id.slice(1, -1) : `"${id}"`);
+            const meant = twin ?? exchange?.sent?.call ?? tracker.newestOpen(asker);
             const request = meant && `${meant.method} (#${meant.seq})`;
             const hint = twin
               ? `, but ${request} has id ${twin.id}: only the type differs.`
@@ -62,7 +62,7 @@ export const jsonRpcRules: Family = {
               path: ['id'],
               key: String(Boolean(twin)),
             });
-            scene.giveUp(twin);
+            tracker.abandon(twin);
           },
         };
       },
@@ -74,11 +74,11 @@ export const jsonRpcRules: Family = {
       why: 'A host keeps the first and reports the second as a response to nothing.',
       fix: 'Respond once. Look for a handler that both sends a result and returns one.',
       spec: RESPONSES,
-      watch: (report, scene) => ({
+      watch: (report, tracker) => ({
         response(seen) {
           const first =
-            !seen.call && hasId(seen) && scene.answered[otherSide(seen.from)].get(seen.message.id ?? '');
-          if (first && !scene.crowded)
+            !seen.call && hasId(seen) && tracker.responded[otherSide(seen.from)].get(seen.message.id ?? '');
+          if (first && !tracker.crowded)
             report(seen, `The ${seen.from} responded to ${first.method} (id ${first.id}) a second time.`, {
               path: ['id'],
               key: first.method,
@@ -93,13 +93,13 @@ export const jsonRpcRules: Family = {
       why: 'Two requests with one id cannot be told apart, so one may get the other’s response. Before 2026-07-28 an id may be used only once in a session.',
       fix: 'Number the requests with a counter.',
       spec: specPage('basic#requests'),
-      watch: (report, scene) => ({
+      watch: (report, tracker) => ({
         request(seen) {
           const { from, method, modern, message } = seen;
           const { id = '' } = message;
-          if (scene.crowded || !hasId(seen) || method === 'initialize') return;
-          const open = scene.open[from].get(id);
-          const answered = modern ? undefined : scene.answered[from].get(id);
+          if (tracker.crowded || !hasId(seen) || method === 'initialize') return;
+          const open = tracker.open[from].get(id);
+          const answered = modern ? undefined : tracker.responded[from].get(id);
           // What came before the handshake is no part of the session.
           const earlier = open?.state === 'open' ? open : answered?.claim ? undefined : answered;
           if (!earlier) return;
@@ -118,8 +118,8 @@ export const jsonRpcRules: Family = {
       why: 'The caller waits until it gives up, which takes most hosts 60 seconds.',
       fix: 'Respond to every request, with an error if need be. For long work, send progress notifications.',
       spec: RESPONSES,
-      watch(report, scene) {
-        const mild = (call: Call, how: string, key: string): void =>
+      watch(report, tracker) {
+        const mild = (call: ObservedRequest, how: string, key: string): void =>
           report(
             { slot: call.slot, from: otherSide(call.from) },
             `${call.method} (id ${call.id}) got no response${how}.`,
@@ -129,37 +129,37 @@ export const jsonRpcRules: Family = {
             },
           );
         /** To the server these were pieces of JSON, and no request. */
-        const spread = new WeakSet<Call>();
-        const timedOut = (call: Call | undefined, t: number): void => {
+        const spread = new WeakSet<ObservedRequest>();
+        const timedOut = (call: ObservedRequest | undefined, t: number): void => {
           if (call && isOwedResponse(call) && !spread.has(call))
             mild(call, ` within ${formatDuration(t - call.t)}`, 'timeout');
         };
         return {
-          request: (seen) => void (seen.call && scene.lineFramed && isSpread(seen) && spread.add(seen.call)),
+          request: (seen) => void (seen.call && tracker.lineFramed && isSpread(seen) && spread.add(seen.call)),
           notification(seen) {
-            const call = seen.method === 'notifications/cancelled' ? scene.cancelledBy(seen) : undefined;
-            if (call && flowAt(scene.recording, call.seq, Infinity)?.outcome === 'timeout') timedOut(call, seen.record.t);
+            const call = seen.method === 'notifications/cancelled' ? tracker.cancelledBy(seen) : undefined;
+            if (call && flowAt(tracker.recording, call.seq, Infinity)?.outcome === 'timeout') timedOut(call, seen.record.t);
           },
           event(record) {
             if (record.type === 'connection' && record.event === 'abandoned' && record.cause === 'timeout')
-              timedOut(scene.callAt(record.request), record.t);
+              timedOut(tracker.callAt(record.request), record.t);
             if (
               record.type === 'connection' &&
               record.event === 'failed' &&
               record.failure.stage === 'answer'
             )
-              for (const call of scene.open.client.values()) timedOut(call, record.t);
+              for (const call of tracker.open.client.values()) timedOut(call, record.t);
             else if (
               record.type === 'connection' &&
               (record.event === 'closed' || record.event === 'opening')
             )
-              for (const call of scene.open.client.values())
+              for (const call of tracker.open.client.values())
                 if (record.t - call.t > FAIR_WAIT_MS) timedOut(call, record.t);
             if (record.type !== 'process-exit') return;
             const how = record.signal ? `was ended by ${record.signal}` : `exited with code ${record.code}`;
-            for (const call of scene.open.client.values().filter(isOwedResponse)) {
+            for (const call of tracker.open.client.values().filter(isOwedResponse)) {
               // An exit that server/discover may have caused is checked once the second start has shown it.
-              if (!scene.revision && scene.triedModern) continue;
+              if (!tracker.revision && tracker.triedModern) continue;
               if (record.requested || record.code === 0) {
                 if (record.t - call.t > FAIR_WAIT_MS) timedOut(call, record.t);
               } else
@@ -174,7 +174,7 @@ export const jsonRpcRules: Family = {
           },
           runEnd(cause) {
             if (cause !== 'end-of-file') return;
-            for (const call of scene.openCalls().filter(isOwedResponse))
+            for (const call of tracker.openCalls().filter(isOwedResponse))
               mild(call, ' before the recording ends', 'end');
           },
         };
@@ -187,7 +187,7 @@ export const jsonRpcRules: Family = {
       why: 'A notification has no id and must get no response. Hosts reject the response as invalid, and some disconnect.',
       fix: 'Send nothing back for a message without an id, even if its method is unknown.',
       spec: specPage('basic#notifications'),
-      watch(report, scene) {
+      watch(report, tracker) {
         /** By side, its last notification, until it sends something that an error without an id may be about. */
         const last: Partial<Record<Side, string>> = {};
         return {
@@ -199,7 +199,7 @@ export const jsonRpcRules: Family = {
             const { from, exchange, message } = seen;
             if (hasId(seen) || seen.call || (exchange?.response?.status ?? 0) >= 400) return;
             const viaPost = exchange?.sent?.kind === 'notification' ? exchange.sent.method : undefined;
-            const notified = scene.transport === 'http' ? viaPost : last[otherSide(from)];
+            const notified = tracker.transport === 'http' ? viaPost : last[otherSide(from)];
             const code = dig(message.value.error, 'code');
             if (notified === undefined || code === -32700 || code === -32600) return;
             const what = message.value.error === undefined ? 'a result' : describeError(message.value.error);

@@ -2,7 +2,7 @@ import { dig, textsIn } from '@shared/json/values';
 import { describeError } from '@shared/messages';
 import { ERROR_CODES, isModern, isRevision, REVISIONS } from '@shared/revisions';
 import { type Family, quote, specPage } from '../rule';
-import type { Seen, Spot } from '../seen';
+import type { ObservedMessage, Spot } from '../observed';
 import { undeclaredCapability } from './capabilities';
 
 const LIFECYCLE = specPage('basic/lifecycle', '2025-11-25');
@@ -13,7 +13,7 @@ function eraRefusal({
   call,
   method,
   message,
-}: Seen): { text: string; fix: string; final: boolean } | undefined {
+}: ObservedMessage): { text: string; fix: string; final: boolean } | undefined {
   const { error } = message.value;
   const unsupported = dig(error, 'code') === ERROR_CODES.unsupportedVersion;
   const supported = textsIn(dig(error, 'data', 'supported'));
@@ -53,7 +53,7 @@ export const lifecycleRules: Family = {
       why: 'That notification ends the handshake. Strict servers refuse every request until it has come.',
       fix: 'Send notifications/initialized as soon as initialize has its response.',
       spec: LIFECYCLE,
-      watch(report, scene) {
+      watch(report, tracker) {
         let owed = false;
         return {
           response({ method, message }) {
@@ -68,7 +68,7 @@ export const lifecycleRules: Family = {
               !owed ||
               from !== 'client' ||
               modern ||
-              scene.crowded ||
+              tracker.crowded ||
               ['ping', 'initialize'].includes(method)
             )
               return;
@@ -88,7 +88,7 @@ export const lifecycleRules: Family = {
       why: 'Until then neither side knows what the other can do, and strict peers refuse the request.',
       fix: 'Begin with initialize and wait for its response. A server waits for notifications/initialized.',
       spec: LIFECYCLE,
-      watch(report, scene) {
+      watch(report, tracker) {
         let stage: 'none' | 'begun' | 'over' = 'none';
         return {
           notification({ method }) {
@@ -106,7 +106,7 @@ export const lifecycleRules: Family = {
                 });
             } else if (revision === undefined) {
               // A host may join an HTTP tap with a session from before it.
-              const mayHaveSession = scene.overHttp && scene.recording.header.source === 'tap';
+              const mayHaveSession = tracker.overHttp && tracker.recording.header.source === 'tap';
               if (stage === 'begun')
                 report(seen, `The client sent ${method} before initialize had its response.`, {
                   severity: 'warning',
@@ -129,7 +129,7 @@ export const lifecycleRules: Family = {
       why: 'Nothing else can work. Protocol versions up to 2025-11-25 open with initialize, and 2026-07-28 has no handshake at all.',
       fix: `Respond to initialize with the client’s protocol version or another published one: ${REVISIONS.filter((revision) => !isModern(revision)).join(', ')}.`,
       spec: specPage('basic/versioning'),
-      watch(report, scene) {
+      watch(report, tracker) {
         /** A refusal is no fault while the client may still try the other era. */
         let refused: { spot: Spot; text: string; fix: string } | undefined;
         let told = false;
@@ -167,10 +167,10 @@ export const lifecycleRules: Family = {
             }
             const isAuthorization = [401, 403].includes(exchange?.response?.status ?? 0);
             const refusal =
-              (scene.revision && !scene.crowded) || isAuthorization ? undefined : eraRefusal(seen);
+              (tracker.revision && !tracker.crowded) || isAuthorization ? undefined : eraRefusal(seen);
             if (!refusal) return;
             refused = { ...refusal, spot: { slot, from: 'client' } };
-            if (refusal.final && (method !== 'initialize' || !scene.triedModern)) tell();
+            if (refusal.final && (method !== 'initialize' || !tracker.triedModern)) tell();
           },
           event(record, slot) {
             if (record.type !== 'connection') return;

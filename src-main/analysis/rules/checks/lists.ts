@@ -4,7 +4,7 @@ import { asArray, asString, dig, isObject, type JsonObject } from '@shared/json/
 import { LISTS, type ListSpec } from '@shared/lists';
 import { NEWEST_LEGACY_REVISION } from '@shared/revisions';
 import { type Hooks, quote, type Rule, specPage } from '../rule';
-import type { Seen } from '../seen';
+import type { ObservedMessage } from '../observed';
 import { inspectSchema, type SchemaInspection } from '../shapes/json-schema';
 import { mapOf, object, oneOf, type Shape } from '../shapes/shape';
 import { uriTemplateProblem } from '../shapes/uri-template';
@@ -19,7 +19,7 @@ const notBoolean: Shape = (value, { fault }) => {
 const legacyProperties = object({}, { properties: mapOf(notBoolean) });
 
 export interface Page {
-  seen: Seen;
+  seen: ObservedMessage;
   list: ListSpec;
   items: unknown[];
   /** It is the response to a request without a cursor. */
@@ -46,7 +46,7 @@ export function eachPage(check: (page: Page) => void): Hooks {
 }
 
 export interface Item {
-  seen: Seen;
+  seen: ObservedMessage;
   list: ListSpec;
   item: JsonObject;
   path: JsonPath;
@@ -135,11 +135,11 @@ export const listRules: Rule[] = [
     why: 'Only one of them can be reached, and some model APIs refuse every request while two tools share a name.',
     fix: 'Rename one. If the same item comes twice, look at how the list is paged or registered.',
     spec: specPage('server/tools#tool-names'),
-    watch(report, scene) {
+    watch(report, tracker) {
       const known = new Map<ListSpec, { keys: Set<unknown>; cursors: Set<unknown> }>();
       return eachPage((page) => {
         const { seen, list, first } = page;
-        const pass = (!first && !scene.crowded && known.get(list)) || { keys: new Set(), cursors: new Set() };
+        const pass = (!first && !tracker.crowded && known.get(list)) || { keys: new Set(), cursors: new Set() };
         known.set(list, pass);
         // A page that is fetched again repeats its items by right.
         const cursor = dig(seen.call?.params, 'cursor');

@@ -2,8 +2,8 @@ import type { RuleInfo } from '@shared/findings';
 import { formatPath, type JsonPath } from '@shared/json/text';
 import { inspect, toolAt } from '../inspect-message';
 import { everyMessage, type Family, type Rule, specPage } from '../rule';
-import type { Scene } from '../scene';
-import type { Seen } from '../seen';
+import type { ConnectionTracker } from '../connection-tracker';
+import type { ObservedMessage } from '../observed';
 import { inputRequestRules } from './input-requests';
 import { listRules } from './lists';
 import { outputSchemaRule } from './output-schema';
@@ -18,16 +18,16 @@ interface Fault {
 }
 
 /** So that the rules on shapes share one walk through a message. */
-const faults = new WeakMap<Seen, Fault[]>();
+const faults = new WeakMap<ObservedMessage, Fault[]>();
 
-function faultsIn(seen: Seen, scene: Scene): Fault[] {
+function faultsIn(seen: ObservedMessage, tracker: ConnectionTracker): Fault[] {
   let found = faults.get(seen);
   if (found) return found;
   faults.set(seen, (found = []));
   const path: JsonPath = [];
   inspect(
     seen,
-    scene,
+    tracker,
     path,
     (problem, mild, rule = 'invalid-message') => void found.push({ rule, path: [...path], problem, mild }),
   );
@@ -35,13 +35,13 @@ function faultsIn(seen: Seen, scene: Scene): Fault[] {
 }
 
 /** A rule that reports the faults which the shapes put under its id. */
-const shapeRule = (info: RuleInfo, mildFix?: (seen: Seen) => string): Rule => ({
+const shapeRule = (info: RuleInfo, mildFix?: (seen: ObservedMessage) => string): Rule => ({
   ...info,
-  watch: (report, scene) =>
+  watch: (report, tracker) =>
     everyMessage((seen) => {
-      for (const { rule, path, problem, mild } of faultsIn(seen, scene)) {
+      for (const { rule, path, problem, mild } of faultsIn(seen, tracker)) {
         if (rule !== info.id) continue;
-        const tool = toolAt(seen, scene, path);
+        const tool = toolAt(seen, tracker, path);
         report(seen, `In ${seen.method}, ${formatPath(path)} ${problem}.`, {
           path,
           tool,

@@ -3,8 +3,8 @@ import { decodeHeaderValue, headerAnnotations, mirroredHeaders } from '@shared/m
 import { type HeaderList, headerValue } from '@shared/records';
 import { isRevision } from '@shared/revisions';
 import { quote, type Rule, specPage } from '../rule';
-import type { Scene } from '../scene';
-import type { Call } from '../seen';
+import type { ConnectionTracker } from '../connection-tracker';
+import type { ObservedRequest } from '../observed';
 
 const STREAMABLE = specPage('basic/transports/streamable-http');
 
@@ -14,12 +14,12 @@ function sameValue(name: string, sent: string, wanted: string): boolean {
 }
 
 function modernProblems(
-  { method, params }: Call,
+  { method, params }: ObservedRequest,
   headers: HeaderList,
-  scene: Scene,
+  tracker: ConnectionTracker,
 ): [header: string, problem: string][] {
   const schema =
-    method === 'tools/call' ? dig(scene.tools.get(dig(params, 'name')), 'inputSchema') : undefined;
+    method === 'tools/call' ? dig(tracker.tools.get(dig(params, 'name')), 'inputSchema') : undefined;
   const wanted = mirroredHeaders({ kind: 'request', method, value: { params }, path: [] }, '', schema);
   const wrong = Object.entries(wanted).flatMap(([name, value]): [string, string][] => {
     const sent = headerValue(headers, name);
@@ -49,18 +49,18 @@ export const mirroredHeaderRules: Rule[] = [
     why: 'Gateways route by these headers, so a server must refuse a request whose headers are missing or differ from its body (-32020).',
     fix: 'Send MCP-Protocol-Version. From 2026-07-28, also send Mcp-Method, Mcp-Name, and an Mcp-Param header for each argument marked x-mcp-header.',
     spec: STREAMABLE,
-    watch: (report, scene) => ({
+    watch: (report, tracker) => ({
       event(record, _slot, exchange) {
         const call = exchange?.sent?.call;
-        if (record.type !== 'http-request' || scene.transport !== 'http' || call?.state !== 'open') return;
+        if (record.type !== 'http-request' || tracker.transport !== 'http' || call?.state !== 'open') return;
         if (call.claim) {
-          for (const [key, problem] of modernProblems(call, record.headers, scene))
+          for (const [key, problem] of modernProblems(call, record.headers, tracker))
             report(call, problem, { key });
           return;
         }
         // The header came with 2025-06-18.
         const { revision, method } = call;
-        if (method === 'initialize' || scene.crowded || !isRevision(revision) || revision < '2025-06-18')
+        if (method === 'initialize' || tracker.crowded || !isRevision(revision) || revision < '2025-06-18')
           return;
         const sent = headerValue(record.headers, 'mcp-protocol-version');
         if (sent === undefined)

@@ -3,7 +3,7 @@ import { LISTS } from '@shared/lists';
 import { headerValue } from '@shared/records';
 import { isModern, META, TASKS_EXTENSION } from '@shared/revisions';
 import { type Family, quote, type Rule, specPage } from '../rule';
-import type { Seen, Spot } from '../seen';
+import type { ObservedMessage, Spot } from '../observed';
 import { eachPage } from './lists';
 import { mirroredHeaderRules } from './mirrored-headers';
 import { subscriptionRules } from './subscriptions';
@@ -50,7 +50,7 @@ const DEPRECATED = new Map([
 ]);
 
 /** Whether both sides declare an extension whose result types Wirelens does not know. */
-function sharesOtherExtension({ call }: Seen, serverCapabilities: unknown): boolean {
+function sharesOtherExtension({ call }: ObservedMessage, serverCapabilities: unknown): boolean {
   const offered = asObject(dig(call?.params, '_meta', META.clientCapabilities, 'extensions')) ?? {};
   return Object.keys(offered).some(
     (id) => id !== TASKS_EXTENSION && dig(serverCapabilities, 'extensions', id),
@@ -64,15 +64,15 @@ const removedFeature: Rule = {
   why: 'That protocol version is stateless: it has no handshake, no session and no requests from the server. A peer that speaks it refuses or ignores them.',
   fix: 'Use what replaces the feature. The finding names it.',
   spec: specPage('changelog'),
-  watch(report, scene) {
+  watch(report, tracker) {
     /** A client may discover, and then choose the handshake after all. */
     let committed = false;
-    const check = (seen: Seen): void => {
+    const check = (seen: ObservedMessage): void => {
       const { from, method, modern, message, call } = seen;
       if (!modern) return;
       if (call?.claim && method !== 'server/discover') committed = true;
       const opens = method.includes('initialize');
-      if (opens && (!committed || scene.crowded)) return;
+      if (opens && (!committed || tracker.crowded)) return;
       const asks = from === 'server' && message.kind === 'request';
       const fix = asks && method !== 'ping' ? REPLACEMENTS.asking : REMOVED_METHODS.get(method);
       const removed = asks ? 'has no requests from the server' : 'has removed it';
@@ -96,7 +96,7 @@ const removedFeature: Rule = {
           committed = isModern(record.protocolVersion);
         const call = exchange?.sent?.call;
         const modern =
-          isModern(scene.revision) && (!scene.crowded || call?.claim) && call?.method !== 'initialize';
+          isModern(tracker.revision) && (!tracker.crowded || call?.claim) && call?.method !== 'initialize';
         if (!modern || !exchange || (record.type !== 'http-request' && record.type !== 'http-response'))
           return;
         const from = record.type === 'http-request' ? 'client' : 'server';
@@ -196,7 +196,7 @@ export const modernRules: Family = {
       why: 'The field tells a client whether the result is final or asks for input.',
       fix: 'Add "resultType": "complete" to every final result.',
       spec: specPage('basic#resulttype'),
-      watch: (report, scene) => ({
+      watch: (report, tracker) => ({
         response(seen) {
           const { result } = seen.message.value;
           if (
@@ -220,7 +220,7 @@ export const modernRules: Family = {
               `${seen.method} has the resultType ${quote(result.resultType)}, which clients refuse unless an extension defines it.`,
               {
                 path,
-                severity: sharesOtherExtension(seen, scene.capabilities.server) ? 'warning' : undefined,
+                severity: sharesOtherExtension(seen, tracker.capabilities.server) ? 'warning' : undefined,
               },
             );
         },

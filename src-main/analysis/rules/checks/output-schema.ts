@@ -3,7 +3,7 @@ import { asArray, dig, isObject } from '@shared/json/values';
 import type { Recording } from '../../../recording/store/recording';
 import { mayLoseDigits } from '../../schema/exact-numbers';
 import { quote, type Report, type Rule, specPage } from '../rule';
-import type { Seen, Spot } from '../seen';
+import type { ObservedMessage, Spot } from '../observed';
 import { toolResultIn } from '../tool-result';
 
 const PROBLEMS_PER_RESULT = 5;
@@ -64,7 +64,7 @@ async function checkResult(
   }
 }
 
-function keepExactSchemas({ parsed: { json }, message }: Seen, exact: WeakMap<object, string>): void {
+function keepExactSchemas({ parsed: { json }, message }: ObservedMessage, exact: WeakMap<object, string>): void {
   const tools = asArray(dig(message.value.result, 'tools'));
   if (!json?.includes('"outputSchema"') || tools.length === 0 || !mayLoseDigits(json)) return;
   const list = spanAt(json, [...message.path, 'result', 'tools']);
@@ -82,7 +82,7 @@ export const outputSchemaRule: Rule = {
   why: 'Hosts validate it, and give the model an error in place of the result.',
   fix: 'Return structuredContent that fits the schema, or change the schema. For a failure, set "isError": true.',
   spec: specPage('server/tools#output-schema'),
-  watch(report, scene) {
+  watch(report, tracker) {
     let backlog: Waiting[] = [];
     let working: Promise<void> | undefined;
     const work = async (): Promise<void> => {
@@ -90,20 +90,20 @@ export const outputSchemaRule: Rule = {
         const batch = backlog;
         backlog = [];
         for (const waiting of batch) {
-          if (scene.stopped) break;
+          if (tracker.stopped) break;
           // Reading fails only once the recording is closed, when nobody waits for the verdict.
-          await checkResult(waiting, scene.recording, report).catch(() => {});
+          await checkResult(waiting, tracker.recording, report).catch(() => {});
         }
       }
       working = undefined;
     };
     const exact = new WeakMap<object, string>();
-    const check = (seen: Seen): void => {
+    const check = (seen: ObservedMessage): void => {
       if (seen.method === 'tools/list') return keepExactSchemas(seen, exact);
-      const found = toolResultIn(seen, scene);
+      const found = toolResultIn(seen, tracker);
       if (!found) return;
       const { tool, result, path } = found;
-      const schema = dig(scene.tools.get(tool), 'outputSchema');
+      const schema = dig(tracker.tools.get(tool), 'outputSchema');
       if (!isObject(schema) || result.isError === true) return;
       if (result.structuredContent === undefined) {
         // Before 2025-06-18 there was no structured output to ask for.

@@ -4,7 +4,7 @@ import { dig } from '@shared/json/values';
 import { LISTS } from '@shared/lists';
 import { isModern } from '@shared/revisions';
 import { type Family, specPage } from '../rule';
-import type { Spot } from '../seen';
+import type { Spot } from '../observed';
 import { eachPage } from './lists';
 import { PROBE, probeRequestRules } from './probe-requests';
 
@@ -52,9 +52,9 @@ export const probeRules: Family = {
       fix: 'Exit when stdin ends. Look for a timer, a connection pool or a listener that keeps the process alive.',
       spec: specPage('basic/transports/stdio#shutdown'),
       seesProbes: true,
-      watch: (report, scene) => ({
+      watch: (report, tracker) => ({
         event(record, slot) {
-          const { probe } = scene;
+          const { probe } = tracker;
           // A timer may fire a moment early by the recording's clock.
           if (
             record.type === 'process-exit' &&
@@ -75,17 +75,17 @@ export const probeRules: Family = {
       why: 'Hosts that know 2026-07-28 send it first, to learn the server’s era. With this server they fail, or have to start it twice.',
       fix: 'Respond to an unknown request with the error -32601 and keep running, before initialize too. A newer SDK usually does.',
       spec: specPage('basic/transports/stdio#backward-compatibility'),
-      watch(report, scene) {
+      watch(report, tracker) {
         /** The exit may have had another cause, until a run without server/discover has worked. */
         let suspect: Spot | undefined;
         return {
           event(record, slot) {
             if (record.type === 'process-exit' && !record.requested)
-              suspect = scene.triedModern && !scene.revision ? { slot, from: 'server' } : undefined;
+              suspect = tracker.triedModern && !tracker.revision ? { slot, from: 'server' } : undefined;
           },
           response({ method, message }) {
             if (method !== 'initialize' || message.value.result === undefined) return;
-            if (suspect && !scene.triedModern)
+            if (suspect && !tracker.triedModern)
               report(
                 suspect,
                 'The server exited after server/discover, and worked when it was started again without it.',

@@ -3,15 +3,15 @@ import { taskIn } from '@shared/messages';
 import { otherSide, type Side } from '@shared/records';
 import { Recent } from '../recent';
 import { quote, type Rule, specPage } from '../rule';
-import type { Call, Seen } from '../seen';
+import type { ObservedRequest, ObservedMessage } from '../observed';
 import { isTerminal, taskStateIn } from './tasks';
 
 const PROGRESS = specPage('basic/patterns/progress');
 
-const tokenOf = (call?: Call): unknown => dig(call?.params, '_meta', 'progressToken');
+const tokenOf = (call?: ObservedRequest): unknown => dig(call?.params, '_meta', 'progressToken');
 
 interface Progress {
-  call: Call;
+  call: ObservedRequest;
   last?: number;
   /** Its call became a task, whose progress goes on under the same token. */
   lasting?: boolean;
@@ -20,16 +20,16 @@ interface Progress {
 /** A rule on progress notifications. `check` gets the state of the token, if a request gave it. */
 function progressWatch(
   check: (
-    seen: Seen,
+    seen: ObservedMessage,
     token: unknown,
     progress: Progress | undefined,
     report: Parameters<Rule['watch']>[0],
   ) => void,
 ): Rule['watch'] {
-  return (report, scene) => {
+  return (report, tracker) => {
     const tokens: Record<Side, Recent<unknown, Progress>> = { client: new Recent(), server: new Recent() };
     const ofTasks = new Recent<unknown, Progress>();
-    const noteTaskEnd = (seen: Seen): void => {
+    const noteTaskEnd = (seen: ObservedMessage): void => {
       const task = taskStateIn(seen);
       const progress = isTerminal(dig(task, 'status')) && ofTasks.get(dig(task, 'taskId'));
       if (progress) progress.lasting = false;
@@ -53,7 +53,7 @@ function progressWatch(
         // Hosts that share a tap may use the same token.
         if (
           token !== undefined &&
-          !(scene.crowded && progress && progress.call !== seen.exchange?.sent?.call)
+          !(tracker.crowded && progress && progress.call !== seen.exchange?.sent?.call)
         )
           check(seen, token, progress, report);
       },
@@ -99,7 +99,7 @@ export const progressRules: Rule[] = [
       const { call, lasting } = progress;
       // On another HTTP stream, progress may be overtaken by the response.
       const mayBeLate = seen.exchange !== undefined && seen.exchange.sent?.call !== call;
-      if (call.state === 'answered' && !lasting && !mayBeLate)
+      if (call.state === 'responded' && !lasting && !mayBeLate)
         report(
           seen,
           `The ${seen.from} sent progress for ${call.method} after its ${lasting === false ? 'task had ended' : 'response'}.`,
@@ -116,13 +116,13 @@ export const progressRules: Rule[] = [
     why: 'The token is all that ties progress to its request.',
     fix: 'Use the request’s id as its token.',
     spec: PROGRESS,
-    watch(report, scene) {
-      const holders: Record<Side, Recent<unknown, Call>> = { client: new Recent(), server: new Recent() };
+    watch(report, tracker) {
+      const holders: Record<Side, Recent<unknown, ObservedRequest>> = { client: new Recent(), server: new Recent() };
       return {
         request(seen) {
           const { from, call, method } = seen;
           const token = tokenOf(call);
-          if (!call || token === undefined || scene.crowded) return;
+          if (!call || token === undefined || tracker.crowded) return;
           const holder = holders[from].get(token);
           if (holder?.state === 'open')
             report(

@@ -4,7 +4,7 @@ import { describeError, errorOf } from '@shared/messages';
 import type { Severity } from '@shared/findings';
 import type { ProbeName } from '@shared/records';
 import type { Rule } from '../rule';
-import type { Call, Spot } from '../seen';
+import type { ObservedRequest, Spot } from '../observed';
 
 /** All that came back for a probe's request. */
 export interface ProbeResponse {
@@ -25,7 +25,7 @@ export interface Expectation {
 export interface ProbeRequest {
   /** Opens the finding's sentence. */
   subject: string;
-  expects(call: Call, overHttp: boolean): Expectation;
+  expects(call: ObservedRequest, overHttp: boolean): Expectation;
 }
 
 /** These come from what stands in front of a server, and say nothing about the probe. */
@@ -46,8 +46,8 @@ function describe({ status, result, error }: ProbeResponse): string {
 
 /** Reports anything but the expected response, silence and an exit included, so that no finding means a pass. */
 export function watchProbes(requests: Partial<Record<ProbeName, ProbeRequest>>): Rule['watch'] {
-  return (report, scene) => {
-    let open: { call: Call; subject: string; expectation: Expectation; status?: number } | undefined;
+  return (report, tracker) => {
+    let open: { call: ObservedRequest; subject: string; expectation: Expectation; status?: number } | undefined;
     const fail = (spot: Spot, what: string, severity?: Severity): void =>
       open &&
       report(spot, `${open.subject} ${what}. It has to get ${open.expectation.wanted}.`, { severity });
@@ -59,12 +59,12 @@ export function watchProbes(requests: Partial<Record<ProbeName, ProbeRequest>>):
     };
     return {
       request({ from, call }) {
-        const request = from === 'client' && scene.probe && requests[scene.probe.name];
+        const request = from === 'client' && tracker.probe && requests[tracker.probe.name];
         if (request && call)
           open = {
             call,
             subject: request.subject,
-            expectation: request.expects(call, scene.transport === 'http'),
+            expectation: request.expects(call, tracker.transport === 'http'),
           };
       },
       response(seen) {

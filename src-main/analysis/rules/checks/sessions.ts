@@ -4,7 +4,7 @@ import { type HeaderList, headerValue } from '@shared/records';
 import { textOf } from '../../../recording/store/payload';
 import { Recent } from '../recent';
 import { type Hooks, quote, type Rule, specPage } from '../rule';
-import type { Exchange } from '../seen';
+import type { Exchange } from '../observed';
 
 const SESSIONS = specPage('basic/transports#session-management', '2025-11-25');
 
@@ -52,7 +52,7 @@ const sessionLost: Rule = {
   why: 'The request fails, and whatever the session held is gone. Many hosts stay stuck until they are restarted.',
   fix: 'After a restart or an expiry, send 404 so that the host opens a new session. Better, keep no state in sessions.',
   spec: SESSIONS,
-  watch(report, scene) {
+  watch(report, tracker) {
     const sessions = new Recent<string, 'issued' | 'used'>(1000);
     /** By session, the `seq` of the client's DELETE. */
     const deleted = new Recent<string, number>(1000);
@@ -123,7 +123,7 @@ const sessionLost: Rule = {
           !exchange.sent.call?.claim &&
           stateless &&
           !sessions.get(id) &&
-          scene.revision
+          tracker.revision
         )
           report(
             { slot, from: 'client' },

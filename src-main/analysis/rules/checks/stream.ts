@@ -89,12 +89,12 @@ export const streamRules: Family = {
       why: 'The line as a whole is not JSON, so a host drops it with the message inside, and waits until it times out.',
       fix: 'Write logs to stderr, and end each message with a newline.',
       spec: STDIO,
-      watch(report, scene) {
-        const advice = loggingAdvice(scene.recording.header.server);
+      watch(report, tracker) {
+        const advice = loggingAdvice(tracker.recording.header.server);
         return {
           frame(frame) {
             const { prefix } = frame.parsed;
-            if (prefix === undefined || prefix === BOM || !scene.lineFramed) return;
+            if (prefix === undefined || prefix === BOM || !tracker.lineFramed) return;
             // Whole messages on lines of their own are as they should be.
             if (prefix.endsWith('\n') && linesOf(frame).every((line) => !parseFrame(line).problem)) return;
             if (prefix.includes('"jsonrpc"') && tryParse(prefix) !== undefined)
@@ -118,9 +118,9 @@ export const streamRules: Family = {
       why: 'A newline ends a message, so a host sees pieces that are not JSON, and never the message.',
       fix: 'Write the JSON without indentation, with one newline after it.',
       spec: STDIO,
-      watch: (report, scene) => ({
+      watch: (report, tracker) => ({
         frame(frame) {
-          if (scene.lineFramed && isSpread(frame))
+          if (tracker.lineFramed && isSpread(frame))
             report(frame, `The client spread one message over ${linesOf(frame).length} lines.`, { key: '' });
         },
         stray({ kind, from, lines, id }) {
@@ -130,7 +130,7 @@ export const streamRules: Family = {
             key: '',
             also,
           });
-          if (from === 'server') scene.giveUp(scene.open.client.get(id ?? ''));
+          if (from === 'server') tracker.abandon(tracker.open.client.get(id ?? ''));
         },
       }),
     },
@@ -141,14 +141,14 @@ export const streamRules: Family = {
       why: 'A host reads up to the next newline, so it goes on waiting for a message that has already come.',
       fix: 'Write a newline after each message, then flush.',
       spec: STDIO,
-      watch(report, scene) {
+      watch(report, tracker) {
         let countsBytes = false;
         return {
           stray: ({ kind }) => void (countsBytes ||= kind === 'header'),
           frame(frame) {
             if (
               frame.record.unterminated &&
-              scene.lineFramed &&
+              tracker.lineFramed &&
               frame.parsed.messages.length > 0 &&
               !countsBytes
             )

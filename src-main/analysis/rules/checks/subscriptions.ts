@@ -49,7 +49,7 @@ export const subscriptionRules: Rule[] = [
     why: 'From 2026-07-28 notices come only on a subscriptions/listen stream, after its acknowledgement and tagged with its id. A client drops any other.',
     fix: `Send ${ACKNOWLEDGED} first, then only what the filter asks for, each with "${META.subscriptionId}" in its _meta.`,
     spec: specPage('basic/patterns/subscriptions'),
-    watch(report, scene) {
+    watch(report, tracker) {
       const listeners = new Recent<unknown, { filter: unknown; acknowledged: boolean }>(1000);
       return {
         request({ method, message, call }) {
@@ -75,7 +75,7 @@ export const subscriptionRules: Rule[] = [
               { path, key: method },
             );
           if (!field) return void (listener.acknowledged = true);
-          if (scene.crowded) return;
+          if (tracker.crowded) return;
           const wanted = dig(listener.filter, field);
           if (!listener.acknowledged)
             report(seen, `${method} came before its subscription was acknowledged.`);

@@ -4,7 +4,7 @@ import { describeError, errorOf, taskIn } from '@shared/messages';
 import { ERROR_CODES, META } from '@shared/revisions';
 import { Recent } from '../recent';
 import { quote, type Rule, specPage } from '../rule';
-import type { Call, Seen } from '../seen';
+import type { ObservedRequest, ObservedMessage } from '../observed';
 
 const TASKS = specPage('basic/utilities/tasks', '2025-11-25');
 
@@ -12,13 +12,13 @@ export const isTerminal = (status: unknown): boolean =>
   status === 'completed' || status === 'failed' || status === 'cancelled';
 
 /** The task whose state a message reports. */
-export function taskStateIn({ method, message: { kind, value } }: Seen): unknown {
+export function taskStateIn({ method, message: { kind, value } }: ObservedMessage): unknown {
   if (kind === 'notification') return method.startsWith('notifications/tasks') ? value.params : undefined;
   return method === 'tasks/get' || method === 'tasks/cancel' ? value.result : undefined;
 }
 
 /** The MUSTs of 2025-11-25 for one response. `ended` is the task's terminal status, if it had one when the request was sent. */
-function responseProblem({ method, message, call }: Seen, ended?: string): string | undefined {
+function responseProblem({ method, message, call }: ObservedMessage, ended?: string): string | undefined {
   const { result } = message.value;
   const error = errorOf(message);
   const related = dig(result, '_meta', META.relatedTask, 'taskId');
@@ -40,10 +40,10 @@ export const taskRules: Rule[] = [
     why: 'A host stops polling at the first terminal status, and finds a task’s result by its id alone.',
     fix: 'Give each task a new id, start it as "working", and never change a terminal status.',
     spec: TASKS,
-    watch(report, scene) {
+    watch(report, tracker) {
       const tasks = new Recent<string, { ended?: string; endedAt: number }>();
-      const keyOf = ({ from }: Seen, holder: unknown): string => `${from} ${asString(dig(holder, 'taskId'))}`;
-      const checkState = (seen: Seen, sentAt: number): void => {
+      const keyOf = ({ from }: ObservedMessage, holder: unknown): string => `${from} ${asString(dig(holder, 'taskId'))}`;
+      const checkState = (seen: ObservedMessage, sentAt: number): void => {
         const state = taskStateIn(seen);
         const task = state === undefined ? undefined : tasks.get(keyOf(seen, state));
         const status = asString(dig(state, 'status'));
@@ -61,7 +61,7 @@ export const taskRules: Rule[] = [
           if (!call) return;
           const created = method.startsWith('tasks/') ? undefined : taskIn(message.value.result);
           if (created) {
-            if (tasks.get(keyOf(seen, created)) && !scene.crowded)
+            if (tasks.get(keyOf(seen, created)) && !tracker.crowded)
               report(seen, `The task id ${quote(created.taskId)} was given before.`, { key: '' });
             // A task that ends at once may have done so before its first response is written.
             if (revision === '2025-11-25' && created.status !== 'working')
@@ -88,13 +88,13 @@ export const taskRules: Rule[] = [
     why: 'Under 2025-11-25 a tool says whether it must, may or must not run as a task, and the other side relies on it.',
     fix: 'Send "task" only to a tool whose execution.taskSupport is "optional" or "required", and always to the latter. A server refuses other calls with -32601.',
     spec: TASKS,
-    watch: (report, scene) => ({
+    watch: (report, tracker) => ({
       response(seen) {
         const { call, method, revision, message } = seen;
         if (!call || method !== 'tools/call' || revision !== '2025-11-25') return;
         const tool = asString(dig(call.params, 'name'));
-        const definition = scene.tools.get(tool);
-        if (!definition || !dig(scene.capabilities.server, 'tasks', 'requests', 'tools', 'call')) return;
+        const definition = tracker.tools.get(tool);
+        if (!definition || !dig(tracker.capabilities.server, 'tasks', 'requests', 'tools', 'call')) return;
         const support = dig(definition, 'execution', 'taskSupport') ?? 'forbidden';
         const asTask = dig(call.params, 'task') !== undefined;
         if (support !== (asTask ? 'forbidden' : 'required')) return;
@@ -116,17 +116,17 @@ export const taskRules: Rule[] = [
     why: 'The other side ignores it and the work goes on, or it drops a request that is still wanted.',
     fix: 'Cancel only your own open requests, never initialize, and a task with tasks/cancel. From 2026-07-28 a server cancels only subscriptions/listen.',
     spec: specPage('basic/patterns/cancellation'),
-    watch(report, scene) {
-      const becameTasks = new WeakSet<Call>();
-      function problemOf({ from, modern, message }: Seen): string | undefined {
+    watch(report, tracker) {
+      const becameTasks = new WeakSet<ObservedRequest>();
+      function problemOf({ from, modern, message }: ObservedMessage): string | undefined {
         const id = dig(message.value, 'params', 'requestId');
         if (typeof id !== 'string' && !Number.isSafeInteger(id)) return undefined;
         const sender = modern ? 'client' : from;
         const call =
-          scene.open[sender].get(JSON.stringify(id)) ?? scene.answered[sender].get(JSON.stringify(id));
+          tracker.open[sender].get(JSON.stringify(id)) ?? tracker.responded[sender].get(JSON.stringify(id));
         // A host may join an HTTP tap with requests from before it.
         if (!call)
-          return scene.revision ? `the id ${quote(id)}, which no request of the ${sender} has` : undefined;
+          return tracker.revision ? `the id ${quote(id)}, which no request of the ${sender} has` : undefined;
         if (modern && from === 'server')
           return call.method === 'subscriptions/listen'
             ? undefined
@@ -137,7 +137,7 @@ export const taskRules: Rule[] = [
       return {
         response: ({ call, message }) => void (call && taskIn(message.value.result) && becameTasks.add(call)),
         notification(seen) {
-          const problem = seen.method === 'notifications/cancelled' && !scene.crowded && problemOf(seen);
+          const problem = seen.method === 'notifications/cancelled' && !tracker.crowded && problemOf(seen);
           if (problem)
             report(seen, `The ${seen.from} sent notifications/cancelled for ${problem}.`, {
               path: ['params', 'requestId'],

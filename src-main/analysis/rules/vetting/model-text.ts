@@ -3,14 +3,14 @@ import { formatPath, type JsonPath } from '@shared/json/text';
 import { asString, dig, type JsonObject } from '@shared/json/values';
 import { eachPage, itemsOf } from '../checks/lists';
 import { type Hooks, quote } from '../rule';
-import type { Seen } from '../seen';
+import type { ObservedMessage } from '../observed';
 import { eachString } from '../strings';
 
 /** Only the host reads these. */
 const NOT_FOR_THE_MODEL = new Set(['icons', '_meta']);
 
 export interface ModelText {
-  seen: Seen;
+  seen: ObservedMessage;
   /** It leads to the text only during the visit. */
   path: JsonPath;
   tool?: string;
@@ -18,7 +18,7 @@ export interface ModelText {
   label(): string;
 }
 
-export function instructionsIn({ from, method, message }: Seen): string | undefined {
+export function instructionsIn({ from, method, message }: ObservedMessage): string | undefined {
   const introduces = from === 'server' && (method === 'initialize' || method === 'server/discover');
   return introduces ? asString(dig(message.value.result, 'instructions')) : undefined;
 }

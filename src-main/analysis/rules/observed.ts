@@ -10,12 +10,12 @@ export interface Spot {
   message?: Message;
 }
 
-export interface SeenFrame extends Spot {
+export interface ObservedFrame extends Spot {
   record: WireRecord<FrameEntry>;
   parsed: ParsedFrame;
 }
 
-export interface Seen extends SeenFrame {
+export interface ObservedMessage extends ObservedFrame {
   message: Message;
   /** The message's own, or for a response its request's. Empty if there is none. */
   method: string;
@@ -23,13 +23,13 @@ export interface Seen extends SeenFrame {
   revision?: string;
   modern: boolean;
   /** The request that it is or responds to. */
-  call?: Call;
+  call?: ObservedRequest;
   /** The HTTP exchange whose response carried it. */
   exchange?: Exchange;
 }
 
 /** What the rules keep about a request. Its response and its outcome are its flow's to decide. */
-export interface Call extends Spot {
+export interface ObservedRequest extends Spot {
   seq: number;
   id: string;
   method: string;
@@ -48,7 +48,7 @@ export interface Exchange {
   slot: number;
   request: WireRecord<HttpRequestEntry>;
   /** The frame that is its body. */
-  sent?: Spot & { kind: Message['kind']; method: string; call?: Call };
+  sent?: Spot & { kind: Message['kind']; method: string; call?: ObservedRequest };
   response?: { slot: number; status: number; headers: HeaderList };
   /** Its stream gave an event id, so it can be resumed. */
   resumable?: boolean;

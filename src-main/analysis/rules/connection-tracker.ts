@@ -8,11 +8,11 @@ import { isLineFramed, isOverHttp, type TransportKind } from '@shared/transport-
 import { flowAt, requestFor } from '../../recording/flows/flows';
 import type { Recording } from '../../recording/store/recording';
 import { Recent } from './recent';
-import type { Call, Exchange, Seen, SeenFrame } from './seen';
+import type { ObservedRequest, Exchange, ObservedMessage, ObservedFrame } from './observed';
 
 const MOST_WAITING = 20_000;
 
-export class Scene {
+export class ConnectionTracker {
   transport: TransportKind;
   revision?: string;
   /** Undefined until that side has declared them. */
@@ -32,9 +32,9 @@ export class Scene {
   readonly tools = new Map<unknown, unknown>();
   /** The tool that each task runs, by the task's id. */
   readonly taskTools = new Recent<unknown, string | undefined>();
-  readonly open: Record<Side, Recent<string, Call>> = { client: new Recent(), server: new Recent() };
-  readonly answered: Record<Side, Recent<string, Call>> = { client: new Recent(), server: new Recent() };
-  private waiting: Record<Side, Call[]> = { client: [], server: [] };
+  readonly open: Record<Side, Recent<string, ObservedRequest>> = { client: new Recent(), server: new Recent() };
+  readonly responded: Record<Side, Recent<string, ObservedRequest>> = { client: new Recent(), server: new Recent() };
+  private waiting: Record<Side, ObservedRequest[]> = { client: [], server: [] };
   private handshakeRevision?: string;
   /** A bridge may serve HTTP to its hosts while its server is on stdio. */
   private sawHttp = false;
@@ -58,14 +58,14 @@ export class Scene {
     return (this.overHttp || this.sawHttp) && ['tap', 'mock'].includes(this.recording.header.source);
   }
 
-  openCalls(): Call[] {
+  openCalls(): ObservedRequest[] {
     return [...this.open.client.values(), ...this.open.server.values()];
   }
 
   /** Puts a message in its context, and changes nothing. */
-  place({ slot, from, record, parsed }: SeenFrame, message: Message): Seen {
+  place({ slot, from, record, parsed }: ObservedFrame, message: Message): ObservedMessage {
     const exchange = record.http === undefined ? undefined : this.exchanges.get(record.http);
-    let call: Call | undefined;
+    let call: ObservedRequest | undefined;
     let revision = exchange?.sent?.call?.revision ?? this.revision;
     if (message.kind === 'request') {
       call = this.newCall({ slot, from, record, parsed }, message, revision);
@@ -89,7 +89,7 @@ export class Scene {
     };
   }
 
-  takeMessage(seen: Seen): void {
+  takeMessage(seen: ObservedMessage): void {
     const { slot, from, record, message, method, call, exchange } = seen;
     if (exchange && record.sse?.id) exchange.resumable = true;
     if (from === 'client' && this.overHttp && (message.kind === 'request' || !this.sent.get(record.seq)))
@@ -100,7 +100,7 @@ export class Scene {
         method,
         call: message.method ? call : undefined,
       });
-    if (method === 'notifications/cancelled') this.giveUp(this.cancelledBy(seen));
+    if (method === 'notifications/cancelled') this.abandon(this.cancelledBy(seen));
     if (!call) return;
     if (message.kind === 'response') return this.takeResponse(seen, call);
     this.open[from].set(call.id, call);
@@ -110,18 +110,18 @@ export class Scene {
     if (this.sharable && (call.claim || (method === 'initialize' && this.revision))) this.crowded = true;
   }
 
-  cancelledBy({ from, message }: Seen): Call | undefined {
+  cancelledBy({ from, message }: ObservedMessage): ObservedRequest | undefined {
     const id = dig(message.value, 'params', 'requestId');
     return typeof id === 'object' ? undefined : this.open[from].get(JSON.stringify(id));
   }
 
   /** The open request whose frame has this `seq`. */
-  callAt(seq: number): Call | undefined {
+  callAt(seq: number): ObservedRequest | undefined {
     return this.open.client.get(flowAt(this.recording, seq)?.id ?? '');
   }
 
   /** The newest request that still waits for its response, leaving out subscriptions. */
-  newestOpen(from: Side): Call | undefined {
+  newestOpen(from: Side): ObservedRequest | undefined {
     const waiting = this.waiting[from];
     while (waiting.length > 0 && waiting.at(-1)?.state !== 'open') waiting.pop();
     return waiting.at(-1);
@@ -147,10 +147,10 @@ export class Scene {
   }
 
   takeEvent(record: WireRecord, slot: number, exchange?: Exchange): void {
-    if (record.type === 'http-end' && record.by === 'client') this.giveUp(exchange?.sent?.call);
+    if (record.type === 'http-end' && record.by === 'client') this.abandon(exchange?.sent?.call);
     if (record.type !== 'connection') return;
     if ('transport' in record && record.transport) this.transport = record.transport;
-    if (record.event === 'abandoned') this.giveUp(this.callAt(record.request));
+    if (record.event === 'abandoned') this.abandon(this.callAt(record.request));
     else if (record.event === 'probe') this.probe = { name: record.probe, t: record.t };
     else if (record.event === 'ready') this.revision = record.protocolVersion || undefined;
     if (record.event === 'opening') this.runStart = slot;
@@ -158,8 +158,8 @@ export class Scene {
     if (record.event === 'opening' || (record.event === 'fallback' && record.reset)) this.startOver();
   }
 
-  giveUp(call: Call | undefined): void {
-    if (call?.state === 'open') Object.assign(call, { state: 'given-up', params: undefined });
+  abandon(call: ObservedRequest | undefined): void {
+    if (call?.state === 'open') Object.assign(call, { state: 'abandoned', params: undefined });
   }
 
   private startOver(): void {
@@ -167,10 +167,10 @@ export class Scene {
     this.capabilities = {};
     this.triedModern = false;
     this.waiting = { client: [], server: [] };
-    for (const calls of [...Object.values(this.open), ...Object.values(this.answered)]) calls.clear();
+    for (const calls of [...Object.values(this.open), ...Object.values(this.responded)]) calls.clear();
   }
 
-  private newCall({ slot, from, record: { seq, t } }: SeenFrame, message: Message, inForce?: string): Call {
+  private newCall({ slot, from, record: { seq, t } }: ObservedFrame, message: Message, inForce?: string): ObservedRequest {
     const { id = '', method = '', value } = message;
     const version = asString(dig(value.params, '_meta', META.protocolVersion));
     const claim = from === 'client' && method !== 'initialize' && isModern(version) ? version : undefined;
@@ -178,7 +178,7 @@ export class Scene {
     return { slot, seq, from, t, id, method, params: value.params, claim, revision, state: 'open' };
   }
 
-  private respondedTo(seq: number, from: Side, message: Message, exchange?: Exchange): Call | undefined {
+  private respondedTo(seq: number, from: Side, message: Message, exchange?: Exchange): ObservedRequest | undefined {
     const flow = requestFor(this.recording, seq);
     const carrier = exchange?.sent?.call;
     // The requests of a batch share a `seq`, so only the id tells them apart.
@@ -188,7 +188,7 @@ export class Scene {
   }
 
   /** A modern request does not make the server modern: it may be a probe of an old one. */
-  private revisionOfResponse({ method, claim, revision, params }: Call, result: unknown): string | undefined {
+  private revisionOfResponse({ method, claim, revision, params }: ObservedRequest, result: unknown): string | undefined {
     if (method === 'initialize')
       return result === undefined
         ? undefined
@@ -200,15 +200,15 @@ export class Scene {
     return taken ? claim : this.revision;
   }
 
-  private takeResponse({ slot, message, revision, modern }: Seen, call: Call): void {
+  private takeResponse({ slot, message, revision, modern }: ObservedMessage, call: ObservedRequest): void {
     const { result } = message.value;
     const { method, params, from, id } = call;
     if (this.open[from].get(id) === call) this.open[from].delete(id);
-    this.answered[from].set(id, Object.assign(call, { state: 'answered', params: undefined }));
+    this.responded[from].set(id, Object.assign(call, { state: 'responded', params: undefined }));
     if (result === undefined || from !== 'client') return;
     if (method === 'initialize') {
       // A new session may use the ids of the last one again.
-      this.answered.server.clear();
+      this.responded.server.clear();
       this.revision = this.handshakeRevision = modern ? asString(dig(params, 'protocolVersion')) : revision;
       this.capabilities = {
         client: asObject(dig(params, 'capabilities')),
