@@ -90,7 +90,7 @@ test('a finding about an HTTP response is on the frame whose row holds it too', 
   const findings = await judge([httpHandshake(), post({ method: 'x' }, [], { status: 200 })], {
     transport: 'http',
   });
-  const frame = findings.recording.index.count - 3;
+  const frame = findings.recording.count - 2;
   expect(findings.at(frame)).toMatchObject([
     { rule: 'notification-status', message: expect.stringContaining('HTTP 200') },
   ]);
