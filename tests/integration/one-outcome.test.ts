@@ -31,7 +31,8 @@ test('a timeout with a late response, and a task that fails, read alike everywhe
   expect(job.duration).toBeGreaterThan(100);
 
   const log = new Log(recording, () => {});
-  const rows = (filter: string, mode: 'paired' | 'wire') => log.view(`method:tools/call ${filter}`, mode).page(0, 9).rows;
+  const rows = (filter: string, mode: 'paired' | 'wire') =>
+    log.view(`method:tools/call ${filter}`, mode).page(0, 9).rows;
   expect(rows('', 'paired')).toMatchObject([
     { status: 'timeout', duration: slow.duration, summary: 'slow → late response' },
     { status: 'error', duration: job.duration, summary: 'job → The job broke.' },
@@ -51,5 +52,8 @@ test('a timeout with a late response, and a task that fails, read alike everywhe
     ['tool_error', expect.closeTo(job.duration!)],
   ]);
 
-  expect(latencyOf(recording).find(({ method }) => method === 'tools/call')).toMatchObject({ count: 1, medianMs: job.duration });
+  expect(latencyOf(recording).find(({ method }) => method === 'tools/call')).toMatchObject({
+    count: 1,
+    medianMs: job.duration,
+  });
 });

@@ -5,7 +5,7 @@ import { otherSide, type ProbeName, type Side, type WireRecord } from '@shared/r
 import { headerValue } from '@shared/records';
 import { isModern, META } from '@shared/revisions';
 import { isLineFramed, isOverHttp, type TransportKind } from '@shared/transport-kind';
-import { flowAt, requestFor } from '../../recording/flows/flows';
+import { flowAt } from '../../recording/flows/flows';
 import type { Recording } from '../../recording/store/recording';
 import { Recent } from './recent';
 import type { ObservedRequest, Exchange, ObservedMessage, ObservedFrame } from './observed';
@@ -32,8 +32,14 @@ export class ConnectionTracker {
   readonly tools = new Map<unknown, unknown>();
   /** The tool that each task runs, by the task's id. */
   readonly taskTools = new Recent<unknown, string | undefined>();
-  readonly open: Record<Side, Recent<string, ObservedRequest>> = { client: new Recent(), server: new Recent() };
-  readonly responded: Record<Side, Recent<string, ObservedRequest>> = { client: new Recent(), server: new Recent() };
+  readonly open: Record<Side, Recent<string, ObservedRequest>> = {
+    client: new Recent(),
+    server: new Recent(),
+  };
+  readonly responded: Record<Side, Recent<string, ObservedRequest>> = {
+    client: new Recent(),
+    server: new Recent(),
+  };
   private waiting: Record<Side, ObservedRequest[]> = { client: [], server: [] };
   private handshakeRevision?: string;
   /** A bridge may serve HTTP to its hosts while its server is on stdio. */
@@ -71,7 +77,7 @@ export class ConnectionTracker {
       call = this.newCall({ slot, from, record, parsed }, message, revision);
       revision = call.revision;
     } else if (message.kind === 'response') {
-      call = this.respondedTo(record.seq, from, message, exchange);
+      call = this.respondedTo(from, message, exchange);
       if (call) revision = this.revisionOfResponse(call, message.value.result);
     }
     const method = message.method ?? call?.method ?? '';
@@ -104,7 +110,8 @@ export class ConnectionTracker {
     if (!call) return;
     if (message.kind === 'response') return this.takeResponse(seen, call);
     this.open[from].set(call.id, call);
-    if (this.newestOpen(from) && this.waiting[from].length > MOST_WAITING) this.waiting[from].splice(0, MOST_WAITING / 2);
+    if (this.newestOpen(from) && this.waiting[from].length > MOST_WAITING)
+      this.waiting[from].splice(0, MOST_WAITING / 2);
     if (method !== 'subscriptions/listen') this.waiting[from].push(call);
     if (call.claim) this.triedModern = true;
     if (this.sharable && (call.claim || (method === 'initialize' && this.revision))) this.crowded = true;
@@ -170,7 +177,11 @@ export class ConnectionTracker {
     for (const calls of [...Object.values(this.open), ...Object.values(this.responded)]) calls.clear();
   }
 
-  private newCall({ slot, from, record: { seq, t } }: ObservedFrame, message: Message, inForce?: string): ObservedRequest {
+  private newCall(
+    { slot, from, record: { seq, t } }: ObservedFrame,
+    message: Message,
+    inForce?: string,
+  ): ObservedRequest {
     const { id = '', method = '', value } = message;
     const version = asString(dig(value.params, '_meta', META.protocolVersion));
     const claim = from === 'client' && method !== 'initialize' && isModern(version) ? version : undefined;
@@ -178,17 +189,19 @@ export class ConnectionTracker {
     return { slot, seq, from, t, id, method, params: value.params, claim, revision, state: 'open' };
   }
 
-  private respondedTo(seq: number, from: Side, message: Message, exchange?: Exchange): ObservedRequest | undefined {
-    const flow = requestFor(this.recording, seq);
-    const carrier = exchange?.sent?.call;
-    // The requests of a batch share a `seq`, so only the id tells them apart.
-    const byId = this.open[otherSide(from)].get(message.id ?? '');
-    if (carrier && carrier.seq === flow?.seq && byId?.seq !== flow.seq) return carrier;
-    return byId;
+  /** Stricter than a flow, which takes any error in its exchange: a host ignores one with a wrong id under HTTP 200. */
+  private respondedTo(from: Side, message: Message, exchange?: Exchange): ObservedRequest | undefined {
+    const carrier = exchange?.sent?.call?.state === 'responded' ? undefined : exchange?.sent?.call;
+    const refuses = message.value.error !== undefined && (exchange?.response?.status ?? 0) >= 400;
+    if (carrier && (carrier.id === message.id || refuses)) return carrier;
+    return this.open[otherSide(from)].get(message.id ?? '');
   }
 
   /** A modern request does not make the server modern: it may be a probe of an old one. */
-  private revisionOfResponse({ method, claim, revision, params }: ObservedRequest, result: unknown): string | undefined {
+  private revisionOfResponse(
+    { method, claim, revision, params }: ObservedRequest,
+    result: unknown,
+  ): string | undefined {
     if (method === 'initialize')
       return result === undefined
         ? undefined

@@ -79,7 +79,8 @@ export class Findings {
     const { recording } = this;
     this.muted = new Set(rules);
     for (const tally of this.tallies) tally.eachMark((slot) => clearFindings(recording, slot));
-    for (const tally of this.heard()) tally.eachMark((slot, severity) => markFinding(recording, slot, severity));
+    for (const tally of this.heard())
+      tally.eachMark((slot, severity) => markFinding(recording, slot, severity));
     recording.revision++;
     this.onChange?.();
   }

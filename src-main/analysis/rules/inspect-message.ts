@@ -33,7 +33,11 @@ export function inspect(
 }
 
 /** The tool that a place in a message is about. */
-export function toolAt(seen: ObservedMessage, tracker: ConnectionTracker, [, , position]: JsonPath): string | undefined {
+export function toolAt(
+  seen: ObservedMessage,
+  tracker: ConnectionTracker,
+  [, , position]: JsonPath,
+): string | undefined {
   const { method, message, call } = seen;
   const tools = method === 'tools/list' && dig(message.value.result, 'tools');
   if (Array.isArray(tools)) return asString(dig(tools[Number(position)], 'name'));

@@ -28,7 +28,7 @@ export interface ObservedMessage extends ObservedFrame {
   exchange?: Exchange;
 }
 
-/** What the rules keep about a request. Its response and its outcome are its flow's to decide. */
+/** What the rules keep in memory about a request, because a flow would read it from the file for each of them. */
 export interface ObservedRequest extends Spot {
   seq: number;
   id: string;

@@ -19,7 +19,10 @@ const TASK_RESULT_PATHS = new Map([
 ]);
 
 /** 2025-11-25 gives it through `tasks/result`; the extension puts it inside `tasks/get` and `notifications/tasks`. */
-export function taskResultIn({ from, method, message, call }: ObservedMessage, tracker: ConnectionTracker): ToolResult | undefined {
+export function taskResultIn(
+  { from, method, message, call }: ObservedMessage,
+  tracker: ConnectionTracker,
+): ToolResult | undefined {
   const path = TASK_RESULT_PATHS.get(method);
   if (from !== 'server' || !path) return undefined;
   const tool = tracker.taskTools.get(dig(call ? call.params : message.value.params, 'taskId'));

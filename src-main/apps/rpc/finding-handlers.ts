@@ -26,9 +26,7 @@ export function findingHandlers(workspace: Workspace): Handlers<typeof findingPr
     },
     findingsAt({ session, seqs }) {
       const findings = findingsOf(session);
-      return explained(
-        seqs.flatMap((seq) => findings.at(seq).slice(0, MOST_SHOWN)),
-      );
+      return explained(seqs.flatMap((seq) => findings.at(seq).slice(0, MOST_SHOWN)));
     },
     toolSeverities({ session }) {
       const mostSevereLast = toolFindings(findingsOf(session)).toReversed();

@@ -4,7 +4,11 @@ import { frameSentIn, isHttp } from './facts';
 import { Flag, NONE } from './record-index';
 import type { Recording } from './recording';
 
-const FLAGS: Record<Severity, number> = { error: Flag.findingError, warning: Flag.findingWarning, info: Flag.findingInfo };
+const FLAGS: Record<Severity, number> = {
+  error: Flag.findingError,
+  warning: Flag.findingWarning,
+  info: Flag.findingInfo,
+};
 
 /** False if the record had that mark already. */
 export function markFinding({ index }: Recording, slot: number, severity: Severity): boolean {

@@ -53,7 +53,8 @@ export const undeclaredCapability: Rule = {
   fix: 'Declare the capability, or look at the other side’s capabilities before using the feature.',
   spec: specPage('basic/lifecycle#capability-negotiation', '2025-11-25'),
   watch(report, tracker) {
-    const declaredWith = ({ call }: ObservedMessage): unknown => dig(call?.params, '_meta', META.clientCapabilities);
+    const declaredWith = ({ call }: ObservedMessage): unknown =>
+      dig(call?.params, '_meta', META.clientCapabilities);
     const inputRequests = eachInputRequest(({ seen, method, params, path }) => {
       const inResult = seen.message.kind === 'response';
       if (!inResult && tracker.crowded) return;

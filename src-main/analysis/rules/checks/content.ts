@@ -23,7 +23,13 @@ const WITH_MEDIA = new Set([
 /** JSON in a larger text is not parsed a second time. */
 const LONGEST_PARSED = 1e6;
 
-function reportAt(report: Report, tracker: ConnectionTracker, seen: ObservedMessage, path: JsonPath, problem?: string): void {
+function reportAt(
+  report: Report,
+  tracker: ConnectionTracker,
+  seen: ObservedMessage,
+  path: JsonPath,
+  problem?: string,
+): void {
   if (!problem) return;
   const tool = toolAt(seen, tracker, path);
   report(seen, `In ${seen.method || 'a message'}, ${formatPath(path)} ${problem}.`, {
@@ -33,7 +39,10 @@ function reportAt(report: Report, tracker: ConnectionTracker, seen: ObservedMess
   });
 }
 
-function eachBase64(tracker: ConnectionTracker, visit: (seen: ObservedMessage, path: JsonPath, base64: string) => void): Hooks {
+function eachBase64(
+  tracker: ConnectionTracker,
+  visit: (seen: ObservedMessage, path: JsonPath, base64: string) => void,
+): Hooks {
   return everyMessage((seen) => {
     if (!WITH_MEDIA.has(seen.method)) return;
     const path: JsonPath = [];
@@ -71,7 +80,9 @@ export const contentRules: Family = {
       fix: 'Encode the bytes as standard base64, with + and /, its = padding, and nothing in front of it.',
       spec: IMAGE_CONTENT,
       watch: (report, tracker) =>
-        eachBase64(tracker, (seen, path, base64) => reportAt(report, tracker, seen, path, base64Problem(base64))),
+        eachBase64(tracker, (seen, path, base64) =>
+          reportAt(report, tracker, seen, path, base64Problem(base64)),
+        ),
     },
     {
       id: 'mime-type-mismatch',
@@ -91,7 +102,13 @@ export const contentRules: Family = {
             binary.response?.(seen);
             if (seen.method !== 'resources/read') return;
             for (const [position, contents] of asArray(dig(seen.message.value.result, 'contents')).entries())
-              reportAt(report, tracker, seen, ['result', 'contents', position, 'text'], jsonProblem(contents));
+              reportAt(
+                report,
+                tracker,
+                seen,
+                ['result', 'contents', position, 'text'],
+                jsonProblem(contents),
+              );
           },
         };
       },

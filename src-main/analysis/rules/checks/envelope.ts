@@ -7,7 +7,9 @@ import type { ObservedMessage, ObservedFrame } from '../observed';
 
 const MESSAGES = specPage('basic#messages');
 
-function envelopeProblem({ message: { kind, value } }: ObservedMessage): [problem: string, path: JsonPath] | undefined {
+function envelopeProblem({
+  message: { kind, value },
+}: ObservedMessage): [problem: string, path: JsonPath] | undefined {
   const { jsonrpc, id, error, result, params, method } = value;
   if (jsonrpc === undefined) return ['has no "jsonrpc": "2.0"', []];
   if (jsonrpc !== '2.0')

@@ -24,7 +24,11 @@ const isUrlElicitation = (params: unknown): boolean =>
   dig(params, 'mode') === 'url' && ['url', 'elicitationId'].every((field) => asString(dig(params, field)));
 
 /** What the error's `data` has to hold and does not. */
-function missingData({ modern, revision }: ObservedMessage, code: unknown, data: unknown): string | undefined {
+function missingData(
+  { modern, revision }: ObservedMessage,
+  code: unknown,
+  data: unknown,
+): string | undefined {
   if (modern && code === missingCapability && !isObject(dig(data, 'requiredCapabilities')))
     return 'data.requiredCapabilities';
   if (modern && code === unsupportedVersion && asArray(dig(data, 'supported')).length === 0)

@@ -65,7 +65,13 @@ export const httpRules: Family = {
       spec: STREAMABLE,
       watch: (report, tracker) =>
         onResponse(({ status, headers }, { sent }, spot) => {
-          if (tracker.transport !== 'http' || !sent || sent.kind === 'request' || status < 200 || status >= 300)
+          if (
+            tracker.transport !== 'http' ||
+            !sent ||
+            sent.kind === 'request' ||
+            status < 200 ||
+            status >= 300
+          )
             return;
           const subject = `The POST of ${sent.kind === 'response' ? 'a response' : sent.method}`;
           if (status !== 202) report(spot, `${subject} got HTTP ${status}.`, { key: String(status) });

@@ -135,10 +135,12 @@ export const jsonRpcRules: Family = {
             mild(call, ` within ${formatDuration(t - call.t)}`, 'timeout');
         };
         return {
-          request: (seen) => void (seen.call && tracker.lineFramed && isSpread(seen) && spread.add(seen.call)),
+          request: (seen) =>
+            void (seen.call && tracker.lineFramed && isSpread(seen) && spread.add(seen.call)),
           notification(seen) {
             const call = seen.method === 'notifications/cancelled' ? tracker.cancelledBy(seen) : undefined;
-            if (call && flowAt(tracker.recording, call.seq, Infinity)?.outcome === 'timeout') timedOut(call, seen.record.t);
+            if (call && flowAt(tracker.recording, call.seq, Infinity)?.outcome === 'timeout')
+              timedOut(call, seen.record.t);
           },
           event(record) {
             if (record.type === 'connection' && record.event === 'abandoned' && record.cause === 'timeout')

@@ -139,7 +139,10 @@ export const listRules: Rule[] = [
       const known = new Map<ListSpec, { keys: Set<unknown>; cursors: Set<unknown> }>();
       return eachPage((page) => {
         const { seen, list, first } = page;
-        const pass = (!first && !tracker.crowded && known.get(list)) || { keys: new Set(), cursors: new Set() };
+        const pass = (!first && !tracker.crowded && known.get(list)) || {
+          keys: new Set(),
+          cursors: new Set(),
+        };
         known.set(list, pass);
         // A page that is fetched again repeats its items by right.
         const cursor = dig(seen.call?.params, 'cursor');

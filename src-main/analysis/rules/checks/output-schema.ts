@@ -64,7 +64,10 @@ async function checkResult(
   }
 }
 
-function keepExactSchemas({ parsed: { json }, message }: ObservedMessage, exact: WeakMap<object, string>): void {
+function keepExactSchemas(
+  { parsed: { json }, message }: ObservedMessage,
+  exact: WeakMap<object, string>,
+): void {
   const tools = asArray(dig(message.value.result, 'tools'));
   if (!json?.includes('"outputSchema"') || tools.length === 0 || !mayLoseDigits(json)) return;
   const list = spanAt(json, [...message.path, 'result', 'tools']);

@@ -117,7 +117,10 @@ export const progressRules: Rule[] = [
     fix: 'Use the request’s id as its token.',
     spec: PROGRESS,
     watch(report, tracker) {
-      const holders: Record<Side, Recent<unknown, ObservedRequest>> = { client: new Recent(), server: new Recent() };
+      const holders: Record<Side, Recent<unknown, ObservedRequest>> = {
+        client: new Recent(),
+        server: new Recent(),
+      };
       return {
         request(seen) {
           const { from, call, method } = seen;

@@ -47,7 +47,8 @@ function describe({ status, result, error }: ProbeResponse): string {
 /** Reports anything but the expected response, silence and an exit included, so that no finding means a pass. */
 export function watchProbes(requests: Partial<Record<ProbeName, ProbeRequest>>): Rule['watch'] {
   return (report, tracker) => {
-    let open: { call: ObservedRequest; subject: string; expectation: Expectation; status?: number } | undefined;
+    let open:
+      { call: ObservedRequest; subject: string; expectation: Expectation; status?: number } | undefined;
     const fail = (spot: Spot, what: string, severity?: Severity): void =>
       open &&
       report(spot, `${open.subject} ${what}. It has to get ${open.expectation.wanted}.`, { severity });

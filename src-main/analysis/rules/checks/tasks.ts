@@ -42,7 +42,8 @@ export const taskRules: Rule[] = [
     spec: TASKS,
     watch(report, tracker) {
       const tasks = new Recent<string, { ended?: string; endedAt: number }>();
-      const keyOf = ({ from }: ObservedMessage, holder: unknown): string => `${from} ${asString(dig(holder, 'taskId'))}`;
+      const keyOf = ({ from }: ObservedMessage, holder: unknown): string =>
+        `${from} ${asString(dig(holder, 'taskId'))}`;
       const checkState = (seen: ObservedMessage, sentAt: number): void => {
         const state = taskStateIn(seen);
         const task = state === undefined ? undefined : tasks.get(keyOf(seen, state));
