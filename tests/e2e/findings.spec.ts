@@ -68,9 +68,13 @@ test('a wrong path is diagnosed and mended by a button, and the checks report on
 
   await page.getByRole('tab', { name: /^Findings/ }).click();
   await expect(page.getByRole('tabpanel')).toContainText('No findings');
+  await expect(page.getByRole('tabpanel')).toContainText('Not checked: no tool was called');
   await page.getByRole('button', { name: 'Run checks' }).click();
   const origin = page.getByRole('region', { name: 'origin-not-checked' });
   await expect(origin).toBeVisible();
+  await expect(page.getByRole('group', { name: 'Checks' })).toContainText(/Checked: .* probes\. Not checked: no tool/);
+  await expect(page.getByRole('row', { name: /^Refuses a foreign Origin no/ })).toBeVisible();
+  await expect(page.getByRole('row', { name: /^Refuses an unknown method yes/ })).toBeVisible();
   await expect(page.getByRole('row', { name: /^2025-06-18 yes/ })).toBeVisible();
   await expect(page.getByRole('row', { name: /^2026-07-28 no/ })).toBeVisible();
   await expect(page.getByRole('row', { name: /^Mcp-Session-Id change/ })).toBeVisible();

@@ -24,6 +24,10 @@ const sampling = (more: object) =>
   question('sampling/createMessage')({ messages: [], maxTokens: 1, ...more });
 const sent = (method: string) => (params: any) => [client(modern(1, method, params, params._meta))];
 const notice = (method: string) => (params: object) => [server({ method, params })];
+const cancelling = (params: any) => [
+  client(modern(params.requestId, 'tools/list')),
+  client({ method: 'notifications/cancelled', params }),
+];
 const response = (method: string) => (result: object) => [
   server({ id: 1, method }),
   client({ id: 1, result }),
@@ -55,12 +59,13 @@ const CARRIERS: [RegExp, (example: any, name: string) => any[]][] = [
   [/^InputRequiredResult$/, called],
   [/^InputResponses$/, (inputResponses) => sent('tools/call')({ name: 'a', inputResponses })],
   [/Request$/, (request) => [client(request)]],
+  [/^CancelledNotification$/, ({ params }) => cancelling(params)],
   [/Notification$/, (notification) => [server(notification)]],
   [/ResultResponse$/, (reply, name) => answer(METHODS[name.replace('ResultResponse', '')])(reply.result)],
   [/Result$/, (result, name) => answer(METHODS[name.replace('Result', '')])(result)],
   [/^PaginatedRequestParams$/, sent('tools/list')],
   [/RequestParams$/, (params, name) => sent(METHODS[name.replace('RequestParams', '')])(params)],
-  [/^CancelledNotificationParams$/, notice('notifications/cancelled')],
+  [/^CancelledNotificationParams$/, cancelling],
   [/^LoggingMessageNotificationParams$/, notice('notifications/message')],
   [/^ProgressNotificationParams$/, notice('notifications/progress')],
   [/^ResourceUpdatedNotificationParams$/, notice('notifications/resources/updated')],

@@ -178,7 +178,7 @@ export class Check {
     conversation: Conversation,
   ): Promise<void> {
     const { triedDiscovery } = this;
-    await this.probe('unknown-version-accepted', 'Turns down an unknown protocol version', async () => {
+    await this.probe('unknown-version-accepted', 'Turns down an unknown version', async () => {
       this.step('Asking for a protocol version that does not exist', 'unknown-version');
       const method = isModern(settled) ? harmlessMethod(conversation) : 'initialize';
       return whyInconclusive(await this.open(kind, PROBE.version, method));

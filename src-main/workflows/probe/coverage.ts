@@ -47,7 +47,7 @@ function listSize(recording: Recording, kind: ListKind): number | string {
 export function coverageOf({ recording, muted, fault }: Findings, probes: ProbeVerdict[] = []): Coverage {
   const { peer } = connectionState(recording);
   const declared = LIST_KINDS.filter((kind) => peer?.capabilities[LISTS[kind].capability]);
-  const checked = peer ? [`initialization in ${peer.protocolVersion}`] : ['the frames that were recorded'];
+  const checked = peer ? [`the frames under ${peer.protocolVersion}`] : ['the frames that were recorded'];
   const notChecked: string[] = [];
   for (const kind of declared) {
     const size = listSize(recording, kind);

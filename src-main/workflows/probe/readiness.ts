@@ -22,6 +22,8 @@ export function readinessOf(recording: Recording): ReadinessItem[] {
   let ping: RecordSummary | undefined;
   let asked: RecordSummary | undefined;
   for (const request of summaries(recording, { kinds: ['request'] })) {
+    // A check's own ping is a probe, and nothing that the server relies on.
+    if (recording.header.source === 'check' && request.from === 'client') continue;
     if (request.method === 'ping') ping ??= request;
     else if (request.from === 'server') asked ??= request;
   }
