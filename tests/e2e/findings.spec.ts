@@ -72,7 +72,9 @@ test('a wrong path is diagnosed and mended by a button, and the checks report on
   await page.getByRole('button', { name: 'Run checks' }).click();
   const origin = page.getByRole('region', { name: 'origin-not-checked' });
   await expect(origin).toBeVisible();
-  await expect(page.getByRole('group', { name: 'Checks' })).toContainText(/Checked: .* probes\. Not checked: no tool/);
+  await expect(page.getByRole('group', { name: 'Checks' })).toContainText(
+    /Checked: .* probes\. Not checked: no tool/,
+  );
   await expect(page.getByRole('row', { name: /^Refuses a foreign Origin no/ })).toBeVisible();
   await expect(page.getByRole('row', { name: /^Refuses an unknown method yes/ })).toBeVisible();
   await expect(page.getByRole('row', { name: /^2025-06-18 yes/ })).toBeVisible();
