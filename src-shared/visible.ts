@@ -1,4 +1,5 @@
 import { formatCount } from './format';
+import { eachToken } from './json/text';
 
 /** The one honest use of tag characters: the flags of England, Scotland and Wales. */
 const FLAG = /\u{1f3f4}\u{e0067}\u{e0062}[\u{e0061}-\u{e007a}]{3}\u{e007f}/gu;
@@ -33,22 +34,31 @@ const isPadding = (gap: string): boolean =>
 
 /** The first run of blanks that is long enough to push the text after it out of sight. */
 export function paddingIn(text: string): { length: number; after: string } | undefined {
+  if (text.search(BLANKS) === -1) return undefined;
   for (const { 0: gap, index } of text.matchAll(BLANKS))
     if (isPadding(gap) && index + gap.length < text.length)
       return { length: gap.length, after: text.slice(index + gap.length) };
   return undefined;
 }
 
+const unpadded = (text: string): string =>
+  text.replace(BLANKS, (gap) => (isPadding(gap) ? ` [${formatCount(gap.length)} blanks] ` : gap));
+
 /** A server's prose for display, with nothing out of sight: padding becomes a count, and invisible characters escapes. */
-export function revealed(text: string): string {
-  const unpadded = text
-    .trimEnd()
-    .replace(BLANKS, (gap) => (isPadding(gap) ? ` [${formatCount(gap.length)} blanks] ` : gap));
-  return visible(unpadded, '\n\r\t');
-}
+export const revealed = (text: string): string => visible(unpadded(text.trimEnd()), '\n\r\t');
 
 /** As `revealed`, for a row of a list. */
 export const revealedLine = (text: string): string =>
   revealed(text)
     .replace(/[\s\u2800\u3164]+/g, ' ')
     .trim();
+
+/** For JSON text that is shown cut short: padding in its strings becomes a count, and numbers keep their digits. */
+export function unpaddedJson(json: string): string {
+  let output = '';
+  eachToken(json, (start, end) => {
+    const token = json.slice(start, end);
+    output += token.startsWith('"') ? JSON.stringify(unpadded(JSON.parse(token) as string)) : token;
+  });
+  return output;
+}

@@ -2,11 +2,14 @@
 import type { CheckReport, Coverage, FindingGroup, MethodLatency, ProbeVerdict } from '@shared/api/findings';
 import { bySeverity, type Finding, type Severity } from '@shared/findings';
 import { formatBytes, formatCount, formatDuration, plural } from '@shared/format';
+import { stringifyExact } from '@shared/json/exact';
 import { formatPath } from '@shared/json/text';
 import { estimateTokens } from '@shared/tokens';
+import { breaksLock, type LockComparison } from '../../analysis/lock/definitions';
 import { RULES } from '../../analysis/rules/rule-list';
 import { SEVERITY_STYLES } from './finding-report';
 import type { JunitCase } from './junit';
+import { lockCase, lockJson, printLock } from './lock-report';
 import { printTable } from './table';
 import { type Piece, print } from './terminal';
 
@@ -23,6 +26,7 @@ export interface CheckOutcome extends CheckReport {
   tools: { name: string; bytes: number }[];
   latency: MethodLatency[];
   failOn: Severity;
+  lock?: LockComparison;
 }
 
 const heard = ({ groups }: CheckOutcome): FindingGroup[] => groups.filter(({ muted }) => !muted);
@@ -32,6 +36,7 @@ const lineOf = ({ seq, message, count }: Finding): string =>
   `#${seq} ${message}${count > 1 ? ` (${formatCount(count)} times)` : ''}`;
 
 export function hasFailed(outcome: CheckOutcome): boolean {
+  if (outcome.lock && breaksLock(outcome.lock)) return true;
   return heard(outcome).some((group) => fails(group, outcome));
 }
 
@@ -61,7 +66,7 @@ export function checkJson(outcome: CheckOutcome): string {
       spec: group.rule.spec,
     })),
   );
-  return JSON.stringify({
+  return stringifyExact({
     findings,
     muted: groups.filter(({ muted }) => muted).map(({ rule }) => rule.id),
     protocolVersion,
@@ -81,6 +86,7 @@ export function checkJson(outcome: CheckOutcome): string {
       p95Ms: Number(p95Ms.toFixed(2)),
     })),
     coverage: outcome.coverage,
+    lock: outcome.lock && lockJson(outcome.lock),
     recording: path,
   });
 }
@@ -116,7 +122,11 @@ export function checkCases(outcome: CheckOutcome): JunitCase[] {
       message: failure.message,
       details: [...(failure.evidence ?? []), failure.advice ?? ''].join('\n'),
     } as const);
-  return [{ name: 'connection', problem, output }, ...rules];
+  return [
+    { name: 'connection', problem, output },
+    ...rules,
+    ...(outcome.lock ? [lockCase(outcome.lock)] : []),
+  ];
 }
 
 const acceptance = (accepted: boolean | null): string =>
@@ -199,6 +209,10 @@ export function printCheck(outcome: CheckOutcome): void {
       formatDuration(p95Ms),
     ]);
     printTable([['method', 'count', 'median', 'p95'], ...rows], { ...INDENTED, right: [1, 2, 3] });
+  }
+  if (outcome.lock) {
+    heading('Lock');
+    printLock(outcome.lock);
   }
   print();
   print(outcome.coverage.summary);

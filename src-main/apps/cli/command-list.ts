@@ -30,6 +30,10 @@ export const COMMANDS: Record<string, Listed> = {
     summary: 'say what is wrong with a server or a recording',
     load: () => import('./commands/check'),
   },
+  lock: {
+    summary: 'write a server’s definitions to a file, for check --lock',
+    load: () => import('./commands/lock'),
+  },
   mock: { summary: 'serve a recording to a host', load: () => import('./commands/mock') },
   tap: { summary: 'record the traffic between a host and its server', load: () => import('./commands/tap') },
   servers: {

@@ -1,14 +1,15 @@
 import { isSameFile } from '../../platform/same-file';
 import { UsageError } from './errors';
 
-const OUTPUTS = ['junit', 'record', 'accept'] as const;
-type NamedFiles = { [Flag in (typeof OUTPUTS)[number] | 'config']?: string };
+const OUTPUTS = ['junit', 'record', 'accept', 'output'] as const;
+type NamedFiles = { [Flag in (typeof OUTPUTS)[number] | 'config' | 'lock']?: string };
 
 /** Refuses an output that is one of the command's inputs, or another of its outputs. */
 export function checkOutputs(recording: string | undefined, options: NamedFiles): void {
   const taken: [what: string, path?: string][] = [
     ['the recording that is read', recording],
     ['the file of --config', options.config],
+    ['the file of --lock', options.lock],
   ];
   for (const flag of OUTPUTS) {
     const path = options[flag];

@@ -4,6 +4,7 @@ import { asString, dig, isObject } from '@shared/json/values';
 import { type ListKind, LISTS } from '@shared/lists';
 import { headerAnnotations } from '@shared/mcp-headers';
 import { isModern } from '@shared/revisions';
+import { revealedLine } from '@shared/visible';
 import type { Recording } from '../store/recording';
 import { type ListedItem, type Listing, listings } from './listing';
 import { connectionState } from './peer';
@@ -94,14 +95,15 @@ function summarize(item: ListedItem, kind: ListKind, position: number): ListItem
   const { value, text } = item;
   const key = keyOf(item, kind);
   const description = asString(dig(value, 'description'));
+  const title = asString(dig(value, 'title') ?? dig(value, 'annotations', 'title'));
   const taskSupport = dig(value, 'execution', 'taskSupport');
   const readOnly = dig(value, 'annotations', 'readOnlyHint') === true;
   const problem = problemOf(value, kind);
   return {
     key,
     name: asString(dig(value, 'name')) || key,
-    title: asString(dig(value, 'title') ?? dig(value, 'annotations', 'title')),
-    description: description && clip(description, 200),
+    title: title && revealedLine(title),
+    description: description && clip(revealedLine(description), 200),
     readOnly,
     destructive: !readOnly && dig(value, 'annotations', 'destructiveHint') === true,
     taskSupport: taskSupport === 'optional' || taskSupport === 'required' ? taskSupport : undefined,

@@ -3,6 +3,7 @@ import { clip } from '@shared/format';
 import { asString, type JsonObject } from '@shared/json/values';
 import type { ProcessStartEntry } from '@shared/records';
 import { TRANSPORT_LABELS } from '@shared/transport-kind';
+import { revealed } from '@shared/visible';
 import type { ReactNode } from 'react';
 import { useSession } from '../../core/session-context';
 import { Facts, Words } from '../../ui/Facts';
@@ -62,7 +63,7 @@ export function PeerDetails({
           <>
             <h2>Instructions</h2>
             <p className="peer-instructions" tabIndex={0}>
-              {clip(peer.instructions, 100_000)}
+              {clip(revealed(peer.instructions), 100_000)}
             </p>
           </>
         )}

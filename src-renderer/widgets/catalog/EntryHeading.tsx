@@ -1,5 +1,6 @@
 import { clip } from '@shared/format';
 import { asString, dig, tryParse } from '@shared/json/values';
+import { revealed } from '@shared/visible';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Notice } from '../../ui/Notice';
 import type { Entry } from './entries';
@@ -8,7 +9,7 @@ import { Marks } from './Marks';
 const DESCRIPTION = { folded: 240, most: 40_000 };
 
 function descriptionIn(definition = ''): string {
-  return asString(dig(tryParse(definition), 'description')) ?? '';
+  return revealed(asString(dig(tryParse(definition), 'description')) ?? '');
 }
 
 /** `children` is the switch between the entry's views. */

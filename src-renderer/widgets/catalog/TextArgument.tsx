@@ -1,4 +1,5 @@
 import { clip } from '@shared/format';
+import { revealed } from '@shared/visible';
 import { X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react';
 import { useEngine } from '../../core/use-engine';
@@ -123,7 +124,7 @@ export function TextArgument(props: TextArgumentProps): ReactNode {
       {error && <p className="tone-warning">No suggestions: {error}</p>}
       {description && (
         <p id={`${id}-about`} className="muted">
-          {clip(description, 2000)}
+          {clip(revealed(description), 2000)}
         </p>
       )}
     </div>

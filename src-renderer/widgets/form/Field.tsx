@@ -3,6 +3,7 @@ import type { ExactValue } from '@shared/json/exact';
 import { describeShape, showValue } from '@shared/schema/describe';
 import { type Shape, textKeyword } from '@shared/schema/shape';
 import { blankValue, isOfKind } from '@shared/schema/values';
+import { revealed } from '@shared/visible';
 import { Plus } from 'lucide-react';
 import { type ComponentType, type ReactNode, useId, useState } from 'react';
 import { FieldButton } from './FieldButton';
@@ -150,7 +151,7 @@ function Description({
 }): ReactNode {
   // Pydantic titles every property with its own name.
   const telling = title && letters(title) !== letters(name) ? title : undefined;
-  const text = clip([telling, description].filter(Boolean).join(': '), 2000);
+  const text = clip(revealed([telling, description].filter(Boolean).join(': ')), 2000);
   return (
     text && (
       <p className="form-description" title={text}>

@@ -1,15 +1,27 @@
 // The strings of a server that a host passes on to its model.
 import { formatPath, type JsonPath } from '@shared/json/text';
-import { asString, dig, type JsonObject } from '@shared/json/values';
+import { asString, dig } from '@shared/json/values';
 import { eachPage, itemsOf } from '../checks/lists';
+import { toolAt } from '../inspect-message';
 import { type Hooks, quote } from '../rule';
+import type { ConnectionTracker } from '../connection-tracker';
 import type { ObservedMessage } from '../observed';
 import { eachString } from '../strings';
 
 /** Only the host reads these. */
 const NOT_FOR_THE_MODEL = new Set(['icons', '_meta']);
+const RESULTS_WITH_CONTENT = new Set([
+  'tools/call',
+  'prompts/get',
+  'resources/read',
+  'tasks/get',
+  'tasks/result',
+]);
+const PARAMS_WITH_CONTENT = new Set(['notifications/tasks', 'sampling/createMessage']);
+/** Of each message. Definitions are read whole. */
+const CONTENT_CHARACTERS = 100_000;
 
-export interface ModelText {
+export interface Place {
   seen: ObservedMessage;
   /** It leads to the text only during the visit. */
   path: JsonPath;
@@ -17,6 +29,8 @@ export interface ModelText {
   /** `The description of "add"` */
   label(): string;
 }
+
+type Visit = (text: string, place: Place) => void;
 
 export function instructionsIn({ from, method, message }: ObservedMessage): string | undefined {
   const introduces = from === 'server' && (method === 'initialize' || method === 'server/discover');
@@ -26,7 +40,7 @@ export function instructionsIn({ from, method, message }: ObservedMessage): stri
 export const fieldName = (path: JsonPath): string => formatPath(path).replace(/^\$\.?/, '');
 
 /** Visits the instructions, and each string and key of everything that is listed. */
-export function eachDefinitionText(visit: (text: string, place: ModelText) => void): Hooks {
+export function eachDefinitionText(visit: Visit): Hooks {
   const pages = eachPage((page) => {
     for (const { seen, list, item, path, tool } of itemsOf(page)) {
       const place = {
@@ -38,7 +52,7 @@ export function eachDefinitionText(visit: (text: string, place: ModelText) => vo
       for (const field in item) {
         if (NOT_FOR_THE_MODEL.has(field)) continue;
         path.push(field);
-        eachString((item as JsonObject)[field], path, (text) => visit(text, place));
+        eachString(item[field], path, (text) => void visit(text, place));
         path.pop();
       }
     }
@@ -53,6 +67,42 @@ export function eachDefinitionText(visit: (text: string, place: ModelText) => vo
           path: ['result', 'instructions'],
           label: () => 'The text of the instructions',
         });
+    },
+  };
+}
+
+/** Visits the definitions, and the start of what tools, prompts, resources and sampling requests hold. */
+export function eachModelText(tracker: ConnectionTracker, inDefinition: Visit, inContent: Visit): Hooks {
+  const definitions = eachDefinitionText(inDefinition);
+  const content = (seen: ObservedMessage): void => {
+    if (seen.from !== 'server') return;
+    const fields = RESULTS_WITH_CONTENT.has(seen.method)
+      ? ['result', 'error']
+      : PARAMS_WITH_CONTENT.has(seen.method)
+        ? ['params']
+        : [];
+    for (const field of fields) {
+      const value = seen.message.value[field];
+      if (value === undefined) continue;
+      const path = [field];
+      const label = (): string => `In ${seen.method}, ${formatPath(path)}`;
+      const place = { seen, path, tool: toolAt(seen, tracker, path), label };
+      let left = CONTENT_CHARACTERS;
+      eachString(value, path, (text) => {
+        const key = path.at(-1);
+        const isBase64 = (key === 'data' || key === 'blob') && /^[\w+/=]*$/.test(text.slice(0, 100));
+        if (isBase64) return false;
+        inContent(text.slice(0, left), place);
+        return (left -= text.length) <= 0;
+      });
+    }
+  };
+  return {
+    request: content,
+    notification: content,
+    response(seen) {
+      definitions.response?.(seen);
+      content(seen);
     },
   };
 }

@@ -5,6 +5,8 @@ import { coverageOf, probeVerdicts } from '../../../workflows/probe/coverage';
 import { readinessOf } from '../../../workflows/probe/readiness';
 import { diagnosisSteps } from '../../../connect/diagnosis/steps';
 import type { Findings } from '../../../analysis/rules/findings';
+import { compareWithLock, type Definitions, definitionsIn } from '../../../analysis/lock/definitions';
+import { readLock } from '../../../analysis/lock/lock-file';
 import { latencyOf } from '../../../analysis/rules/latency';
 import { PROBE } from '../../../analysis/rules/checks/probe-requests';
 import { findingsView, RULE_INFO } from '../../../analysis/rules/views';
@@ -27,6 +29,7 @@ interface CheckOptions extends ConnectOptions {
   failOn: 'error' | 'warning';
   junit?: string;
   mute?: string[];
+  lock?: string;
 }
 
 export const command: CliCommand<CheckOptions> = {
@@ -38,6 +41,7 @@ export const command: CliCommand<CheckOptions> = {
           .default('error'),
       )
       .option('--mute <rule>', 'leave a rule out; repeatable', collect)
+      .option('--lock <file>', 'exit with 1 if a definition differs from this lock file')
       .option('--junit <file>', 'write a JUnit report too')
       .option('--json', 'print JSON'),
 
@@ -49,8 +53,9 @@ export const command: CliCommand<CheckOptions> = {
       throw new UsageError(
         `There is no rule named ${unknown}. The rules: ${[...RULE_INFO.keys()].join(', ')}`,
       );
+    const locked = options.lock === undefined ? undefined : await readLock(options.lock);
     const server = await findServer(options, serverCommand);
-    if (file !== undefined && !server) return checkFile(file, options);
+    if (file !== undefined && !server) return checkFile(file, options, locked);
     if (file !== undefined || !server)
       throw new UsageError(
         'Name either a recording or a server: FILE, -- COMMAND [ARG]..., --url URL or --server NAME.',
@@ -66,7 +71,7 @@ export const command: CliCommand<CheckOptions> = {
       const report = await check.run();
       if (interrupted) return EXIT.connection;
       await connection.close();
-      const code = await conclude(findings, report, options);
+      const code = await conclude(findings, report, options, locked);
       if (!report.failure) return code;
       reportSteps(diagnosisSteps(connection.recording, report.failure));
       reportFailure(report.failure);
@@ -79,7 +84,7 @@ export const command: CliCommand<CheckOptions> = {
   },
 };
 
-async function checkFile(file: string, options: CheckOptions): Promise<ExitCode> {
+async function checkFile(file: string, options: CheckOptions, locked?: Definitions): Promise<ExitCode> {
   const { recording, findings } = await openWithFindings(file);
   try {
     findings.mute(options.mute ?? []);
@@ -94,7 +99,7 @@ async function checkFile(file: string, options: CheckOptions): Promise<ExitCode>
       revisions: [],
       readiness: readinessOf(recording),
     };
-    return await conclude(findings, report, options);
+    return await conclude(findings, report, options, locked);
   } finally {
     await recording.close();
   }
@@ -104,6 +109,7 @@ async function conclude(
   findings: Findings,
   report: CheckReport,
   { json, junit, failOn }: CheckOptions,
+  locked?: Definitions,
 ): Promise<ExitCode> {
   const { recording } = findings;
   await findings.finish();
@@ -118,6 +124,7 @@ async function conclude(
     tools,
     latency: latencyOf(recording).filter(({ method }) => method !== PROBE.method),
     failOn,
+    lock: locked && compareWithLock(locked, definitionsIn(recording)),
   };
   if (problem) warn(`warning: ${problem}`, 'yellow');
   if (json) printJson(checkJson(outcome));

@@ -2,6 +2,7 @@ import { RawJson, stringifyExact } from '@shared/json/exact';
 import type { JsonPath } from '@shared/json/text';
 import { asString, dig } from '@shared/json/values';
 import { META } from '@shared/revisions';
+import { revealed } from '@shared/visible';
 import { partOf } from '../../../recording/store/recording';
 import type { CliCommand } from '../command';
 import { EXIT } from '../errors';
@@ -37,7 +38,7 @@ export const command: CliCommand<ConnectOptions> = {
         Capabilities: Object.keys(peer?.capabilities ?? {}).join(', ') || '(none)',
       };
       printTable(Object.entries(rows).map(([label, value]) => [[label, 'dim'], value]));
-      if (info.instructions) print(`\n${info.instructions}`);
+      if (info.instructions) print(`\n${revealed(info.instructions)}`);
       return EXIT.done;
     }),
 };

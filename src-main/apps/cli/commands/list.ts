@@ -2,6 +2,7 @@ import { clip } from '@shared/format';
 import { asString, dig } from '@shared/json/values';
 import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
 import { headerAnnotations } from '@shared/mcp-headers';
+import { revealedLine } from '@shared/visible';
 import { Argument } from 'commander';
 import { partOf } from '../../../recording/store/recording';
 import type { Listing } from '../../../recording/flows/listing';
@@ -36,7 +37,7 @@ function printItems({ kind, items, problem }: Listing, mirrorsHeaders: boolean):
     const excluded = mirrorsHeaders ? headerAnnotations(dig(value, 'inputSchema')).invalid : undefined;
     const description = excluded ? `Excluded: ${excluded.reason}` : asString(dig(value, 'description'));
     const about = name === undefined ? text : (description ?? '');
-    return [name ?? '(invalid)', [clip(about.trim().split('\n')[0] ?? '', 100), 'dim']];
+    return [name ?? '(invalid)', [clip(revealedLine(about), 100), 'dim']];
   });
   printTable(rows);
 }
