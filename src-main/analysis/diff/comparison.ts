@@ -7,7 +7,6 @@ import type { JsonPath } from '@shared/json/text';
 import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
 import { isModern } from '@shared/revisions';
 import { type Answered, planSteps, readStep, type Step, upTo } from './plan';
-import { requestOf } from '../../recording/flows/recorded-calls';
 import { itemsByKey, portableParams } from './replies';
 import { pushTo } from '../../recording/store/record-index';
 import { RecordingError } from '../../recording/store/record-line';
@@ -62,7 +61,7 @@ class Stretch {
 
   /** The exact text of a field in the reply of the opening exchange. */
   announced(field: string): string | undefined {
-    const reply = this.peer && this.recording.messageAt(this.recording.index.slotOf(this.peer.seq));
+    const reply = this.peer && this.recording.message(this.peer.seq);
     return reply && partOf(reply, 'result', field);
   }
 
@@ -80,12 +79,12 @@ class Stretch {
   }
 
   calls(): Step[] {
-    const isInRun = ({ refs }: Step): boolean => !this.run || refs[0].run === this.run.restarts;
+    const isInRun = ({ restarts }: Step): boolean => !this.run || restarts === this.run.restarts;
     return planSteps(this.recording).filter((step) => !step.list && !step.skip && isInRun(step));
   }
 
-  params({ refs }: Step): string {
-    const params = portableParams({ request: requestOf(this.recording, refs[0]) }) ?? '{}';
+  params({ flows }: Step): string {
+    const params = portableParams(flows[0]) ?? '{}';
     if (!params.startsWith('{')) return params;
     return objectText([...membersOf(params)].filter(([key]) => key !== '_meta' && key !== 'task'));
   }
@@ -207,8 +206,8 @@ export class Comparison {
       matched++;
       const sharesQuestions = step.sharesQuestions ?? twin.sharesQuestions;
       const read = (): [Answered, Answered] => [
-        readStep(before.recording, { ...step, sharesQuestions }, acrossEras),
-        readStep(after.recording, { ...twin, sharesQuestions }, acrossEras),
+        readStep({ ...step, sharesQuestions }, acrossEras),
+        readStep({ ...twin, sharesQuestions }, acrossEras),
       ];
       const [old, fresh] = read();
       const found = deepDifferences(old.reply, fresh.reply);

@@ -5,26 +5,22 @@ import { membersOf, objectText } from '@shared/json/compare';
 import { compact } from '@shared/json/text';
 import { dig } from '@shared/json/values';
 import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
-import type { ConnectionEntry } from '@shared/records';
 import { isModern } from '@shared/revisions';
 import { MAY_ASK } from '../../recording/store/pairing';
-import { Flag, Kind, NONE } from '../../recording/store/record-index';
 import { partOf, type Recording } from '../../recording/store/recording';
 import { keyOf } from '../../recording/flows/list-view';
 import { Listing, listings } from '../../recording/flows/listing';
 import { connectionState } from '../../recording/flows/peer';
-import {
-  type CallRef,
-  callRefs,
-  readCall,
-  type RecordedCall,
-  requestOf,
-} from '../../recording/flows/recorded-calls';
+import type { Flow } from '../../recording/flows/flow';
+import { flows } from '../../recording/flows/flows';
+import { startsOf } from './runs';
 import { callReply, listReply } from './replies';
 
 export interface Step extends PlannedStep {
   /** The call, or each page of a list. */
-  refs: [CallRef, ...CallRef[]];
+  flows: [Flow, ...Flow[]];
+  /** How many times the server had been restarted. */
+  restarts: number;
   list?: ListKind;
   /** Another call was open beside it, and the old era does not say which of them a question belongs to. */
   sharesQuestions?: boolean;
@@ -36,7 +32,7 @@ export interface Answered {
   reply: string;
   milliseconds?: number;
   /** The last call of the step. */
-  call: RecordedCall;
+  flow: Flow;
   listing?: Listing;
 }
 
@@ -61,91 +57,72 @@ export function planSteps(recording: Recording): Step[] {
     const readOnly = readOnlyTools(recording);
     const steps: Step[] = [];
     const passes = new Map<ListKind, Step>();
-    for (const ref of callRefs(recording).filter(({ method }) => !NOT_STEPS.has(method))) {
-      const { method, name } = ref;
-      const request = requestOf(recording, ref);
+    const starts = startsOf(recording);
+    let restarts = 0;
+    for (const flow of flows(recording, { until: Infinity })) {
+      if (NOT_STEPS.has(flow.method)) continue;
+      const { method, name, request, seq } = flow;
+      while ((starts[restarts + 1]?.seq ?? Infinity) < seq) restarts++;
       const kind = LIST_KINDS.find((each) => LISTS[each].method === method);
       const cursor = dig(request.message.value, 'params', 'cursor') ?? undefined;
       const pass = kind && cursor !== undefined ? passes.get(kind) : undefined;
-      if (pass && continues(recording, pass, cursor)) {
-        pass.refs.push(ref);
+      if (pass && dig(pass.flows.at(-1)?.response?.value, 'nextCursor') === cursor) {
+        pass.flows.push(flow);
         continue;
       }
       const step: Step = {
         number: steps.length + 1,
-        seq: request.seq,
+        seq,
         method,
         name,
         preview: previewOf(partOf(request, 'params')),
         mayWrite: method === 'tools/call' ? !readOnly.has(name) : !HARMLESS.test(method),
-        skip: whySkipped(recording, ref),
-        refs: [ref],
+        skip: whySkipped(flow),
+        flows: [flow],
+        restarts,
         list: cursor === undefined ? kind : undefined,
       };
       if (step.list) passes.set(step.list, step);
       steps.push(step);
     }
-    if (!isModern(connectionState(recording).peer?.protocolVersion)) markOverlaps(recording, steps);
+    if (!isModern(connectionState(recording).peer?.protocolVersion)) markOverlaps(steps);
     return steps;
   });
 }
 
-export function readStep(
-  recording: Recording,
-  { refs, list, sharesQuestions }: Step,
-  acrossEras: boolean,
-): Answered {
-  const calls = upTo(recording, undefined, () => refs.map((ref) => readCall(recording, ref)));
-  const call = calls.at(-1) as RecordedCall;
+export function readStep({ flows: pages, list, sharesQuestions }: Step, acrossEras: boolean): Answered {
+  const flow = pages.at(-1) as Flow;
   const listing = list && new Listing(list);
-  for (const { final } of calls) if (final) listing?.add(final.reply);
-  const spent = calls.reduce((sum, { request, final }) => sum + (final ? final.reply.t - request.t : 0), 0);
+  for (const { response } of listing ? pages : []) if (response) listing?.add(response);
+  const spent = pages.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0);
   return {
     reply:
       (listing && listReply(listing, acrossEras)) ??
-      callReply(sharesQuestions ? { ...call, questions: [] } : call, acrossEras),
-    milliseconds: call.final && spent,
-    call,
+      callReply(flow.response, sharesQuestions ? [] : flow.inputRequests, acrossEras),
+    milliseconds: flow.responsePlace && spent,
+    flow,
     listing,
   };
 }
 
-/** Whether a call has no answer because the server crashed or kept silent, and not because the client gave it up. */
-export function wasLetDown(recording: Recording, slot: number): boolean {
-  const { index } = recording;
-  const children = index.children.get(slot) ?? [];
-  const note = children.findLast((child) => index.kind[child] === Kind.connection);
-  const entry = recording.recordAt(note ?? NONE) as ConnectionEntry | undefined;
-  if (entry?.event === 'abandoned') return entry.cause === 'timeout' || entry.cause === 'transport';
-  if (children.some((child) => index.methodAt(child) === 'notifications/cancelled')) return false;
-  const ends = ['failed', 'closed', 'opening'];
-  const end = index.events.find((event) => event > slot && ends.includes(index.nameAt(event)));
-  return index.nameAt(end ?? NONE) === 'failed';
+/** Whether a call has no response because the server crashed or kept silent, and not because the client cancelled it. */
+export function failedToRespond({ interruption }: Flow): boolean {
+  return ['timeout', 'transport', 'failed'].includes(interruption?.cause ?? '');
 }
 
-function whySkipped(recording: Recording, ref: CallRef): string | undefined {
-  const { index } = recording;
-  const response = recording.responseSlot(ref.slot);
-  const isPlain = response !== NONE && !index.has(response, Flag.interim) && !index.children.has(ref.slot);
-  if (isPlain && ref.id === undefined) return undefined;
-  const { final, abandoned } = readCall(recording, ref);
-  if (final || wasLetDown(recording, ref.slot)) return undefined;
-  return `It has no recorded reply. ${abandoned ?? 'The recording ends before it.'}`;
+function whySkipped(flow: Flow): string | undefined {
+  if (flow.responsePlace || failedToRespond(flow)) return undefined;
+  return `It has no recorded reply. ${flow.interruption?.message ?? 'The recording ends before it.'}`;
 }
 
-function markOverlaps(recording: Recording, steps: Step[]): void {
+function markOverlaps(steps: Step[]): void {
   let longest: { step: Step; end: number } | undefined;
   for (const step of steps.filter(({ method }) => MAY_ASK.has(method))) {
-    const [{ slot }] = step.refs;
-    if (longest && longest.end > slot) step.sharesQuestions = longest.step.sharesQuestions = true;
-    const end = recording.responseSlot(slot);
-    if (end > (longest?.end ?? NONE)) longest = { step, end };
+    const [flow] = step.flows;
+    if (longest && longest.end > flow.seq) step.sharesQuestions = longest.step.sharesQuestions = true;
+    const end = (flow.task ? flow.firstResponse : flow.responsePlace)?.seq ?? 0;
+    if (end > (longest?.end ?? 0)) longest = { step, end };
   }
-}
-
-function continues(recording: Recording, pass: Step, cursor: unknown): boolean {
-  const page = readCall(recording, pass.refs.at(-1) as CallRef).final?.reply;
-  return dig(page?.message.value, 'result', 'nextCursor') === cursor;
 }
 
 /** A tool counts only if every list that has it says so. */

@@ -6,7 +6,8 @@ import { META } from '@shared/revisions';
 import { partOf } from '../../recording/store/recording';
 import { keyOf } from '../../recording/flows/list-view';
 import type { Listing } from '../../recording/flows/listing';
-import { type RecordedCall, type RecordedQuestion } from '../../recording/flows/recorded-calls';
+import type { FinalResponse, Flow } from '../../recording/flows/flow';
+import type { InputRequest } from '../../recording/flows/input-requests';
 
 type Members = Map<string | number, string>;
 
@@ -38,14 +39,18 @@ function resultMembers(text: string, acrossEras: boolean): Members {
   return members;
 }
 
-function questionText({ method, params }: RecordedQuestion): string {
+function questionText({ method, params }: InputRequest): string {
   const members = portableMembers(params);
   members.delete('elicitationId');
   if (members.get('mode') === '"form"') members.delete('mode');
   return objectText([['method', JSON.stringify(method)], ...members]);
 }
 
-export function callReply({ final, questions }: RecordedCall, acrossEras: boolean): string {
+export function callReply(
+  final: FinalResponse | undefined,
+  questions: InputRequest[],
+  acrossEras: boolean,
+): string {
   const reply: Members = new Map();
   // Servers ask for roots at any moment, so that question cannot be tied to a call.
   const asked = questions.filter(({ method }) => method !== 'roots/list');
@@ -86,7 +91,7 @@ export function listReply(listing: Listing, acrossEras: boolean, asArray = false
 }
 
 /** A request's `params` as another connection can send them. Undefined if it has none. */
-export function portableParams({ request }: Pick<RecordedCall, 'request'>): string | undefined {
+export function portableParams({ request }: Flow): string | undefined {
   const params = partOf(request, 'params');
   return params && compact(params.startsWith('{') ? objectText(portableMembers(params)) : params);
 }

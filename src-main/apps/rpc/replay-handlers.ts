@@ -46,7 +46,7 @@ export function replayHandlers(workspace: Workspace): Handlers<typeof replayProc
     const { recording } = workspace.session(id);
     if (recording instanceof OpenedRecording) await recording.load();
     const state = stateOf(id);
-    const records = recording.index.count;
+    const records = recording.count;
     if (state.plan?.records !== records) state.plan = { records, steps: planSteps(recording) };
     return state.plan.steps;
   };
@@ -63,7 +63,7 @@ export function replayHandlers(workspace: Workspace): Handlers<typeof replayProc
 
   return {
     replayPlan: async ({ session }) =>
-      (await planOf(session)).map(({ refs: _refs, list: _list, ...step }) => step),
+      (await planOf(session)).map(({ flows: _flows, list: _list, ...step }) => step),
 
     async replayConsent({ session: id, again }) {
       const session = workspace.session(id);
@@ -105,7 +105,7 @@ export function replayHandlers(workspace: Workspace): Handlers<typeof replayProc
       if (!step) throw new Error(`The recording has no step ${number}.`);
       const detail = stateOf(session).job?.detail(number);
       if (detail) return detail;
-      const { reply, listing } = readStep(workspace.session(session).recording, step, false);
+      const { reply, listing } = readStep(step, false);
       const recorded = (listing && listReply(listing, false, true)) ?? reply;
       return { ...sideBySide(recorded, undefined, []), replaced: [] };
     },

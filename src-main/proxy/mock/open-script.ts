@@ -7,7 +7,7 @@ import { Script } from './script';
 export async function openScript(path: string): Promise<Script> {
   const recording = await OpenedRecording.read(path);
   const script = new Script(recording);
-  if (script.takes.some((take) => take.answered)) return script;
+  if (script.calls.length > 0) return script;
   await recording.close();
   throw new RecordingError(`${path} holds no request that was answered, so there is nothing to serve.`);
 }

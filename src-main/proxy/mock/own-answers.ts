@@ -47,8 +47,7 @@ function legacyVersionAsked(initialize: unknown): string | undefined {
 }
 
 /** A modern client need not have asked for the capabilities. */
-function capabilitiesInUse({ takes }: Script): JsonObject {
-  const isUsed = (feature: string): boolean =>
-    takes.some(({ method, answered }) => answered && method.startsWith(`${feature}/`));
+function capabilitiesInUse({ calls }: Script): JsonObject {
+  const isUsed = (feature: string): boolean => calls.some(({ method }) => method.startsWith(`${feature}/`));
   return Object.fromEntries(['tools', 'resources', 'prompts'].filter(isUsed).map((feature) => [feature, {}]));
 }

@@ -3,6 +3,7 @@ import { parseFrame } from '@shared/messages';
 import { ERROR_CODES, isOpeningMethod } from '@shared/revisions';
 import {
   CANCELLED_PATH,
+  claimedRevision,
   errorFrame,
   ID_PATH,
   idAt,
@@ -17,9 +18,9 @@ import type { Outlet, Responder } from '../listen/responder';
 import type { Recorder } from '../listen/traffic-log';
 import { notice } from '../../connect/transports/notices';
 import { negotiated, ownResult } from './own-answers';
-import { preferring, type Script, type Take } from './script';
+import { hasResponse, preferring, type Script, type ScriptEntry, succeeded } from './script';
 import { Subscriptions } from './subscriptions';
-import { TakePlayer, type Stage } from './take-player';
+import { Player, type Stage } from './player';
 import { unknownCall } from './unknown-call';
 
 export interface PlaybackOptions {
@@ -33,7 +34,12 @@ export interface PlaybackOptions {
 export class Playback implements Responder {
   private readonly stage: Stage;
   private readonly subscriptions: Subscriptions;
-  private readonly used = new Set<Take>();
+  private readonly used = new Set<ScriptEntry>();
+  /** For each era, what is left to play of the entries that match one message, last first. */
+  private readonly left = {
+    modern: new Map<ScriptEntry[], ScriptEntry[]>(),
+    legacy: new Map<ScriptEntry[], ScriptEntry[]>(),
+  };
   /** By the id of the host's request. */
   private readonly cancellers = new Map<string, AbortController>();
   private readonly playing = new Set<AbortController>();
@@ -92,19 +98,20 @@ export class Playback implements Responder {
     const canceller = new AbortController();
     try {
       const { script } = this.options;
-      const take = this.choose(cue);
-      const own = kind === 'request' && !(take && script.succeeded(take)) && ownResult(script, cue.message);
-      if (own && (!take?.answered || method === 'initialize')) return reply(resultFrame(id, own));
-      if (!take) return kind === 'request' && reply(unknownCall(script, cue));
+      const entry = this.choose(cue);
+      const own = kind === 'request' && !(entry && succeeded(entry)) && ownResult(script, cue.message);
+      if (own && (!entry || !hasResponse(entry) || method === 'initialize'))
+        return reply(resultFrame(id, own));
+      if (!entry) return kind === 'request' && reply(unknownCall(script, cue));
 
-      const player = new TakePlayer(this.stage, take, cue, canceller.signal, this.used.has(take));
-      this.used.add(take);
+      const player = new Player(this.stage, entry, cue, canceller.signal, this.used.has(entry));
+      this.used.add(entry);
       this.playing.add(canceller);
       if (kind === 'request') {
         this.cancellers.set(id, canceller);
         const bytes = await player.upToReply();
         this.cancellers.delete(id);
-        const recorded = method === 'initialize' && script.recording.messageAt(take.slot)?.message;
+        const recorded = method === 'initialize' && entry.flow?.request.message;
         reply(recorded ? negotiated(bytes, recorded.value, cue.message.value) : bytes);
       }
       return void player
@@ -119,14 +126,22 @@ export class Playback implements Responder {
   }
 
   /** Repeated calls get their answers in recorded order, and the last one from then on. */
-  private choose(cue: Single): Take | undefined {
+  private choose(cue: Single): ScriptEntry | undefined {
     const { script, log } = this.options;
-    const { takes, exact } = script.match(cue);
-    const isOpening = isOpeningMethod(cue.message.method);
-    const fitting = isOpening ? preferring(takes, (take) => script.succeeded(take)) : takes;
-    if (fitting.length > 0 && !exact)
+    const { entries, exact } = script.match(cue);
+    if (!entries) return undefined;
+    if (!exact)
       notice(log, 'The host’s answers differ from the recorded ones. The mock goes on as recorded.');
-    return fitting.find((take) => !this.used.has(take)) ?? fitting.at(-1);
+    const modern = claimedRevision(cue.message) !== undefined;
+    const ofEra = this.left[modern ? 'modern' : 'legacy'];
+    let left = ofEra.get(entries);
+    if (!left) {
+      const fitting = preferring(preferring(entries, hasResponse), (entry) => entry.modern === modern);
+      left = (isOpeningMethod(cue.message.method) ? preferring(fitting, succeeded) : fitting).toReversed();
+      ofEra.set(entries, left);
+    }
+    while (left.length > 1 && this.used.has(left.at(-1) as ScriptEntry)) left.pop();
+    return left.at(-1);
   }
 
   private cancel(id: string): void {

@@ -1,20 +1,31 @@
-// A recording read as what its server did in answer to each message of the client. It holds slots, not frames.
+// A recording read as what its server did in answer to each message of the client. It holds positions, not frames.
 import { createHash } from 'node:crypto';
 import { canonicalJson, membersOf } from '@shared/json/compare';
 import { RawJson, stringifyExact } from '@shared/json/exact';
 import { textAt } from '@shared/json/text';
-import { errorOf, subjectOf } from '@shared/messages';
-import { type CallRef, readCall, requestOf } from '../../recording/flows/recorded-calls';
-import { Flag, Kind, NONE, pushTo } from '../../recording/store/record-index';
-import { partOf, type RecordedMessage, type Recording } from '../../recording/store/recording';
+import { pushTo } from '@shared/push-to';
+import { errorOf } from '@shared/messages';
+import type { Flow } from '../../recording/flows/flow';
+import { flowOf, flowsAt } from '../../recording/flows/flows';
+import type { Recording } from '../../recording/store/recording';
+import { summaries } from '../../recording/store/summaries';
 import { claimedRevision, type Single } from '../listen/frames';
 
 /** One request or notification of the client, and all that the server sent because of it. */
-export interface Take extends CallRef {
+export interface ScriptEntry {
+  /** Undefined for a notification. */
+  flow?: Flow;
+  t: number;
   modern: boolean;
-  answered: boolean;
-  /** The server's notifications and requests, in order. Some may lie after the reply. */
+  /** The `seq` of the server's notifications and requests, in order. Some may lie after the response. */
   events: number[];
+}
+
+export const hasResponse = ({ flow }: ScriptEntry): boolean => flow?.firstResponseMs !== undefined;
+
+export function succeeded({ flow }: ScriptEntry): boolean {
+  const response = flow?.firstResponse;
+  return response !== undefined && errorOf(response.message) === undefined;
 }
 
 /** These differ from host to host, and say nothing about what is asked. */
@@ -43,79 +54,57 @@ function keyOf(method: string, params: string | undefined, answers: boolean): st
 }
 
 export class Script {
-  readonly takes: Take[] = [];
-  /** Positions in `takes`. */
-  private readonly exact = new Map<string, number[]>();
-  private readonly whateverTheAnswers = new Map<string, number[]>();
+  /** The requests that have a response. */
+  readonly calls: Flow[] = [];
+  private readonly exact = new Map<string, ScriptEntry[]>();
+  private readonly whateverTheAnswers = new Map<string, ScriptEntry[]>();
 
   constructor(readonly recording: Recording) {
-    const { index } = recording;
-    const open = new Map<number, Take>();
-    const latestOfCall = new Map<number, Take>();
-    for (let slot = 0; slot < index.count; slot++) {
-      const kind = index.kind[slot];
-      const parent = index.parentOf(slot);
-      if (!index.has(slot, Flag.fromServer)) {
-        for (const take of this.addTakes(slot)) {
-          latestOfCall.set(parent === NONE ? slot : parent, take);
-          if (take.answered) open.set(slot, take);
+    const open: { entry: ScriptEntry; until?: number }[] = [];
+    const newestOpen = (seq: number): ScriptEntry | undefined => {
+      for (let last; (last = open.at(-1)); open.pop())
+        if ((last.until ??= last.entry.flow?.firstResponse?.seq ?? 0) > seq) return last.entry;
+      return undefined;
+    };
+    const latestOfCall = new Map<number | undefined, ScriptEntry>();
+    let latest: ScriptEntry | undefined;
+    for (const { seq, t, from, method } of summaries(recording, { kinds: ['request', 'notification'] })) {
+      const call = flowOf(recording, seq)?.seq;
+      if (from === 'client')
+        for (latest of this.addEntries(seq, t)) {
+          latestOfCall.set(call ?? seq, latest);
+          if (hasResponse(latest)) open.push({ entry: latest });
         }
-      } else if (kind === Kind.response) open.delete(index.partnerOf(slot));
-      else if ((kind === Kind.request || kind === Kind.notification) && !NOT_PLAYED.has(index.methodAt(slot)))
-        (latestOfCall.get(parent) ?? [...open.values()].at(-1) ?? this.takes.at(-1))?.events.push(slot);
+      else if (!NOT_PLAYED.has(method))
+        (latestOfCall.get(call) ?? newestOpen(seq) ?? latest)?.events.push(seq);
     }
   }
 
-  /** The takes that fit a host's message, in recorded order. `exact` is false where only its answers differ. */
-  match({ text, message }: Single): { takes: Take[]; exact: boolean } {
+  /** The entries that fit a host's message, in recorded order. `exact` is false where only its answers differ. */
+  match({ text, message }: Single): { entries?: ScriptEntry[]; exact: boolean } {
     const { method = '' } = message;
     const params = textAt(text, ['params']);
     const exact = this.exact.get(keyOf(method, params, true));
-    const positions = exact ?? this.whateverTheAnswers.get(keyOf(method, params, false)) ?? [];
-    const takes = positions.flatMap((position) => this.takes[position] ?? []);
-    const modern = claimedRevision(message) !== undefined;
-    const answered = preferring(takes, (take) => take.answered);
-    return { takes: preferring(answered, (take) => take.modern === modern), exact: exact !== undefined };
+    return {
+      entries: exact ?? this.whateverTheAnswers.get(keyOf(method, params, false)),
+      exact: exact !== undefined,
+    };
   }
 
-  paramsOf(take: Take): string {
-    return matchedParams(take.method, partOf(requestOf(this.recording, take), 'params'));
-  }
-
-  replyTo(take: Take): RecordedMessage | undefined {
-    if (take.id === undefined) return this.recording.responseTo(take.slot);
-    return readCall(this.recording, take).rounds[0]?.reply;
-  }
-
-  succeeded(take: Take): boolean {
-    const reply = this.replyTo(take);
-    return reply !== undefined && errorOf(reply.message) === undefined;
-  }
-
-  private addTakes(slot: number): Take[] {
-    const { recording } = this;
-    const kind = recording.index.kind[slot];
-    if (kind !== Kind.request && kind !== Kind.notification) return [];
-    const { messages = [], json = '' } = recording.arrivalAt(slot)?.parsed ?? {};
+  private addEntries(seq: number, t: number): ScriptEntry[] {
+    const { messages = [], json = '' } = this.recording.arrival(seq)?.parsed ?? {};
+    const flows = flowsAt(this.recording, seq);
     return messages.flatMap((message) => {
-      const { method, path, value } = message;
+      const { kind, method, path, value } = message;
+      const flow = kind === 'request' ? flows.shift() : undefined;
       if (!method || method === 'subscriptions/listen' || method === 'notifications/cancelled') return [];
-      const take: Take = {
-        slot,
-        id: path.length > 0 ? message.id : undefined,
-        method,
-        name: subjectOf(message) ?? '',
-        run: 0,
-        modern: claimedRevision(message) !== undefined,
-        answered: message.kind === 'request' && recording.responseSlot(slot) !== NONE,
-        events: [],
-      };
-      const position = this.takes.push(take) - 1;
+      const entry: ScriptEntry = { flow, t, modern: claimedRevision(message) !== undefined, events: [] };
+      if (flow && hasResponse(entry)) this.calls.push(flow);
       const params = textAt(json, [...path, 'params']);
-      pushTo(this.exact, keyOf(method, params, true), position);
+      pushTo(this.exact, keyOf(method, params, true), entry);
       if (Object.hasOwn(Object(value.params), 'inputResponses'))
-        pushTo(this.whateverTheAnswers, keyOf(method, params, false), position);
-      return take;
+        pushTo(this.whateverTheAnswers, keyOf(method, params, false), entry);
+      return entry;
     });
   }
 }

@@ -5,7 +5,9 @@ import { compact, formatPath, textAt } from '@shared/json/text';
 import { subjectOf } from '@shared/messages';
 import { ERROR_CODES } from '@shared/revisions';
 import { errorFrame, type Single } from '../listen/frames';
-import { matchedParams, type Script, type Take } from './script';
+import type { Flow } from '../../recording/flows/flow';
+import { partOf } from '../../recording/store/recording';
+import { matchedParams, type Script } from './script';
 
 /** Each one is read from disk. */
 const MAX_COMPARED = 500;
@@ -15,27 +17,26 @@ export function unknownCall(script: Script, { text, message }: Single): Buffer {
   const { id, method = '' } = message;
   const name = subjectOf(message) ?? '';
   const params = matchedParams(method, textAt(text, ['params']));
-  const answered = script.takes.filter((take) => take.answered);
-  const ofMethod = mostAlike(answered, method, (take) => take.method);
-  const named = mostAlike(ofMethod, name, (take) => take.name);
+  const ofMethod = mostAlike(script.calls, method, (flow) => flow.method);
+  const named = mostAlike(ofMethod, name, (flow) => flow.name);
   const [nearest] = named
     .slice(0, MAX_COMPARED)
-    .map((take) => ({ take, recorded: script.paramsOf(take) }))
+    .map((flow) => ({ flow, recorded: matchedParams(flow.method, partOf(flow.request, 'params')) }))
     .map((one) => ({ ...one, differences: compareJson(one.recorded, params) }))
     .toSorted((a, b) => a.differences.length - b.differences.length);
 
   const missing = `The mock’s recording has no ${describe(method, name, params)}.`;
   if (!nearest)
     return errorFrame(id, ERROR_CODES.methodNotFound, `${missing} It has no answered call at all.`);
-  const { take, recorded, differences } = nearest;
-  const isKnownMethod = take.method === method;
+  const { flow, recorded, differences } = nearest;
+  const isKnownMethod = flow.method === method;
   const paths = differences.slice(0, 3).map(({ path }) => formatPath(path));
-  const where = isKnownMethod && take.name === name ? `, which differs at ${paths.join(', ')}` : '';
+  const where = isKnownMethod && flow.name === name ? `, which differs at ${paths.join(', ')}` : '';
   return errorFrame(
     id,
     isKnownMethod ? ERROR_CODES.invalidParams : ERROR_CODES.methodNotFound,
-    `${missing} The nearest recorded call is ${describe(take.method, take.name, recorded)}${where}.`,
-    { nearest: { method: take.method, params: new RawJson(compact(recorded)) } },
+    `${missing} The nearest recorded call is ${describe(flow.method, flow.name, recorded)}${where}.`,
+    { nearest: { method: flow.method, params: new RawJson(compact(recorded)) } },
   );
 }
 
@@ -48,17 +49,17 @@ function describe(method: string, name: string, params: string): string {
     .join(' ');
 }
 
-/** The takes whose label has the most letter pairs in common with `wanted`. */
-function mostAlike(takes: Take[], wanted: string, labelOf: (take: Take) => string): Take[] {
+/** The flows whose label has the most letter pairs in common with `wanted`. */
+function mostAlike(flows: Flow[], wanted: string, labelOf: (flow: Flow) => string): Flow[] {
   const pairs = pairsOf(wanted);
   const likeness = (label: string): number => {
     const own = pairsOf(label);
     const shared = [...own].filter((pair) => pairs.has(pair)).length;
     return label === wanted ? 1 : shared / (own.size + pairs.size + 1);
   };
-  const scored = [...new Set(takes.map(labelOf))].map((label) => ({ label, score: likeness(label) }));
+  const scored = [...new Set(flows.map(labelOf))].map((label) => ({ label, score: likeness(label) }));
   const [best] = scored.toSorted((a, b) => b.score - a.score);
-  return takes.filter((take) => labelOf(take) === best?.label);
+  return flows.filter((flow) => labelOf(flow) === best?.label);
 }
 
 function pairsOf(text: string): Set<string> {

@@ -1,7 +1,7 @@
 import type { Question } from '@shared/api/calls';
 import { objectText, sameJson } from '@shared/json/compare';
-import { type Step, upTo } from '../../analysis/diff/plan';
-import { looseQuestions, readCall, type RecordedQuestion } from '../../recording/flows/recorded-calls';
+import { flows } from '../../recording/flows/flows';
+import { asInputRequest, type InputRequest } from '../../recording/flows/input-requests';
 import { portableMembers } from '../../analysis/diff/replies';
 import type { Bindings, Caller } from '../../analysis/diff/bindings';
 import type { Recording } from '../../recording/store/recording';
@@ -13,21 +13,22 @@ export class RecordedAnswers {
   /** Why a recorded response was withheld during this call. */
   problem?: string;
   private caller: Caller = { number: 0, name: '', mayWrite: true };
-  private ofCall: RecordedQuestion[] = [];
-  private readonly loose: RecordedQuestion[];
-  private all?: RecordedQuestion[];
-  private lastRoots?: RecordedQuestion;
+  private ofCall: InputRequest[] = [];
+  private readonly loose: InputRequest[];
+  private all?: InputRequest[];
+  private lastRoots?: InputRequest;
 
   constructor(
     private readonly recording: Recording,
-    private readonly steps: Step[],
     private readonly bindings: Bindings,
   ) {
-    this.loose = upTo(recording, undefined, () => looseQuestions(recording));
+    this.loose = [...flows(recording, { from: 'server', until: Infinity })].flatMap(
+      (flow) => asInputRequest(flow) ?? [],
+    );
   }
 
   /** The questions of the call that goes out next. */
-  expect(caller: Caller, questions: RecordedQuestion[]): void {
+  expect(caller: Caller, questions: InputRequest[]): void {
     this.caller = caller;
     this.problem = undefined;
     this.ofCall = [...questions];
@@ -35,8 +36,8 @@ export class RecordedAnswers {
 
   /** Undefined for a question that was never asked. A `result` of undefined is a refusal. */
   find({ method, params }: Omit<Question, 'id'>): { result?: string } | undefined {
-    const isAlike = (other: RecordedQuestion): boolean => other.method === method;
-    const isSame = (other: RecordedQuestion): boolean =>
+    const isAlike = (other: InputRequest): boolean => other.method === method;
+    const isSame = (other: InputRequest): boolean =>
       isAlike(other) && sameJson(portable(other.params), portable(params));
     const found =
       take(this.ofCall, isSame) ??
@@ -48,7 +49,7 @@ export class RecordedAnswers {
     if (!found) return undefined;
     if (method === 'roots/list') this.lastRoots = found;
     this.bindings.learn(this.caller, undefined, portable(found.params), { after: portable(params) });
-    const { answer } = found;
+    const { response: answer } = found;
     if (answer?.field !== 'result') return {};
     const { text, problem } = this.bindings.rewrite(answer.text, this.caller);
     if (problem === undefined) return { result: text };
@@ -56,12 +57,9 @@ export class RecordedAnswers {
     return {};
   }
 
-  private everyQuestion(): RecordedQuestion[] {
-    const { recording } = this;
-    return (this.all ??= upTo(recording, undefined, () =>
-      this.steps
-        .filter(({ refs }) => recording.index.children.has(refs[0].slot))
-        .flatMap(({ refs }) => readCall(recording, refs[0]).questions),
+  private everyQuestion(): InputRequest[] {
+    return (this.all ??= [...flows(this.recording, { until: Infinity })].flatMap(
+      (flow) => flow.inputRequests,
     ));
   }
 }

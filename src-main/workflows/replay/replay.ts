@@ -5,12 +5,13 @@ import type { StepStatus } from '@shared/api/replay';
 import type { Peer } from '@shared/api/workspace';
 import { clientCapabilities } from '@shared/identity';
 import type { JsonDifference } from '@shared/json/compare';
-import { textAt } from '@shared/json/text';
 import { asString } from '@shared/json/values';
 import type { Failure } from '@shared/records';
 import { isModern, isRevision } from '@shared/revisions';
-import { type Answered, readStep, type Step, upTo, wasLetDown } from '../../analysis/diff/plan';
-import { type CallRef } from '../../recording/flows/recorded-calls';
+import { type Answered, readStep, type Step, upTo, failedToRespond } from '../../analysis/diff/plan';
+import type { Flow } from '../../recording/flows/flow';
+import { flowAt, latestFlows } from '../../recording/flows/flows';
+import { summaries } from '../../recording/store/summaries';
 import { portableParams } from '../../analysis/diff/replies';
 import type { Call } from '../../connect/client/call';
 import type { Connection } from '../../connect/client/connection';
@@ -20,7 +21,6 @@ import { readableRules } from '../../analysis/diff/ignore-rules';
 import { counts, Classifier } from '../../analysis/diff/classify';
 import { Bindings, type Rewritten } from '../../analysis/diff/bindings';
 import type { Replacement } from '../../analysis/diff/known-changes';
-import { Flag, Kind, NONE } from '../../recording/store/record-index';
 import { partOf, type Recording } from '../../recording/store/recording';
 import { ConnectionError } from '../../connect/transports/transport';
 import { notice } from '../../connect/transports/notices';
@@ -41,7 +41,7 @@ export interface StepResult {
   differences: Difference[];
   found: JsonDifference[];
   /** Where its requests are in the replay's own recording. */
-  sent?: Step['refs'];
+  sent?: Step['flows'];
 }
 
 const OLD_ERA_ONLY = new Set([
@@ -65,7 +65,7 @@ export class Replay {
   private readonly answers: RecordedAnswers;
   private readonly peer?: Peer;
   private classifier = new Classifier([]);
-  private previous?: CallRef;
+  private previous?: Step;
   private acrossEras = false;
 
   /** It takes over the connection's questions. The connection's own asker gets those with no recorded answer. */
@@ -75,7 +75,7 @@ export class Replay {
     readonly connection: Connection,
   ) {
     this.peer = upTo(baseline, undefined, () => connectionState(baseline).peer);
-    this.answers = new RecordedAnswers(baseline, steps, this.bindings);
+    this.answers = new RecordedAnswers(baseline, this.bindings);
     const { options, server } = connection;
     const { ask } = options;
     options.asksForRoots = !server.roots?.length;
@@ -108,10 +108,10 @@ export class Replay {
 
   /** The recorded reply to a step, and the new one if it has run. */
   replies(step: Step): { before: string; after?: string } {
-    const refs = this.results.get(step.number)?.sent;
+    const flows = this.results.get(step.number)?.sent;
     return {
-      before: readStep(this.baseline, step, this.acrossEras).reply,
-      after: refs && readStep(this.connection.recording, { ...step, refs }, this.acrossEras).reply,
+      before: readStep(step, this.acrossEras).reply,
+      after: flows && readStep({ ...step, flows }, this.acrossEras).reply,
     };
   }
 
@@ -123,8 +123,8 @@ export class Replay {
   }
 
   private passOver(step: Step, missing: string): void {
-    const before = readStep(this.baseline, step, this.acrossEras);
-    this.learn(step, this.bindings.rewrite(portableParams(before.call) ?? '{}', step), before, missing);
+    const before = readStep(step, this.acrossEras);
+    this.learn(step, this.bindings.rewrite(portableParams(before.flow) ?? '{}', step), before, missing);
   }
 
   /** `after` is the new response, or why there is none. */
@@ -133,7 +133,7 @@ export class Replay {
     if (step.list && (isMissing || step.list !== 'resources')) {
       // What a server offers keeps its name, so a call to it does not depend on the list.
       this.bindings.learn(step, request, before.reply, { after: before.reply });
-    } else if (isMissing || (hasFailed(after) && !hasFailed(before))) {
+    } else if (isMissing || (after.flow.outcome !== 'ok' && before.flow.outcome === 'ok')) {
       this.bindings.learn(step, request, before.reply, { missing: isMissing ? after : 'failed' });
     } else this.bindings.learn(step, request, before.reply, { after: after.reply });
     const cursor = ({ listing }: Answered): string => JSON.stringify({ cursor: listing?.nextCursor });
@@ -163,15 +163,15 @@ export class Replay {
   }
 
   /** It starts the server again where the recording did, and after a crash. */
-  private async connect({ refs: [ref] }: Step): Promise<Conversation> {
+  private async connect(step: Step): Promise<Conversation> {
     const { connection, previous } = this;
     if (connection.status === 'connecting') await connection.ready().catch(() => {});
-    const goesOn = !this.stopped && connection.status === 'ready' && previous?.run === ref.run;
+    const goesOn = !this.stopped && connection.status === 'ready' && previous?.restarts === step.restarts;
     const conversation = goesOn ? await connection.ready() : await this.open();
     this.acrossEras =
       this.peer !== undefined && isModern(this.peer.protocolVersion) !== conversation.speaker.modern;
-    if (goesOn) await this.notifyBetween(conversation, previous.slot, ref.slot);
-    this.previous = ref;
+    if (goesOn) await this.notifyBetween(conversation, previous.seq, step.seq);
+    this.previous = step;
     return conversation;
   }
 
@@ -187,7 +187,7 @@ export class Replay {
     try {
       return await connection.open();
     } catch (error) {
-      const answered = recording.requests('initialize').some((slot) => recording.responseSlot(slot) !== NONE);
+      const answered = [...latestFlows(recording, 'initialize')].some(({ firstResponse }) => firstResponse);
       const stage = connection.failure?.stage;
       if (this.stopped || stage === 'authorization' || !(answered || stage === 'http')) throw error;
       connection.server = server;
@@ -195,12 +195,10 @@ export class Replay {
     }
   }
 
-  private async notifyBetween({ speaker }: Conversation, from: number, to: number): Promise<void> {
+  private async notifyBetween({ speaker }: Conversation, after: number, before: number): Promise<void> {
     const { baseline } = this;
-    for (let slot = from + 1; slot < to; slot++) {
-      if (baseline.index.kind[slot] !== Kind.notification || baseline.index.has(slot, Flag.fromServer))
-        continue;
-      const notification = baseline.messageAt(slot);
+    for (const { seq, from } of summaries(baseline, { kinds: ['notification'], after, before })) {
+      const notification = from === 'client' ? baseline.message(seq) : undefined;
       const method = notification?.message.method;
       if (!notification || !method || OWN_NOTIFICATIONS.test(method) || this.acrossEras) continue;
       const caller = { number: this.passed, name: '', mayWrite: true };
@@ -211,28 +209,29 @@ export class Replay {
   }
 
   private async send(step: Step, conversation: Conversation): Promise<StepResult> {
-    const { method, name } = step;
+    const { method } = step;
     const { speaker } = conversation;
     const { recording } = this.connection;
     if (this.acrossEras && speaker.modern && OLD_ERA_ONLY.has(method))
       return skipped(step, `${speaker.revision} has no ${method}.`);
-    const before = readStep(this.baseline, step, this.acrossEras);
-    const request = this.bindings.rewrite(portableParams(before.call) ?? '{}', step);
+    const before = readStep(step, this.acrossEras);
+    const request = this.bindings.rewrite(portableParams(before.flow) ?? '{}', step);
     const { text, replaced, problem } = request;
     if (problem !== undefined) {
       this.learn(step, request, before, 'was not sent');
       return { ...skipped(step, problem), status: 'not sent' };
     }
-    const sent: CallRef[] = [];
+    const sent: Flow[] = [];
     const finish = (call: Call): Call['outcome'] => {
-      sent.push({ slot: recording.index.slotOf(call.seq), method, name, run: 0 });
+      const flow = flowAt(recording, call.seq, Infinity);
+      if (flow) sent.push(flow);
       return call.outcome;
     };
     let failure: Failure | undefined;
     try {
-      this.answers.expect(step, before.call.questions);
+      this.answers.expect(step, before.flow.inputRequests);
       if (before.listing) {
-        const pages = before.listing.finished ? Infinity : step.refs.length;
+        const pages = before.listing.finished ? Infinity : step.flows.length;
         await turnPages(conversation, before.listing.kind, text, pages, finish);
       } else await finish(await startCall(conversation, method, text));
     } catch (error) {
@@ -240,10 +239,10 @@ export class Replay {
       failure = error.failure;
     }
     const [first, ...rest] = sent;
-    const refs: Step['refs'] | undefined = first && [first, ...rest];
-    const after: Answered | undefined = refs && readStep(recording, { ...step, refs }, this.acrossEras);
+    const flows: Step['flows'] | undefined = first && [first, ...rest];
+    const after: Answered | undefined = flows && readStep({ ...step, flows }, this.acrossEras);
     // A call that was given up over a question that nobody could answer is a difference, not a failure.
-    const failed = failure && (!after || wasLetDown(recording, after.call.slot) || speaker.channel.ended);
+    const failed = failure && (!after || failedToRespond(after.flow) || speaker.channel.ended);
     const found = failed ? [] : deepDifferences(before.reply, after?.reply);
     this.learn(step, request, before, failed || !after ? 'failed' : after);
     return this.weigh({
@@ -256,7 +255,7 @@ export class Replay {
       replaced,
       found,
       differences: [],
-      sent: refs,
+      sent: flows,
     });
   }
 
@@ -266,10 +265,6 @@ export class Replay {
       result.status = result.differences.some(counts) ? 'different' : 'same';
     return result;
   }
-}
-
-function hasFailed({ call: { final } }: Answered): boolean {
-  return !final || final.field === 'error' || textAt(final.text, ['isError']) === 'true';
 }
 
 function skipped(step: Step, message: string): StepResult {

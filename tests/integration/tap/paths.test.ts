@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { callRefs, readCall } from '../../../src-main/recording/flows/recorded-calls';
+import { flows } from '../../../src-main/recording/flows/flows';
 import { OpenedRecording } from '../../../src-main/recording/store/opened-recording';
 import { connectionState } from '../../../src-main/recording/flows/peer';
 import { runCli } from '../../support/cli';
@@ -85,12 +85,11 @@ test('hosts that share one stdio server and use the same ids each get their own 
 
   await tap.stop();
   const recording = await OpenedRecording.read(file);
-  const pairs = callRefs(recording)
-    .map((ref) => readCall(recording, ref))
+  const pairs = [...flows(recording)]
     .filter(({ name }) => name === 'slow')
-    .map(({ request, final }) => [
+    .map(({ request, response }) => [
       request.message.value.params.arguments.steps,
-      JSON.parse(final.text).content[0].text,
+      JSON.parse(response.text).content[0].text,
     ]);
   await recording.close();
   expect(pairs.toSorted()).toEqual([3, 4, 5].map((steps) => [steps, `finished ${steps} steps`]));

@@ -2,11 +2,13 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { RawJson } from '@shared/json/exact';
 import { compact } from '@shared/json/text';
 import { dig, tryParse } from '@shared/json/values';
-import { type Message, taskIn } from '@shared/messages';
+import { type Message, needsInput, taskIn } from '@shared/messages';
 import { ERROR_CODES } from '@shared/revisions';
-import { readCall, type RecordedQuestion } from '../../recording/flows/recorded-calls';
+import type { Flow } from '../../recording/flows/flow';
+import { flowAt } from '../../recording/flows/flows';
+import type { InputRequest } from '../../recording/flows/input-requests';
+import { MAY_ASK } from '../../recording/store/pairing';
 import { bytesOf } from '../../recording/store/payload';
-import { Flag, NONE } from '../../recording/store/record-index';
 import { partOf, type RecordedMessage } from '../../recording/store/recording';
 import {
   claimedRevision,
@@ -20,7 +22,7 @@ import {
   swapped,
   TOKEN_PATHS,
 } from '../listen/frames';
-import type { Script, Take } from './script';
+import type { Script, ScriptEntry } from './script';
 
 /** A flood is played in runs of this many frames, so that other calls and a cancellation get their turn. */
 const FRAMES_PER_TURN = 200;
@@ -39,68 +41,70 @@ export interface Stage {
   publish(frame: Buffer, notification: Message): void;
 }
 
-/** Plays one take for one message of the host. Its methods reject once `signal` fires. */
-export class TakePlayer {
+/** Plays one entry for one message of the host. Its methods reject once `signal` fires. */
+export class Player {
   private readonly modern: boolean;
   /** A moment of the recording and the moment at which it is played. */
   private anchor: { t: number; at: number };
+  private responseSeq?: number;
   private played = 0;
   private sentProgress = false;
 
   constructor(
     private readonly stage: Stage,
-    private readonly take: Take,
+    private readonly entry: ScriptEntry,
     private readonly cue: Single,
     private readonly signal: AbortSignal,
-    /** The host has had this take before. */
+    /** The host has had this entry before. */
     private readonly isRepeat: boolean,
   ) {
     this.modern = claimedRevision(cue.message) !== undefined;
-    this.anchor = this.anchorAt(take.slot);
+    this.anchor = anchorAt(entry);
   }
 
   /** Plays what came before the reply, and gives the reply. */
   async upToReply(): Promise<Buffer> {
-    const { script } = this.stage;
+    const { flow } = this.entry;
     const { id } = this.cue.message;
-    const reply = script.replyTo(this.take);
-    if (!reply) {
+    const reply = flow?.firstResponse;
+    if (!flow || !reply) {
       const message = 'The mock’s recording has this call, but no answer: it was cancelled or cut off.';
       return errorFrame(id, ERROR_CODES.internal, message);
     }
-    const slot = script.recording.index.slotOf(reply.seq);
-    for (const event of this.take.events) if (event < slot) await this.play(event, id);
+    this.responseSeq = reply.seq;
+    for (const event of this.entry.events) if (event < reply.seq) await this.play(event, id);
     if (this.sentProgress) await sleep(PROGRESS_LEAD_MS, undefined, { signal: this.signal });
-    await this.waitFor(slot);
-    if (this.cannotFollow(slot, reply)) return this.asOneAnswer();
+    await this.waitFor(reply);
+    if (this.cannotFollow(flow, reply)) return this.asOneAnswer(flow);
     if (reply.message.id === undefined)
       return frameOf({ id: new RawJson(id ?? 'null'), ...outcomeOf(reply) });
-    return swapped(this.bytesAt(slot, reply), [[ID_PATH, id]]);
+    return swapped(this.bytesAt(reply), [[ID_PATH, id]]);
   }
 
   /** Plays what the server went on to send by itself. */
   async afterReply(): Promise<void> {
-    const reply = this.stage.script.recording.responseSlot(this.take.slot);
-    if (this.isRepeat || (reply === NONE && this.cue.message.kind === 'request')) return;
-    for (const event of this.take.events) if (event > reply) await this.play(event);
+    const { responseSeq = 0 } = this;
+    if (this.isRepeat || (responseSeq === 0 && this.cue.message.kind === 'request')) return;
+    for (const event of this.entry.events) if (event > responseSeq) await this.play(event);
   }
 
-  private async play(slot: number, request?: string): Promise<void> {
-    await this.waitFor(slot);
+  private async play(seq: number, request?: string): Promise<void> {
     const { recording } = this.stage.script;
-    const event = recording.messageAt(slot);
+    const event = recording.message(seq);
+    if (!event) return;
+    await this.waitFor(event);
     // Played again and again, a notice that a list has changed would keep the host listing for ever.
-    if (!event || (this.isRepeat && event.message.method?.endsWith('list_changed'))) return;
+    if (this.isRepeat && event.message.method?.endsWith('list_changed')) return;
     const { message } = event;
-    const frame = this.bytesAt(slot, event);
+    const frame = this.bytesAt(event);
     if (message.kind === 'request') {
       if (this.modern) return;
       const answered = this.stage.ask(frame, message.id, request);
-      const answer = recording.responseSlot(slot);
-      if (request === undefined || answer === NONE) return;
+      const answer = flowAt(recording, seq)?.firstResponse;
+      if (request === undefined || !answer) return;
       await this.unlessCancelled(answered);
       // The time that the recorded user took to answer is not the server's.
-      this.anchor = this.anchorAt(answer);
+      this.anchor = anchorAt(answer);
     } else if (message.method === 'notifications/progress') {
       const token = idAt(this.cue, TOKEN_PATHS.request);
       if (token === undefined) return;
@@ -112,16 +116,16 @@ export class TakePlayer {
   }
 
   /** A host of the old era knows no `input_required`, and takes a task only if it asked for one. */
-  private cannotFollow(slot: number, reply: RecordedMessage): boolean {
-    if (this.modern || !this.stage.script.recording.index.has(slot, Flag.interim)) return false;
+  private cannotFollow({ method }: Flow, reply: RecordedMessage): boolean {
+    const { result } = reply.message.value;
+    if (this.modern || !MAY_ASK.has(method) || !(taskIn(result) || needsInput(result))) return false;
     const askedForTask = dig(this.cue.message.value, 'params', 'task') !== undefined;
-    return this.take.modern || (taskIn(reply.message.value.result) !== undefined && !askedForTask);
+    return this.entry.modern || (taskIn(result) !== undefined && !askedForTask);
   }
 
   /** Puts the whole call's questions as requests, then gives its final result. */
-  private async asOneAnswer(): Promise<Buffer> {
+  private async asOneAnswer({ inputRequests: questions, response: final }: Flow): Promise<Buffer> {
     const { id } = this.cue.message;
-    const { questions, final } = readCall(this.stage.script.recording, this.take);
     for (const question of questions)
       await this.unlessCancelled(this.stage.ask(requestFor(question), undefined, id));
     if (!final)
@@ -130,25 +134,21 @@ export class TakePlayer {
   }
 
   /** A message's own bytes: without text that was glued in front of it, or the rest of its batch. */
-  private bytesAt(slot: number, { json, message }: RecordedMessage): Buffer {
-    const record = this.stage.script.recording.recordAt(slot);
+  private bytesAt({ seq, json, message }: RecordedMessage): Buffer {
+    const record = this.stage.script.recording.read(seq);
     const isWhole = record?.type === 'frame' && record.base64 !== undefined && message.path.length === 0;
     const bytes = isWhole ? bytesOf(record) : undefined;
     return bytes?.toString() === json ? bytes : Buffer.from(singleOf(json, message).text);
   }
 
-  private async waitFor(slot: number): Promise<void> {
+  private async waitFor({ t }: RecordedMessage): Promise<void> {
     const { signal, anchor } = this;
-    const due = anchor.at + (this.stage.script.recording.index.t[slot] ?? 0) - anchor.t;
+    const due = anchor.at + t - anchor.t;
     const delay = this.stage.timing ? due - performance.now() : 0;
     if (delay > 0) await sleep(delay, undefined, { signal });
     else if (++this.played % FRAMES_PER_TURN === 0) await nextTurn();
     signal.throwIfAborted();
     for (let drained; (drained = this.stage.drained());) await this.unlessCancelled(drained);
-  }
-
-  private anchorAt(slot: number): { t: number; at: number } {
-    return { t: this.stage.script.recording.index.t[slot] ?? 0, at: performance.now() };
   }
 
   private unlessCancelled(work: Promise<void>): Promise<void> {
@@ -160,12 +160,14 @@ export class TakePlayer {
   }
 }
 
+const anchorAt = ({ t }: { t: number }): { t: number; at: number } => ({ t, at: performance.now() });
+
 function outcomeOf(reply: RecordedMessage): Record<string, RawJson> {
   const field = 'error' in reply.message.value ? 'error' : 'result';
   return { [field]: new RawJson(partOf(reply, field) ?? 'null') };
 }
 
-function requestFor({ method, params }: RecordedQuestion): Buffer {
+function requestFor({ method, params }: InputRequest): Buffer {
   const value = tryParse(params);
   // The old era requires this field, and the modern one dropped it.
   const lacksId = dig(value, 'mode') === 'url' && dig(value, 'elicitationId') === undefined;
