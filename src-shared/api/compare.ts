@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { seq, session, takes } from './procedure';
 
-/** What a reply or a definition belongs to. */
+/** What a response or a definition belongs to. */
 export interface Subject {
   method: string;
   /** The tool, prompt, resource or capability; empty if the method has none. */
@@ -33,12 +33,12 @@ export interface SideBySide {
 
 export interface ComparedRow extends Subject {
   id: string;
-  /** `tool`, `resource`, `template`, `prompt`, `capability`, `instructions` or `reply`. */
+  /** `tool`, `resource`, `template`, `prompt`, `capability`, `instructions` or `response`. */
   noun: string;
   change: 'added' | 'removed' | 'changed' | 'same';
   /** Each way in which a client of the old server may now fail. */
   breaking: string[];
-  /** For a reply, the start of its call's arguments and the two durations. */
+  /** For a response, the start of its call's arguments and the two durations. */
   preview?: string;
   beforeMs?: number;
   afterMs?: number;

@@ -74,7 +74,7 @@ for (const era of ERAS) {
 
     await page.keyboard.press('ControlOrMeta+9');
     await page.getByRole('combobox', { name: 'Compare with' }).selectOption(JSON.stringify({ path: file }));
-    await expect(rows(page, 'Changes')).toHaveText([/^greetchangedreply/]);
+    await expect(rows(page, 'Changes')).toHaveText([/^greetchangedresponse/]);
   });
 }
 

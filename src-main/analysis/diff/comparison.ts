@@ -1,4 +1,4 @@
-// Two recordings, or two runs in one: what the server offers, then its replies to matching calls.
+// Two recordings, or two runs in one: what the server offers, then its responses to matching calls.
 import type { ComparedRow, Difference } from '@shared/api/compare';
 import type { Peer } from '@shared/api/workspace';
 import { plural } from '@shared/format';
@@ -6,8 +6,8 @@ import { canonicalJson, membersOf, objectText, type JsonDifference } from '@shar
 import type { JsonPath } from '@shared/json/text';
 import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
 import { isModern } from '@shared/revisions';
-import { type Answered, planSteps, readStep, type Step, upTo } from './plan';
-import { itemsByKey, portableParams } from './replies';
+import { type StepResponse, planSteps, readStep, type Step, upTo } from './plan';
+import { itemsByKey, portableParams } from './responses';
 import { pushTo } from '../../recording/store/record-index';
 import { RecordingError } from '../../recording/store/record-line';
 import { partOf, type Recording } from '../../recording/store/recording';
@@ -43,7 +43,7 @@ const BREAKING: Partial<Record<ListKind, (before: string, after: string) => stri
   prompts: breakingInPrompt,
 };
 
-class Stretch {
+class ComparedRun {
   readonly recording: Recording;
   readonly peer?: Peer;
   private readonly run?: Run;
@@ -59,10 +59,10 @@ class Stretch {
     this.peer = upTo(recording, this.run?.lastSeq, () => connectionState(recording).peer);
   }
 
-  /** The exact text of a field in the reply of the opening exchange. */
+  /** The exact text of a field in the response of the initialization. */
   announced(field: string): string | undefined {
-    const reply = this.peer && this.recording.message(this.peer.seq);
-    return reply && partOf(reply, 'result', field);
+    const response = this.peer && this.recording.message(this.peer.seq);
+    return response && partOf(response, 'result', field);
   }
 
   /** Undefined if the list was never fetched whole. A server that does not offer it has none. */
@@ -93,18 +93,18 @@ class Stretch {
 export class Comparison {
   readonly rows: Compared[] = [];
   readonly notes: string[] = [];
-  private readonly before: Stretch;
-  private readonly after: Stretch;
+  private readonly before: ComparedRun;
+  private readonly after: ComparedRun;
   private readonly classifier: Classifier;
 
   /** Throws a `RecordingError` for a run that is not there. */
   constructor(before: Side, after: Side, ignored: string[]) {
-    this.before = new Stretch(before);
-    this.after = new Stretch(after);
+    this.before = new ComparedRun(before);
+    this.after = new ComparedRun(after);
     this.classifier = new Classifier(readableRules(ignored));
     for (const kind of LIST_KINDS) this.compareList(kind);
     this.compareAnnouncements();
-    this.compareReplies();
+    this.compareResponses();
   }
 
   private compareList(kind: ListKind): void {
@@ -128,10 +128,10 @@ export class Comparison {
     const { before, after } = this;
     const revisions = [before.peer?.protocolVersion, after.peer?.protocolVersion];
     if (revisions[0] && revisions[1] && revisions[0] !== revisions[1])
-      this.notes.push(`The revision was ${revisions[0]}, and is now ${revisions[1]}.`);
+      this.notes.push(`The protocol version was ${revisions[0]}, and is now ${revisions[1]}.`);
     const [olds, news] = [before.announced('capabilities'), after.announced('capabilities')];
     if (!olds || !news) {
-      this.notes.push('The capabilities are not compared: an opening exchange is missing.');
+      this.notes.push('The capabilities are not compared: an initialization is missing.');
       return;
     }
     const method = isModern(revisions[1]) ? 'server/discover' : 'initialize';
@@ -186,7 +186,7 @@ export class Comparison {
   }
 
   /** Calls match by method and arguments, repeated ones in their order. An id from a response matches its counterpart. */
-  private compareReplies(): void {
+  private compareResponses(): void {
     const { before, after } = this;
     const acrossEras = isModern(before.peer?.protocolVersion) !== isModern(after.peer?.protocolVersion);
     const keyOf = ({ method }: Step, params: string): string => `${method} ${canonicalJson(params)}`;
@@ -204,18 +204,18 @@ export class Comparison {
       const twin = renewed ?? waiting.get(keyOf(step, params))?.pop();
       if (!twin) continue;
       matched++;
-      const sharesQuestions = step.sharesQuestions ?? twin.sharesQuestions;
-      const read = (): [Answered, Answered] => [
-        readStep({ ...step, sharesQuestions }, acrossEras),
-        readStep({ ...twin, sharesQuestions }, acrossEras),
+      const sharesInputRequests = step.sharesInputRequests ?? twin.sharesInputRequests;
+      const read = (): [StepResponse, StepResponse] => [
+        readStep({ ...step, sharesInputRequests }, acrossEras),
+        readStep({ ...twin, sharesInputRequests }, acrossEras),
       ];
       const [old, fresh] = read();
-      const found = deepDifferences(old.reply, fresh.reply);
-      bindings.learn(step, request, old.reply, { after: fresh.reply });
+      const found = deepDifferences(old.response, fresh.response);
+      bindings.learn(step, request, old.response, { after: fresh.response });
       const differences = this.classifier.classify(step, found, renewed ? replaced : []);
       this.rows.push({
-        id: `reply ${step.number}`,
-        noun: 'reply',
+        id: `response ${step.number}`,
+        noun: 'response',
         method: step.method,
         name: step.name,
         preview: step.preview,
@@ -224,7 +224,7 @@ export class Comparison {
         beforeMs: old.milliseconds,
         afterMs: fresh.milliseconds,
         differences,
-        texts: () => read().map(({ reply }) => reply) as [string, string],
+        texts: () => read().map(({ response }) => response) as [string, string],
       });
     }
     for (const [which, left] of [

@@ -14,7 +14,7 @@ import { connectionState } from '../../recording/flows/peer';
 import type { Flow } from '../../recording/flows/flow';
 import { flows } from '../../recording/flows/flows';
 import { startsOf } from './runs';
-import { callReply, listReply } from './replies';
+import { callResponse, listResponse } from './responses';
 
 export interface Step extends PlannedStep {
   /** The call, or each page of a list. */
@@ -22,21 +22,21 @@ export interface Step extends PlannedStep {
   /** How many times the server had been restarted. */
   restarts: number;
   list?: ListKind;
-  /** Another call was open beside it, and the old era does not say which of them a question belongs to. */
-  sharesQuestions?: boolean;
+  /** Another call was open beside it, and the legacy era does not say which of them an input request belongs to. */
+  sharesInputRequests?: boolean;
 }
 
 /** What came of a step, in a recording or in its replay. */
-export interface Answered {
-  /** As `callReply` gives it. */
-  reply: string;
+export interface StepResponse {
+  /** As `callResponse` gives it. */
+  response: string;
   milliseconds?: number;
   /** The last call of the step. */
   flow: Flow;
   listing?: Listing;
 }
 
-/** A replay makes its own opening exchange, and compares no notifications. */
+/** A replay makes its own initialization, and compares no notifications. */
 const NOT_STEPS = new Set(['initialize', 'server/discover', 'subscriptions/listen']);
 const HARMLESS =
   /^(ping|.+\/list|resources\/(read|subscribe|unsubscribe)|prompts\/get|completion\/complete|logging\/setLevel|tasks\/(get|result))$/;
@@ -90,15 +90,18 @@ export function planSteps(recording: Recording): Step[] {
   });
 }
 
-export function readStep({ flows: pages, list, sharesQuestions }: Step, acrossEras: boolean): Answered {
+export function readStep(
+  { flows: pages, list, sharesInputRequests }: Step,
+  acrossEras: boolean,
+): StepResponse {
   const flow = pages.at(-1) as Flow;
   const listing = list && new Listing(list);
   for (const { response } of listing ? pages : []) if (response) listing?.add(response);
   const spent = pages.reduce((sum, { durationMs = 0 }) => sum + durationMs, 0);
   return {
-    reply:
-      (listing && listReply(listing, acrossEras)) ??
-      callReply(flow.response, sharesQuestions ? [] : flow.inputRequests, acrossEras),
+    response:
+      (listing && listResponse(listing, acrossEras)) ??
+      callResponse(flow.response, sharesInputRequests ? [] : flow.inputRequests, acrossEras),
     milliseconds: flow.responsePlace && spent,
     flow,
     listing,
@@ -112,14 +115,14 @@ export function failedToRespond({ interruption }: Flow): boolean {
 
 function whySkipped(flow: Flow): string | undefined {
   if (flow.responsePlace || failedToRespond(flow)) return undefined;
-  return `It has no recorded reply. ${flow.interruption?.message ?? 'The recording ends before it.'}`;
+  return `It has no recorded response. ${flow.interruption?.message ?? 'The recording ends before it.'}`;
 }
 
 function markOverlaps(steps: Step[]): void {
   let longest: { step: Step; end: number } | undefined;
   for (const step of steps.filter(({ method }) => MAY_ASK.has(method))) {
     const [flow] = step.flows;
-    if (longest && longest.end > flow.seq) step.sharesQuestions = longest.step.sharesQuestions = true;
+    if (longest && longest.end > flow.seq) step.sharesInputRequests = longest.step.sharesInputRequests = true;
     const end = (flow.task ? flow.firstResponse : flow.responsePlace)?.seq ?? 0;
     if (end > (longest?.end ?? 0)) longest = { step, end };
   }

@@ -27,7 +27,7 @@ const JUNIT_KINDS = {
 export const titleOf = ({ method, name }: Step): string => visible(name ? `${method} ${name}` : method);
 
 export function planLine(step: Step): string {
-  const mark = step.skip ? '[not sent: no recorded reply]' : step.mayWrite && '[may change things]';
+  const mark = step.skip ? '[not sent: no recorded response]' : step.mayWrite && '[may change things]';
   return [String(step.number).padStart(3), titleOf(step), step.preview, mark].filter(Boolean).join('  ');
 }
 
@@ -40,7 +40,9 @@ export function printResult({
   differences,
   replaced,
 }: StepResult): void {
-  const times = [beforeMs, afterMs].map((time) => (time === undefined ? 'no reply' : formatDuration(time)));
+  const times = [beforeMs, afterMs].map((time) =>
+    time === undefined ? 'no response' : formatDuration(time),
+  );
   print([status.padEnd(9), STYLES[status]], ` ${String(step.number).padStart(3)}  ${titleOf(step)}`, [
     status === 'skipped' || status === 'not sent' ? '' : `  ${times.join(' → ')}`,
     'dim',

@@ -2,7 +2,7 @@ import type { Handlers } from '@shared/api/procedure';
 import type { replayProcedures, ReplayTarget } from '@shared/api/replay';
 import type { ServerConfig } from '@shared/server-config';
 import { planSteps, readStep, type Step } from '../../analysis/diff/plan';
-import { listReply } from '../../analysis/diff/replies';
+import { listResponse } from '../../analysis/diff/responses';
 import { saveIgnored } from '../../analysis/diff/saved-rules';
 import { sideBySide } from '../../analysis/diff/side-by-side';
 import { understand } from '../../workflows/host-config/understand';
@@ -105,8 +105,8 @@ export function replayHandlers(workspace: Workspace): Handlers<typeof replayProc
       if (!step) throw new Error(`The recording has no step ${number}.`);
       const detail = stateOf(session).job?.detail(number);
       if (detail) return detail;
-      const { reply, listing } = readStep(step, false);
-      const recorded = (listing && listReply(listing, false, true)) ?? reply;
+      const { response, listing } = readStep(step, false);
+      const recorded = (listing && listResponse(listing, false, true)) ?? response;
       return { ...sideBySide(recorded, undefined, []), replaced: [] };
     },
 

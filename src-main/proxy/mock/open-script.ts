@@ -9,7 +9,7 @@ export async function openScript(path: string): Promise<Script> {
   const script = new Script(recording);
   if (script.calls.length > 0) return script;
   await recording.close();
-  throw new RecordingError(`${path} holds no request that was answered, so there is nothing to serve.`);
+  throw new RecordingError(`${path} holds no request with a response, so there is nothing to serve.`);
 }
 
 /** The server that a mock's own recording names. It has no command and no URL, since it ends with the mock. */

@@ -17,10 +17,10 @@ import {
 import type { Outlet, Responder } from '../listen/responder';
 import type { Recorder } from '../listen/traffic-log';
 import { notice } from '../../connect/transports/notices';
-import { negotiated, ownResult } from './own-answers';
+import { negotiated, ownResult } from './own-responses';
 import { hasResponse, preferring, type Script, type ScriptEntry, succeeded } from './script';
 import { Subscriptions } from './subscriptions';
-import { Player, type Stage } from './player';
+import { Player, type PlayerHost } from './player';
 import { unknownCall } from './unknown-call';
 
 export interface PlaybackOptions {
@@ -32,7 +32,7 @@ export interface PlaybackOptions {
 
 /** A recording as one host's server. Each host starts at its beginning. */
 export class Playback implements Responder {
-  private readonly stage: Stage;
+  private readonly playerHost: PlayerHost;
   private readonly subscriptions: Subscriptions;
   private readonly used = new Set<ScriptEntry>();
   /** For each era, what is left to play of the entries that match one message, last first. */
@@ -54,7 +54,7 @@ export class Playback implements Responder {
     private readonly host: Outlet,
   ) {
     this.subscriptions = new Subscriptions(host);
-    this.stage = {
+    this.playerHost = {
       ...options,
       send: (frame, request) => host.send(frame, request),
       drained: () => host.drained?.(),
@@ -70,8 +70,8 @@ export class Playback implements Responder {
       return this.host.send(errorFrame(undefined, code, 'That is not a JSON-RPC message.'));
     }
     const batch: Buffer[] | undefined = messages[0]?.path.length ? [] : undefined;
-    const reply = (bytes: Buffer): unknown => (batch ? batch.push(bytes) : this.host.send(bytes));
-    const work = Promise.all(messages.map((message) => this.handle(singleOf(json, message), reply)))
+    const respond = (bytes: Buffer): unknown => (batch ? batch.push(bytes) : this.host.send(bytes));
+    const work = Promise.all(messages.map((message) => this.handle(singleOf(json, message), respond)))
       .then(() => batch?.length && this.host.send(joined(batch)))
       .finally(() => this.answering.delete(work));
     this.answering.add(work);
@@ -89,55 +89,57 @@ export class Playback implements Responder {
     await Promise.all(this.answering);
   }
 
-  /** Resolves once the message has its reply. What the server sent after that plays on. */
-  private async handle(cue: Single, reply: (bytes: Buffer) => unknown): Promise<unknown> {
-    const { kind, id = '', method } = cue.message;
+  /** Resolves once the message has its response. What the server sent after that plays on. */
+  private async handle(incoming: Single, respond: (bytes: Buffer) => unknown): Promise<unknown> {
+    const { kind, id = '', method } = incoming.message;
     if (kind === 'response') return this.questions.get(id)?.();
-    if (method === 'notifications/cancelled') return this.cancel(idAt(cue, CANCELLED_PATH) ?? '');
-    if (method === 'subscriptions/listen') return this.subscriptions.open(cue.message);
+    if (method === 'notifications/cancelled') return this.cancel(idAt(incoming, CANCELLED_PATH) ?? '');
+    if (method === 'subscriptions/listen') return this.subscriptions.open(incoming.message);
     const canceller = new AbortController();
     try {
       const { script } = this.options;
-      const entry = this.choose(cue);
-      const own = kind === 'request' && !(entry && succeeded(entry)) && ownResult(script, cue.message);
+      const entry = this.choose(incoming);
+      const own = kind === 'request' && !(entry && succeeded(entry)) && ownResult(script, incoming.message);
       if (own && (!entry || !hasResponse(entry) || method === 'initialize'))
-        return reply(resultFrame(id, own));
-      if (!entry) return kind === 'request' && reply(unknownCall(script, cue));
+        return respond(resultFrame(id, own));
+      if (!entry) return kind === 'request' && respond(unknownCall(script, incoming));
 
-      const player = new Player(this.stage, entry, cue, canceller.signal, this.used.has(entry));
+      const player = new Player(this.playerHost, entry, incoming, canceller.signal, this.used.has(entry));
       this.used.add(entry);
       this.playing.add(canceller);
       if (kind === 'request') {
         this.cancellers.set(id, canceller);
-        const bytes = await player.upToReply();
+        const bytes = await player.upToResponse();
         this.cancellers.delete(id);
         const recorded = method === 'initialize' && entry.flow?.request.message;
-        reply(recorded ? negotiated(bytes, recorded.value, cue.message.value) : bytes);
+        respond(recorded ? negotiated(bytes, recorded.value, incoming.message.value) : bytes);
       }
       return void player
-        .afterReply()
+        .afterResponse()
         .catch(() => {})
         .then(() => this.playing.delete(canceller));
     } catch (error) {
       this.playing.delete(canceller);
       if (canceller.signal.aborted || kind !== 'request') return undefined;
-      return reply(errorFrame(id, ERROR_CODES.internal, messageOf(error)));
+      return respond(errorFrame(id, ERROR_CODES.internal, messageOf(error)));
     }
   }
 
-  /** Repeated calls get their answers in recorded order, and the last one from then on. */
-  private choose(cue: Single): ScriptEntry | undefined {
+  /** Repeated calls get their responses in recorded order, and the last one from then on. */
+  private choose(incoming: Single): ScriptEntry | undefined {
     const { script, log } = this.options;
-    const { entries, exact } = script.match(cue);
+    const { entries, exact } = script.match(incoming);
     if (!entries) return undefined;
     if (!exact)
-      notice(log, 'The host’s answers differ from the recorded ones. The mock goes on as recorded.');
-    const modern = claimedRevision(cue.message) !== undefined;
+      notice(log, 'The host’s input responses differ from the recorded ones. The mock goes on as recorded.');
+    const modern = claimedRevision(incoming.message) !== undefined;
     const ofEra = this.left[modern ? 'modern' : 'legacy'];
     let left = ofEra.get(entries);
     if (!left) {
       const fitting = preferring(preferring(entries, hasResponse), (entry) => entry.modern === modern);
-      left = (isOpeningMethod(cue.message.method) ? preferring(fitting, succeeded) : fitting).toReversed();
+      left = (
+        isOpeningMethod(incoming.message.method) ? preferring(fitting, succeeded) : fitting
+      ).toReversed();
       ofEra.set(entries, left);
     }
     while (left.length > 1 && this.used.has(left.at(-1) as ScriptEntry)) left.pop();
@@ -164,6 +166,6 @@ export class Playback implements Responder {
   }
 }
 
-function joined(replies: Buffer[]): Buffer {
-  return Buffer.from(`[${replies.map((reply) => reply.toString('latin1')).join(',')}]`, 'latin1');
+function joined(responses: Buffer[]): Buffer {
+  return Buffer.from(`[${responses.map((response) => response.toString('latin1')).join(',')}]`, 'latin1');
 }

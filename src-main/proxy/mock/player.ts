@@ -26,17 +26,17 @@ import type { Script, ScriptEntry } from './script';
 
 /** A flood is played in runs of this many frames, so that other calls and a cancellation get their turn. */
 const FRAMES_PER_TURN = 200;
-/** The official client drops progress that it reads in one piece with the reply. */
+/** The official client drops progress that it reads in one piece with the response. */
 const PROGRESS_LEAD_MS = 25;
 
 /** What a player needs of the mock around it. */
-export interface Stage {
+export interface PlayerHost {
   script: Script;
   timing: boolean;
   send(frame: Buffer, request?: string): void;
   /** Defined while the host is behind with reading. */
   drained(): Promise<void> | undefined;
-  /** Sends a request, under a new id if its own is taken. Resolves with the host's answer. */
+  /** Sends a request, under a new id if its own is taken. Resolves with the host's response. */
   ask(frame: Buffer, id: string | undefined, request?: string): Promise<void>;
   publish(frame: Buffer, notification: Message): void;
 }
@@ -51,45 +51,45 @@ export class Player {
   private sentProgress = false;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly host: PlayerHost,
     private readonly entry: ScriptEntry,
-    private readonly cue: Single,
+    private readonly incoming: Single,
     private readonly signal: AbortSignal,
     /** The host has had this entry before. */
     private readonly isRepeat: boolean,
   ) {
-    this.modern = claimedRevision(cue.message) !== undefined;
+    this.modern = claimedRevision(incoming.message) !== undefined;
     this.anchor = anchorAt(entry);
   }
 
-  /** Plays what came before the reply, and gives the reply. */
-  async upToReply(): Promise<Buffer> {
+  /** Plays what came before the response, and gives the response. */
+  async upToResponse(): Promise<Buffer> {
     const { flow } = this.entry;
-    const { id } = this.cue.message;
-    const reply = flow?.firstResponse;
-    if (!flow || !reply) {
-      const message = 'The mock’s recording has this call, but no answer: it was cancelled or cut off.';
+    const { id } = this.incoming.message;
+    const response = flow?.firstResponse;
+    if (!flow || !response) {
+      const message = 'The mock’s recording has this call, but no response: it was cancelled or cut off.';
       return errorFrame(id, ERROR_CODES.internal, message);
     }
-    this.responseSeq = reply.seq;
-    for (const event of this.entry.events) if (event < reply.seq) await this.play(event, id);
+    this.responseSeq = response.seq;
+    for (const event of this.entry.events) if (event < response.seq) await this.play(event, id);
     if (this.sentProgress) await sleep(PROGRESS_LEAD_MS, undefined, { signal: this.signal });
-    await this.waitFor(reply);
-    if (this.cannotFollow(flow, reply)) return this.asOneAnswer(flow);
-    if (reply.message.id === undefined)
-      return frameOf({ id: new RawJson(id ?? 'null'), ...outcomeOf(reply) });
-    return swapped(this.bytesAt(reply), [[ID_PATH, id]]);
+    await this.waitFor(response);
+    if (this.cannotFollow(flow, response)) return this.asOneResponse(flow);
+    if (response.message.id === undefined)
+      return frameOf({ id: new RawJson(id ?? 'null'), ...outcomeOf(response) });
+    return swapped(this.bytesAt(response), [[ID_PATH, id]]);
   }
 
   /** Plays what the server went on to send by itself. */
-  async afterReply(): Promise<void> {
+  async afterResponse(): Promise<void> {
     const { responseSeq = 0 } = this;
-    if (this.isRepeat || (responseSeq === 0 && this.cue.message.kind === 'request')) return;
+    if (this.isRepeat || (responseSeq === 0 && this.incoming.message.kind === 'request')) return;
     for (const event of this.entry.events) if (event > responseSeq) await this.play(event);
   }
 
   private async play(seq: number, request?: string): Promise<void> {
-    const { recording } = this.stage.script;
+    const { recording } = this.host.script;
     const event = recording.message(seq);
     if (!event) return;
     await this.waitFor(event);
@@ -99,35 +99,35 @@ export class Player {
     const frame = this.bytesAt(event);
     if (message.kind === 'request') {
       if (this.modern) return;
-      const answered = this.stage.ask(frame, message.id, request);
+      const answered = this.host.ask(frame, message.id, request);
       const answer = flowAt(recording, seq)?.firstResponse;
       if (request === undefined || !answer) return;
       await this.unlessCancelled(answered);
       // The time that the recorded user took to answer is not the server's.
       this.anchor = anchorAt(answer);
     } else if (message.method === 'notifications/progress') {
-      const token = idAt(this.cue, TOKEN_PATHS.request);
+      const token = idAt(this.incoming, TOKEN_PATHS.request);
       if (token === undefined) return;
       this.sentProgress = true;
-      this.stage.send(swapped(frame, [[TOKEN_PATHS.progress, token]]), request);
+      this.host.send(swapped(frame, [[TOKEN_PATHS.progress, token]]), request);
     } else if (this.modern && dig(message.value, ...SUBSCRIPTION_PATHS.notification) !== undefined) {
-      this.stage.publish(frame, message);
-    } else this.stage.send(frame, request);
+      this.host.publish(frame, message);
+    } else this.host.send(frame, request);
   }
 
-  /** A host of the old era knows no `input_required`, and takes a task only if it asked for one. */
-  private cannotFollow({ method }: Flow, reply: RecordedMessage): boolean {
-    const { result } = reply.message.value;
+  /** A legacy host knows no `input_required`, and takes a task only if it asked for one. */
+  private cannotFollow({ method }: Flow, response: RecordedMessage): boolean {
+    const { result } = response.message.value;
     if (this.modern || !MAY_ASK.has(method) || !(taskIn(result) || needsInput(result))) return false;
-    const askedForTask = dig(this.cue.message.value, 'params', 'task') !== undefined;
+    const askedForTask = dig(this.incoming.message.value, 'params', 'task') !== undefined;
     return this.entry.modern || (taskIn(result) !== undefined && !askedForTask);
   }
 
-  /** Puts the whole call's questions as requests, then gives its final result. */
-  private async asOneAnswer({ inputRequests: questions, response: final }: Flow): Promise<Buffer> {
-    const { id } = this.cue.message;
+  /** Converts the call's `input_required` results into server-to-client requests, then gives its final result. */
+  private async asOneResponse({ inputRequests: questions, response: final }: Flow): Promise<Buffer> {
+    const { id } = this.incoming.message;
     for (const question of questions)
-      await this.unlessCancelled(this.stage.ask(requestFor(question), undefined, id));
+      await this.unlessCancelled(this.host.ask(requestFor(question), undefined, id));
     if (!final)
       return errorFrame(id, ERROR_CODES.internal, 'The mock’s recording ends before this call does.');
     return frameOf({ id: new RawJson(id ?? 'null'), [final.field]: new RawJson(final.text) });
@@ -135,7 +135,7 @@ export class Player {
 
   /** A message's own bytes: without text that was glued in front of it, or the rest of its batch. */
   private bytesAt({ seq, json, message }: RecordedMessage): Buffer {
-    const record = this.stage.script.recording.read(seq);
+    const record = this.host.script.recording.read(seq);
     const isWhole = record?.type === 'frame' && record.base64 !== undefined && message.path.length === 0;
     const bytes = isWhole ? bytesOf(record) : undefined;
     return bytes?.toString() === json ? bytes : Buffer.from(singleOf(json, message).text);
@@ -144,11 +144,11 @@ export class Player {
   private async waitFor({ t }: RecordedMessage): Promise<void> {
     const { signal, anchor } = this;
     const due = anchor.at + t - anchor.t;
-    const delay = this.stage.timing ? due - performance.now() : 0;
+    const delay = this.host.timing ? due - performance.now() : 0;
     if (delay > 0) await sleep(delay, undefined, { signal });
     else if (++this.played % FRAMES_PER_TURN === 0) await nextTurn();
     signal.throwIfAborted();
-    for (let drained; (drained = this.stage.drained());) await this.unlessCancelled(drained);
+    for (let drained; (drained = this.host.drained());) await this.unlessCancelled(drained);
   }
 
   private unlessCancelled(work: Promise<void>): Promise<void> {
@@ -162,14 +162,14 @@ export class Player {
 
 const anchorAt = ({ t }: { t: number }): { t: number; at: number } => ({ t, at: performance.now() });
 
-function outcomeOf(reply: RecordedMessage): Record<string, RawJson> {
-  const field = 'error' in reply.message.value ? 'error' : 'result';
-  return { [field]: new RawJson(partOf(reply, field) ?? 'null') };
+function outcomeOf(response: RecordedMessage): Record<string, RawJson> {
+  const field = 'error' in response.message.value ? 'error' : 'result';
+  return { [field]: new RawJson(partOf(response, field) ?? 'null') };
 }
 
 function requestFor({ method, params }: InputRequest): Buffer {
   const value = tryParse(params);
-  // The old era requires this field, and the modern one dropped it.
+  // The legacy era requires this field, and the modern one dropped it.
   const lacksId = dig(value, 'mode') === 'url' && dig(value, 'elicitationId') === undefined;
   const text = lacksId ? compact(params).replace('{', '{"elicitationId":"mock",') : params;
   return frameOf({ id: null, method, params: new RawJson(text) });

@@ -1,4 +1,4 @@
-// A recording read as what its server did in answer to each message of the client. It holds positions, not frames.
+// A recording read as what its server did in response to each message of the client. It holds positions, not frames.
 import { createHash } from 'node:crypto';
 import { canonicalJson, membersOf } from '@shared/json/compare';
 import { RawJson, stringifyExact } from '@shared/json/exact';
@@ -57,7 +57,7 @@ export class Script {
   /** The requests that have a response. */
   readonly calls: Flow[] = [];
   private readonly exact = new Map<string, ScriptEntry[]>();
-  private readonly whateverTheAnswers = new Map<string, ScriptEntry[]>();
+  private readonly whateverTheInput = new Map<string, ScriptEntry[]>();
 
   constructor(readonly recording: Recording) {
     const open: { entry: ScriptEntry; until?: number }[] = [];
@@ -80,13 +80,13 @@ export class Script {
     }
   }
 
-  /** The entries that fit a host's message, in recorded order. `exact` is false where only its answers differ. */
+  /** The entries that fit a host's message, in recorded order. `exact` is false where only its input responses differ. */
   match({ text, message }: Single): { entries?: ScriptEntry[]; exact: boolean } {
     const { method = '' } = message;
     const params = textAt(text, ['params']);
     const exact = this.exact.get(keyOf(method, params, true));
     return {
-      entries: exact ?? this.whateverTheAnswers.get(keyOf(method, params, false)),
+      entries: exact ?? this.whateverTheInput.get(keyOf(method, params, false)),
       exact: exact !== undefined,
     };
   }
@@ -103,7 +103,7 @@ export class Script {
       const params = textAt(json, [...path, 'params']);
       pushTo(this.exact, keyOf(method, params, true), entry);
       if (Object.hasOwn(Object(value.params), 'inputResponses'))
-        pushTo(this.whateverTheAnswers, keyOf(method, params, false), entry);
+        pushTo(this.whateverTheInput, keyOf(method, params, false), entry);
       return entry;
     });
   }

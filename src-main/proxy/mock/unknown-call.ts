@@ -27,7 +27,7 @@ export function unknownCall(script: Script, { text, message }: Single): Buffer {
 
   const missing = `The mock’s recording has no ${describe(method, name, params)}.`;
   if (!nearest)
-    return errorFrame(id, ERROR_CODES.methodNotFound, `${missing} It has no answered call at all.`);
+    return errorFrame(id, ERROR_CODES.methodNotFound, `${missing} It has no call with a response at all.`);
   const { flow, recorded, differences } = nearest;
   const isKnownMethod = flow.method === method;
   const paths = differences.slice(0, 3).map(({ path }) => formatPath(path));

@@ -77,7 +77,7 @@ export class ReplayJob {
     this.followIgnored();
     const result = this.replay.results.get(number);
     if (!result?.sent) return undefined;
-    const { before, after } = this.replay.replies(result.step);
+    const { before, after } = this.replay.responses(result.step);
     return {
       ...sideBySide(before, after, result.differences),
       replaced: shownReplacements(result.replaced),

@@ -1,4 +1,4 @@
-// Sends a recording's steps to a live server, one after the other, and compares the replies.
+// Sends a recording's steps to a live server, one after the other, and compares the responses.
 import { isDeepStrictEqual } from 'node:util';
 import type { Difference } from '@shared/api/compare';
 import type { StepStatus } from '@shared/api/replay';
@@ -8,11 +8,11 @@ import type { JsonDifference } from '@shared/json/compare';
 import { asString } from '@shared/json/values';
 import type { Failure } from '@shared/records';
 import { isModern, isRevision } from '@shared/revisions';
-import { type Answered, readStep, type Step, upTo, failedToRespond } from '../../analysis/diff/plan';
+import { type StepResponse, readStep, type Step, upTo, failedToRespond } from '../../analysis/diff/plan';
 import type { Flow } from '../../recording/flows/flow';
 import { flowAt, latestFlows } from '../../recording/flows/flows';
 import { summaries } from '../../recording/store/summaries';
-import { portableParams } from '../../analysis/diff/replies';
+import { portableParams } from '../../analysis/diff/responses';
 import type { Call } from '../../connect/client/call';
 import type { Connection } from '../../connect/client/connection';
 import type { Conversation } from '../../connect/client/conversation';
@@ -25,7 +25,7 @@ import { partOf, type Recording } from '../../recording/store/recording';
 import { ConnectionError } from '../../connect/transports/transport';
 import { notice } from '../../connect/transports/notices';
 import { connectionState } from '../../recording/flows/peer';
-import { RecordedAnswers } from './recorded-answers';
+import { RecordedInputs } from './recorded-inputs';
 import { paramsFrom, startCall, turnPages } from './sending';
 
 export interface StepResult {
@@ -44,7 +44,7 @@ export interface StepResult {
   sent?: Step['flows'];
 }
 
-const OLD_ERA_ONLY = new Set([
+const LEGACY_ONLY = new Set([
   'ping',
   'logging/setLevel',
   'resources/subscribe',
@@ -62,25 +62,25 @@ export class Replay {
   private readonly bindings = new Bindings();
   /** How many of `steps` have run or been passed over. */
   private passed = 0;
-  private readonly answers: RecordedAnswers;
+  private readonly inputs: RecordedInputs;
   private readonly peer?: Peer;
   private classifier = new Classifier([]);
   private previous?: Step;
   private acrossEras = false;
 
-  /** It takes over the connection's questions. The connection's own asker gets those with no recorded answer. */
+  /** It takes over the connection's input requests. The connection's own asker gets those with no recorded response. */
   constructor(
     private readonly baseline: Recording,
     readonly steps: Step[],
     readonly connection: Connection,
   ) {
     this.peer = upTo(baseline, undefined, () => connectionState(baseline).peer);
-    this.answers = new RecordedAnswers(baseline, this.bindings);
+    this.inputs = new RecordedInputs(baseline, this.bindings);
     const { options, server } = connection;
     const { ask } = options;
     options.asksForRoots = !server.roots?.length;
     options.ask = async (question, signal) => {
-      const recorded = this.answers.find(question);
+      const recorded = this.inputs.find(question);
       return recorded
         ? recorded.result
         : question.method === 'roots/list'
@@ -106,12 +106,12 @@ export class Replay {
     return result;
   }
 
-  /** The recorded reply to a step, and the new one if it has run. */
-  replies(step: Step): { before: string; after?: string } {
+  /** The recorded response to a step, and the new one if it has run. */
+  responses(step: Step): { before: string; after?: string } {
     const flows = this.results.get(step.number)?.sent;
     return {
-      before: readStep(step, this.acrossEras).reply,
-      after: flows && readStep({ ...step, flows }, this.acrossEras).reply,
+      before: readStep(step, this.acrossEras).response,
+      after: flows && readStep({ ...step, flows }, this.acrossEras).response,
     };
   }
 
@@ -128,15 +128,15 @@ export class Replay {
   }
 
   /** `after` is the new response, or why there is none. */
-  private learn(step: Step, request: Rewritten, before: Answered, after: Answered | string): void {
+  private learn(step: Step, request: Rewritten, before: StepResponse, after: StepResponse | string): void {
     const isMissing = typeof after === 'string';
     if (step.list && (isMissing || step.list !== 'resources')) {
       // What a server offers keeps its name, so a call to it does not depend on the list.
-      this.bindings.learn(step, request, before.reply, { after: before.reply });
+      this.bindings.learn(step, request, before.response, { after: before.response });
     } else if (isMissing || (after.flow.outcome !== 'ok' && before.flow.outcome === 'ok')) {
-      this.bindings.learn(step, request, before.reply, { missing: isMissing ? after : 'failed' });
-    } else this.bindings.learn(step, request, before.reply, { after: after.reply });
-    const cursor = ({ listing }: Answered): string => JSON.stringify({ cursor: listing?.nextCursor });
+      this.bindings.learn(step, request, before.response, { missing: isMissing ? after : 'failed' });
+    } else this.bindings.learn(step, request, before.response, { after: after.response });
+    const cursor = ({ listing }: StepResponse): string => JSON.stringify({ cursor: listing?.nextCursor });
     if (before.listing?.nextCursor)
       this.bindings.learn(
         step,
@@ -175,7 +175,7 @@ export class Replay {
     return conversation;
   }
 
-  /** Detection picks the newest revision, so an older recorded one is asked for first. */
+  /** Detection picks the newest protocol version, so an older recorded one is asked for first. */
   private async open(): Promise<Conversation> {
     const { connection } = this;
     const { server, recording } = connection;
@@ -212,7 +212,7 @@ export class Replay {
     const { method } = step;
     const { speaker } = conversation;
     const { recording } = this.connection;
-    if (this.acrossEras && speaker.modern && OLD_ERA_ONLY.has(method))
+    if (this.acrossEras && speaker.modern && LEGACY_ONLY.has(method))
       return skipped(step, `${speaker.revision} has no ${method}.`);
     const before = readStep(step, this.acrossEras);
     const request = this.bindings.rewrite(portableParams(before.flow) ?? '{}', step);
@@ -229,7 +229,7 @@ export class Replay {
     };
     let failure: Failure | undefined;
     try {
-      this.answers.expect(step, before.flow.inputRequests);
+      this.inputs.expect(step, before.flow.inputRequests);
       if (before.listing) {
         const pages = before.listing.finished ? Infinity : step.flows.length;
         await turnPages(conversation, before.listing.kind, text, pages, finish);
@@ -240,15 +240,15 @@ export class Replay {
     }
     const [first, ...rest] = sent;
     const flows: Step['flows'] | undefined = first && [first, ...rest];
-    const after: Answered | undefined = flows && readStep({ ...step, flows }, this.acrossEras);
-    // A call that was given up over a question that nobody could answer is a difference, not a failure.
+    const after: StepResponse | undefined = flows && readStep({ ...step, flows }, this.acrossEras);
+    // A call that ended over an input request that nobody could respond to is a difference, not a failure.
     const failed = failure && (!after || failedToRespond(after.flow) || speaker.channel.ended);
-    const found = failed ? [] : deepDifferences(before.reply, after?.reply);
+    const found = failed ? [] : deepDifferences(before.response, after?.response);
     this.learn(step, request, before, failed || !after ? 'failed' : after);
     return this.weigh({
       step,
       status: failed ? 'failed' : 'same',
-      message: failure?.message ?? this.answers.problem,
+      message: failure?.message ?? this.inputs.problem,
       failure: failed ? failure : undefined,
       beforeMs: before.milliseconds,
       afterMs: after?.milliseconds,

@@ -24,7 +24,12 @@ export function summaryOf(rows: ComparedRow[]): string {
 function rowOf({ id, noun, method, name, change, breaking, preview }: ComparedRow): Row {
   const marks: Mark[] = [{ text: change, tone: TONES[change] }];
   if (breaking.length > 0) marks.push({ text: 'breaking', tone: 'error' });
-  return { id, name: name || (noun === 'reply' ? method : noun), detail: `${noun} ${preview ?? ''}`, marks };
+  return {
+    id,
+    name: name || (noun === 'response' ? method : noun),
+    detail: `${noun} ${preview ?? ''}`,
+    marks,
+  };
 }
 
 function Change({ row, version, labels }: { row: ComparedRow; version: number; labels: Labels }): ReactNode {
@@ -58,7 +63,7 @@ function Change({ row, version, labels }: { row: ComparedRow; version: number; l
   );
 }
 
-/** What differs, the catalog first and then the replies. */
+/** What differs, the catalog first and then the responses. */
 export function Changes({ comparison, labels }: { comparison: ComparisonView; labels: Labels }): ReactNode {
   const { rows, notes, version } = comparison;
   const [picked, setPicked] = useState<string>();

@@ -88,7 +88,7 @@ function reportJson({ rows, notes }: Comparison, changed: Compared[]): void {
 
 function reportText({ rows, notes }: Comparison, changed: Compared[]): void {
   for (const { change, noun, method, name, preview, breaking, differences } of changed) {
-    const title = [noun === 'reply' ? `reply to ${method}` : noun, name].filter(Boolean).join(' ');
+    const title = [noun === 'response' ? `response to ${method}` : noun, name].filter(Boolean).join(' ');
     print([change.padEnd(8), STYLES[change]], [title, 'bold'], [preview ? ` ${preview}` : '', 'dim']);
     for (const message of breaking) print([`    breaking: ${message}`, 'red']);
     if (change === 'changed') printDifferences(differences);

@@ -70,7 +70,7 @@ export const command: CliCommand<ReplayOptions> = {
       const chosen = options.only ? select(steps, options.only) : steps;
       if (options.list) return list(chosen, options);
       if (chosen.every(({ skip }) => skip))
-        throw new UsageError(`${file} has no answered call to run again.`);
+        throw new UsageError(`${file} has no call with a response to run again.`);
       announce(chosen);
       return await replayOn(baseline, steps, chosen, invocation);
     } finally {

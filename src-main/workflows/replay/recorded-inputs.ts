@@ -2,14 +2,14 @@ import type { Question } from '@shared/api/calls';
 import { objectText, sameJson } from '@shared/json/compare';
 import { flows } from '../../recording/flows/flows';
 import { asInputRequest, type InputRequest } from '../../recording/flows/input-requests';
-import { portableMembers } from '../../analysis/diff/replies';
+import { portableMembers } from '../../analysis/diff/responses';
 import type { Bindings, Caller } from '../../analysis/diff/bindings';
 import type { Recording } from '../../recording/store/recording';
 
 const portable = (params: string): string => objectText(portableMembers(params));
 
-/** Finds the answer that the recorded client gave to a question. */
-export class RecordedAnswers {
+/** Finds the recorded client's response to an input request. */
+export class RecordedInputs {
   /** Why a recorded response was withheld during this call. */
   problem?: string;
   private caller: Caller = { number: 0, name: '', mayWrite: true };
@@ -27,14 +27,14 @@ export class RecordedAnswers {
     );
   }
 
-  /** The questions of the call that goes out next. */
+  /** The input requests of the call that goes out next. */
   expect(caller: Caller, questions: InputRequest[]): void {
     this.caller = caller;
     this.problem = undefined;
     this.ofCall = [...questions];
   }
 
-  /** Undefined for a question that was never asked. A `result` of undefined is a refusal. */
+  /** Undefined for an input request that was never asked. A `result` of undefined is a refusal. */
   find({ method, params }: Omit<Question, 'id'>): { result?: string } | undefined {
     const isAlike = (other: InputRequest): boolean => other.method === method;
     const isSame = (other: InputRequest): boolean =>
@@ -44,8 +44,8 @@ export class RecordedAnswers {
       take(this.loose, isSame) ??
       take(this.ofCall, isAlike) ??
       (method === 'roots/list' ? this.lastRoots : undefined) ??
-      // On stdio nothing says which of several open calls a question belongs to.
-      this.everyQuestion().find(isSame);
+      // On stdio nothing says which of several open calls an input request belongs to.
+      this.everyInputRequest().find(isSame);
     if (!found) return undefined;
     if (method === 'roots/list') this.lastRoots = found;
     this.bindings.learn(this.caller, undefined, portable(found.params), { after: portable(params) });
@@ -57,7 +57,7 @@ export class RecordedAnswers {
     return {};
   }
 
-  private everyQuestion(): InputRequest[] {
+  private everyInputRequest(): InputRequest[] {
     return (this.all ??= [...flows(this.recording, { until: Infinity })].flatMap(
       (flow) => flow.inputRequests,
     ));

@@ -31,7 +31,7 @@ export function portableMembers(text: string): Members {
   return members;
 }
 
-/** The old era has no cache hints, so across the eras they are left out. */
+/** The legacy era has no cache hints, so across the eras they are left out. */
 function resultMembers(text: string, acrossEras: boolean): Members {
   const members = portableMembers(text);
   if (members.get('resultType') === '"complete"') members.delete('resultType');
@@ -39,28 +39,28 @@ function resultMembers(text: string, acrossEras: boolean): Members {
   return members;
 }
 
-function questionText({ method, params }: InputRequest): string {
+function inputRequestText({ method, params }: InputRequest): string {
   const members = portableMembers(params);
   members.delete('elicitationId');
   if (members.get('mode') === '"form"') members.delete('mode');
   return objectText([['method', JSON.stringify(method)], ...members]);
 }
 
-export function callReply(
+export function callResponse(
   final: FinalResponse | undefined,
   questions: InputRequest[],
   acrossEras: boolean,
 ): string {
-  const reply: Members = new Map();
-  // Servers ask for roots at any moment, so that question cannot be tied to a call.
+  const response: Members = new Map();
+  // Servers ask for roots at any moment, so that request cannot be tied to a call.
   const asked = questions.filter(({ method }) => method !== 'roots/list');
-  if (asked.length > 0) reply.set('questions', `[${asked.map(questionText).join(',')}]`);
+  if (asked.length > 0) response.set('questions', `[${asked.map(inputRequestText).join(',')}]`);
   if (final) {
     const { field, text } = final;
     const isResult = field === 'result' && text.startsWith('{');
-    reply.set(field, isResult ? objectText(resultMembers(text, acrossEras)) : text);
+    response.set(field, isResult ? objectText(resultMembers(text, acrossEras)) : text);
   }
-  return objectText(reply);
+  return objectText(response);
 }
 
 /** Each item under its name or URI, so that neither its place nor its page is a difference. */
@@ -76,8 +76,8 @@ export function itemsByKey({ items, kind }: Listing): Map<string, string> {
   return byKey;
 }
 
-/** All pages as one result, with the items by key or `asArray`. Undefined where the last page is an error or no list: then that page is the reply. */
-export function listReply(listing: Listing, acrossEras: boolean, asArray = false): string | undefined {
+/** All pages as one result, with the items by key or `asArray`. Undefined where the last page is an error or no list: then that page is the response. */
+export function listResponse(listing: Listing, acrossEras: boolean, asArray = false): string | undefined {
   const { field } = LISTS[listing.kind];
   const page = listing.last && partOf(listing.last, 'result');
   const members = page?.startsWith('{') ? resultMembers(page, acrossEras) : undefined;
