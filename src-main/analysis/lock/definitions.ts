@@ -6,7 +6,7 @@ import { errorOf } from '@shared/messages';
 import { type Listing, listings } from '../../recording/flows/listing';
 import { connectionState } from '../../recording/flows/peer';
 import { partOf, type Recording } from '../../recording/store/recording';
-import { itemsByKey } from '../diff/replies';
+import { itemsByKey } from '../diff/responses';
 
 export const SECTIONS = ['instructions', ...LIST_KINDS] as const;
 export type Section = (typeof SECTIONS)[number];
