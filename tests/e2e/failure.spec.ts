@@ -23,7 +23,7 @@ test('a missing command and a missing folder are told apart', async ({ launch })
   await sidebarRow(page, 'typo').click();
   await expect(failure(page).getByRole('alert')).toContainText('no-such-launcher');
   await sidebarRow(page, 'raw').click();
-  await expect(failure(page).getByRole('alert')).toContainText(/folder.*gone/);
+  await expect(failure(page).getByRole('alert')).toContainText(/directory.*gone/);
   await expect(sidebarRow(page, 'typo')).toHaveAccessibleName(/Failed/);
 });
 

@@ -172,7 +172,7 @@ describe.runIf(canMountDisks())('a data folder on a disk of its own', () => {
     become('read-only');
     expect(await callWithRenewal()).toMatchObject({
       code: 3,
-      stderr: expect.stringMatching(/login cannot be saved or renewed.*read-only file system/),
+      stderr: expect.stringMatching(/authorization cannot be saved or renewed.*read-only file system/),
     });
     become('roomy');
     expect((await callWithRenewal()).code).toBe(0);
