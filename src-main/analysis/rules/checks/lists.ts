@@ -68,8 +68,11 @@ export function itemsOf({ seen, list, items }: Page): Item[] {
   );
 }
 
-export const eachTool = (check: (tool: Item) => void): Hooks =>
-  eachPage((page) => void (page.list === LISTS.tools && itemsOf(page).forEach(check)));
+/** With a `keyword`, a page that does not have it is skipped, which spares a walk over every schema. */
+export const eachTool = (check: (tool: Item) => void, keyword = ''): Hooks =>
+  eachPage((page) => {
+    if (page.list === LISTS.tools && page.seen.parsed.json?.includes(keyword)) itemsOf(page).forEach(check);
+  });
 
 function eachSchema(
   { seen, item, path }: Item,
@@ -117,15 +120,17 @@ export const listRules: Rule[] = [
     fix: 'Copy the definition into the schema’s $defs, and refer to it as #/$defs/Name.',
     spec: specPage('basic#json-schema-usage'),
     watch: (report) =>
-      eachTool((found) =>
-        eachSchema(found, (path) => ({
-          fault() {},
-          external: (ref) =>
-            report(found.seen, `A schema of the tool ${quote(found.tool)} refers to ${quote(ref, 200)}.`, {
-              path,
-              tool: found.tool,
-            }),
-        })),
+      eachTool(
+        (found) =>
+          eachSchema(found, (path) => ({
+            fault() {},
+            external: (ref) =>
+              report(found.seen, `A schema of the tool ${quote(found.tool)} refers to ${quote(ref, 200)}.`, {
+                path,
+                tool: found.tool,
+              }),
+          })),
+        '$ref',
       ),
   },
   {

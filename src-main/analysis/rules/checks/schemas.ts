@@ -19,7 +19,10 @@ interface Place {
 }
 
 /** `problemIn` gives the rest of a sentence about one schema object. In an inputSchema it is at most a warning. */
-function subschemaWatch(problemIn: (schema: JsonObject, place: Place) => string | undefined): Rule['watch'] {
+function subschemaWatch(
+  problemIn: (schema: JsonObject, place: Place) => string | undefined,
+  keyword?: string,
+): Rule['watch'] {
   return (report) =>
     eachTool(({ seen, item, tool, path }) => {
       for (const field of ['inputSchema', 'outputSchema']) {
@@ -37,7 +40,7 @@ function subschemaWatch(problemIn: (schema: JsonObject, place: Place) => string 
             });
         });
       }
-    });
+    }, keyword);
 }
 
 /** Making a RegExp only parses it, so this is safe for any pattern. */
@@ -102,10 +105,12 @@ export const schemaRules: Family = {
       why: 'JSON Schema has no such keyword. The TypeScript SDK happens to read it, but the Python SDK rejects the result as soon as the value is null.',
       fix: 'Add null to the type, as in "type": ["number", "null"].',
       spec: USAGE,
-      watch: subschemaWatch(({ nullable, type }, { isOutput }) =>
-        isOutput && nullable === true && type !== undefined && ![type].flat().includes('null')
-          ? 'has "nullable": true, but its type does not allow null'
-          : undefined,
+      watch: subschemaWatch(
+        ({ nullable, type }, { isOutput }) =>
+          isOutput && nullable === true && type !== undefined && ![type].flat().includes('null')
+            ? 'has "nullable": true, but its type does not allow null'
+            : undefined,
+        'nullable',
       ),
     },
   ],
