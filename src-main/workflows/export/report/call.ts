@@ -1,0 +1,110 @@
+// One call as a report tells it.
+import { formatDuration, messageOf } from '@shared/format';
+import { compact } from '@shared/json/text';
+import { isObject } from '@shared/json/values';
+import { MASK } from '@shared/masking';
+import type { Outcome } from '@shared/outcome';
+import type { WireRecord } from '@shared/records';
+import { visible } from '@shared/visible';
+import type { Flow } from '../../../recording/flows/flow';
+import { connectionState } from '../../../recording/flows/peer';
+import { textOf } from '../../../recording/store/payload';
+import { partOf } from '../../../recording/store/recording';
+import { summaries } from '../../../recording/store/summaries';
+import { wirelensCommand } from '../../snippets/commands';
+import { subjectOf } from '../../snippets/subject';
+import type { Tone } from '../html/page';
+
+/** stderr is another pipe than stdout, so a call's last lines may come just after its response. */
+const LATE_STDERR_MS = 100;
+const LONGEST_REQUEST = 20_000;
+
+export const OUTCOME_WORDS: Record<Outcome, [word: string, tone?: Tone]> = {
+  pending: ['no response', 'warning'],
+  ok: ['ok', 'ok'],
+  'tool-error': ['tool error', 'error'],
+  'rpc-error': ['JSON-RPC error', 'error'],
+  cancelled: ['cancelled'],
+  timeout: ['timed out', 'warning'],
+  lost: ['connection lost', 'error'],
+};
+
+export const titleOf = ({ method, name }: Flow): string => `${method} ${name}`.trim();
+
+export const durationOf = ({ durationMs }: Flow): string =>
+  durationMs === undefined ? '' : formatDuration(durationMs);
+
+/** Its requests and responses in order, with those of its rounds and of the server. Of a task's polls, the last. */
+export function framesOf(call: Flow): [label: string, seq: number][] {
+  const exchange = (flow: Flow, request: string, response: string): [number | undefined, string][] => [
+    [flow.seq, request],
+    [flow.firstResponse?.seq, response],
+  ];
+  const frames = new Map([
+    ...call.rounds.flatMap((round, at) => exchange(round, at === 0 ? 'Request' : 'Retry', 'Response')),
+    ...call.serverRequests.flatMap((flow) => exchange(flow, 'Request from the server', 'Response from the client')),
+    [call.responsePlace?.seq, call.task ? 'Result of the task' : 'Response'],
+    [call.lateResponse?.seq, 'Late response'],
+  ]);
+  return [...frames]
+    .flatMap(([seq, label]): [string, number][] => (seq === undefined ? [] : [[label, seq]]))
+    .toSorted((a, b) => a[1] - b[1]);
+}
+
+export const recordsOf = (call: Flow): number[] => [
+  ...framesOf(call).map(([, seq]) => seq),
+  ...call.notifications.map(({ seq }) => seq),
+];
+
+export function stderrOf(call: Flow): WireRecord[] {
+  const { recording, endSeq, t, durationMs = 0 } = call;
+  const lines = [...call.stderr()];
+  if (endSeq === undefined) return lines;
+  for (const next of summaries(recording, { after: endSeq })) {
+    if (next.kind === 'request' || next.t > t + durationMs + LATE_STDERR_MS) break;
+    const record = next.kind === 'stderr' && recording.read(next.seq);
+    if (record) lines.push(record);
+  }
+  return lines;
+}
+
+/** A record's payload, or its fields where it has none. */
+export function contentOf(record: WireRecord): string {
+  const { seq: _seq, t: _t, ...fields } = record;
+  return 'text' in record || 'base64' in record ? textOf(record) : JSON.stringify(fields);
+}
+
+/** What the recording itself could not keep as text. */
+export function lossIn(record: WireRecord): string | undefined {
+  if ('fullSize' in record) return `Only the start of its ${record.fullSize} bytes was recorded.`;
+  return 'base64' in record ? 'It is not valid UTF-8, so some bytes are shown as replacement characters.' : undefined;
+}
+
+/** A command for a POSIX shell that sends the request again, and what its reader has to supply. */
+export function repeatCommand(call: Flow): { command?: string; notes: string[] } {
+  const { recording, request, method, name } = call;
+  const { server, redacted } = recording.header;
+  const frame = compact(partOf(request) ?? '');
+  if (frame.length > LONGEST_REQUEST) return { notes: ['The request is too long for a command line.'] };
+  const args = compact(partOf(request, 'params', 'arguments') ?? '{}');
+  const { params } = request.message.value;
+  // `call` follows input requests and tasks, but takes only a name and an object.
+  const isPlainCall = method === 'tools/call' && /^[^-]/.test(name) && args.startsWith('{') && isObject(params) && !params.task;
+  const { transport } = connectionState(recording);
+  const subject = subjectOf({ server: { ...server, transport: undefined }, transport, tool: name, args }, false);
+  try {
+    const command = wirelensCommand(subject, 'posix', isPlainCall ? undefined : ['send', visible(frame)]);
+    const notes = [
+      subject.variables.length > 0 && `Set ${subject.variables.join(', ')} first.`,
+      redacted && frame.includes(MASK) && `Put the real values in place of ${MASK}.`,
+      redacted && server.command && 'Run it in the server’s directory.',
+    ];
+    return {
+      // A shell does not expand ~ inside quotes.
+      command: redacted ? command.replace(/(?<=\s)'~(?=[/'])/g, () => `"$HOME"'`) : command,
+      notes: notes.filter((note) => typeof note === 'string'),
+    };
+  } catch (error) {
+    return { notes: [`There is no command for it. ${messageOf(error)}`] };
+  }
+}
