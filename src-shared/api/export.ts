@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { session, takes } from './procedure';
+import { seq, session, takes } from './procedure';
 
-export const EXPORT_FORMATS = ['wirelens', 'har', 'otlp'] as const;
+export const EXPORT_FORMATS = ['wirelens', 'md', 'html', 'har', 'otlp'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 /** One value that redaction masks, wherever it stands. */
@@ -39,9 +39,11 @@ export const exportProcedures = {
   exportFormats: takes({ session }).gives<ExportFormat[]>(),
   redactionPreview: takes({ session, patterns: z.array(z.string()) }).gives<RedactionPreview>(),
   /** Asks where to put it, and gives that path. */
-  exportToFile: takes({ session, format: z.enum(EXPORT_FORMATS), redaction: redaction.optional() }).gives<
-    string | undefined
-  >(),
+  exportToFile: takes({ session, format: z.enum(EXPORT_FORMATS), redaction: redaction.optional(),
+ /** For a report: the log's filter language. */
+ filter: z.string().optional() }).gives<string | undefined>(),
+  /** Redacted Markdown for the call that this record is part of, or else for the record alone. */
+  bugReport: takes({ session, seq }).gives<string>(),
   /** Gives the number of spans sent. */
   exportToCollector: takes({
     session,

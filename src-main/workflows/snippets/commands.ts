@@ -72,9 +72,10 @@ export function frameOf({ server, revision = '', tool, args, meta }: Subject): s
   return visible(stringifyExact({ jsonrpc: '2.0', id: 1, method: 'tools/call', params }));
 }
 
-export function wirelensCommand(subject: Subject, shell: Shell): string {
+/** `action` is another command than `call`, with its arguments, for the same server. */
+export function wirelensCommand(subject: Subject, shell: Shell, action?: string[]): string {
   const { server, tool, args, env, headers, url, commandArgs } = subject;
-  if (tool.startsWith('-')) throw new Error('A command line would take this tool’s name for an option.');
+  if (!action && tool.startsWith('-')) throw new Error('A command line would take this tool’s name for an option.');
   const json = (value?: object): string | undefined => value && visible(JSON.stringify(value));
   const settings = {
     '--cwd': server.cwd,
@@ -92,7 +93,7 @@ export function wirelensCommand(subject: Subject, shell: Shell): string {
   };
   return lines(
     [
-      ['wirelens', 'call', tool, ...(args === '{}' ? [] : ['--args', visible(args)])],
+      ['wirelens', ...(action ?? ['call', tool, ...(args === '{}' ? [] : ['--args', visible(args)])])],
       ...Object.entries(settings).flatMap(([flag, value]) => (value ? [[flag, value]] : [])),
       ...(server.roots ?? []).map(({ uri }) => ['--root', uri]),
       ...(server.minimalEnv ? [['--minimal-env']] : []),

@@ -1,4 +1,5 @@
 import type { ExportFormat } from '@shared/api/export';
+import { filterProblem } from '@shared/filter/parse';
 import { messageOf, plural } from '@shared/format';
 import { maskUrl } from '@shared/masking';
 import { Save, Send } from 'lucide-react';
@@ -13,8 +14,10 @@ import { useSettled } from '../../ui/use-settled';
 import { MaskPreview } from './MaskPreview';
 
 const TYPING_MS = 400;
-const FORMATS: Record<ExportFormat, { label: string; about: string }> = {
+const FORMATS: Record<ExportFormat, { label: string; about: string; isReport?: true }> = {
   wirelens: { label: 'Recording', about: 'Opens in Wirelens, with your notes.' },
+  md: { label: 'Markdown', about: 'Calls, stderr and findings, for a bug tracker.', isReport: true },
+  html: { label: 'HTML', about: 'One page that opens offline, without Wirelens.', isReport: true },
   har: { label: 'HAR', about: 'The HTTP exchanges, for a browser’s network panel.' },
   otlp: { label: 'OTLP', about: 'Spans for Jaeger or Tempo, without arguments or results.' },
 };
@@ -33,7 +36,8 @@ export function ShareDialog({ session, onClose }: { session: string; onClose: ()
   const { data: settings, error: unsettled } = useEngine('settings', {});
   const [format, setFormat] = useState<ExportFormat>('wirelens');
   const [redact, setRedact] = useState(true);
-  const [typed, setTyped] = useState<{ patterns?: string; url?: string; header?: string }>({});
+  const [typed, setTyped] = useState<{ patterns?: string; url?: string; header?: string; filter?: string }>({});
+  const [keepPaths, setKeepPaths] = useState(false);
   const [keep, setKeep] = useState<string[]>([]);
   const [outcome, setOutcome] = useState<{ busy?: boolean; text?: string; failed?: boolean }>({});
 
@@ -45,7 +49,8 @@ export function ShareDialog({ session, onClose }: { session: string; onClose: ()
     'redactionPreview',
     redact && previewed !== undefined ? { session, patterns: linesOf(previewed) } : undefined,
   );
-  const redaction = redact ? { patterns: linesOf(patterns), keep } : undefined;
+  const redaction = redact ? { patterns: linesOf(patterns), keep, keepPaths } : undefined;
+  const filter = FORMATS[format].isReport && (typed.filter ?? '');
 
   const run = (job: () => Promise<string | undefined>): void => {
     if (outcome.busy) return;
@@ -58,7 +63,9 @@ export function ShareDialog({ session, onClose }: { session: string; onClose: ()
   const remember = (collectorUrl?: string): Promise<unknown> =>
     engine.changeSettings({ change: { redactPatterns: redaction?.patterns, collectorUrl } }).catch(() => {});
   const save = async (): Promise<string | undefined> => {
-    const path = await engine.exportToFile({ session, format, redaction });
+    const problem = filterProblem(filter ?? '');
+    if (problem) throw new Error(problem);
+    const path = await engine.exportToFile({ session, format, redaction, filter });
     if (path) await remember();
     return path && `Saved as ${path}`;
   };
@@ -101,6 +108,19 @@ export function ShareDialog({ session, onClose }: { session: string; onClose: ()
           />
           <span className="muted truncate">{FORMATS[format].about}</span>
         </div>
+        {filter !== undefined && (
+          <>
+            <span>Filter</span>
+            <input
+              className="input mono"
+              aria-label="Filter"
+              placeholder="Everything, or a filter as in the log, such as is:error"
+              spellCheck={false}
+              value={filter}
+              onChange={({ target }) => setTyped({ ...typed, filter: target.value })}
+            />
+          </>
+        )}
         {format === 'otlp' && (
           <>
             <span>Collector</span>
@@ -130,6 +150,11 @@ export function ShareDialog({ session, onClose }: { session: string; onClose: ()
         </label>
         {redact && (
           <>
+            <span>Paths</span>
+            <label className="row">
+              <input type="checkbox" checked={!keepPaths} onChange={({ target }) => setKeepPaths(!target.checked)} />
+              Leave your home directory and the working directory out of paths
+            </label>
             <span>Your patterns</span>
             <textarea
               className="input mono"
