@@ -8,6 +8,7 @@ import { rowAt } from './row';
 import { TextSearch } from './search/text-search';
 
 export interface Match {
+  seq: number;
   row(): LogRow;
   /** The record as it is stored. */
   line(): string;
@@ -42,6 +43,7 @@ export class Matches {
         const { slot } = this;
         if (!this.passes(slot)) continue;
         batch.push({
+          seq: recording.index.seqAt(slot),
           row: () => rowAt(recording, slot),
           line: () => recording.lineAt(slot).toString('utf8').trimEnd(),
         });

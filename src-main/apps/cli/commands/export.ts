@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { EXPORT_FORMATS, type ExportFormat, type RedactionPreview } from '@shared/api/export';
+import { filterProblem } from '@shared/filter/parse';
 import { messageOf, plural } from '@shared/format';
 import { visible } from '@shared/visible';
 import { Option } from 'commander';
+import { Findings } from '../../../analysis/rules/findings';
 import { ExportError } from '../../../workflows/export/export-error';
 import { FORMATS } from '../../../workflows/export/formats';
 import { knownSecrets } from '../../../workflows/export/known-secrets';
@@ -15,10 +17,12 @@ import { readSettings } from '../../../platform/settings/settings';
 import type { CliCommand } from '../command';
 import { EXIT, type ExitCode, UsageError } from '../errors';
 import { collect, pairs } from '../server-options';
+import { printTable } from '../table';
 import { print, printJson, warn } from '../terminal';
 
 interface ExportOptions {
   format?: ExportFormat;
+  filter?: string;
   output?: string;
   redact?: boolean;
   pattern?: string[];
@@ -37,6 +41,7 @@ export const command: CliCommand<ExportOptions> = {
     exporting
       .argument('<file>', 'a recording')
       .addOption(new Option('--format <format>', 'what to write (default: wirelens)').choices(EXPORT_FORMATS))
+      .option('--filter <query>', 'md, html: report only what matches, as in wirelens log')
       .option('-o, --output <file>', 'write here, not to stdout')
       .option('--redact', 'mask known secrets, secret-looking keys and token shapes')
       .option('--pattern <regex>', 'redact, and mask what this matches too; repeatable', collect)
@@ -57,10 +62,17 @@ export const command: CliCommand<ExportOptions> = {
     if (format !== 'otlp' && (options.collector ?? options.resource))
       throw new UsageError('--collector and --resource are for --format otlp.');
     if (options.header && !options.collector) throw new UsageError('--header is for --collector.');
-    const recording = await OpenedRecording.read(file);
+    const isReport = format === 'md' || format === 'html';
+    if (options.filter !== undefined && !isReport) throw new UsageError('--filter is for --format md and html.');
+    const problem = filterProblem(options.filter ?? '');
+    if (problem) throw new UsageError(problem);
+    const recording = await OpenedRecording.open(file);
     try {
+      const findings = isReport ? new Findings(recording) : undefined;
+      await recording.load();
+      await findings?.finish();
       for (const notice of recording.notices) warn(`note: ${notice}`, 'yellow');
-      return await exportTo(sourceOf(recording), file, { ...options, format });
+      return await exportTo(sourceOf(recording), file, { ...options, format, findings });
     } catch (error) {
       throw error instanceof ExportError ? new UsageError(error.message) : error;
     } finally {
@@ -89,7 +101,7 @@ async function rulesFor(
 async function exportTo(
   exact: Source,
   input: string,
-  options: ExportOptions & { format: ExportFormat },
+  options: ExportOptions & { format: ExportFormat; findings?: Findings },
 ): Promise<ExitCode> {
   const resource = pairs(options.resource ?? [], '=', '--resource takes KEY=VALUE');
   if (options.preview) {
@@ -112,7 +124,7 @@ async function exportTo(
     }
     return EXIT.done;
   }
-  const chunks = FORMATS[options.format].write(source, resource);
+  const chunks = FORMATS[options.format].write(source, { resource, filter: options.filter, findings: options.findings });
   if (options.output !== undefined && options.output !== '-')
     await writeOutput(options.output, chunks, input);
   else await writeToStdout(chunks, input);
@@ -138,11 +150,13 @@ async function writeToStdout(chunks: AsyncIterable<string>, input: string): Prom
 function printPreview({ masked, places, notices }: RedactionPreview, json?: boolean): void {
   for (const notice of notices) warn(`note: ${notice}`, 'yellow');
   if (json) return printJson(JSON.stringify({ masked: masked.map(({ id: _, ...shown }) => shown), places }));
-  for (const { reason, label, hint, count, seq } of masked)
-    print(
-      [visible(`${REASONS[reason]} ${label}`).padEnd(36), 'bold'],
-      ` ${visible(hint).padEnd(26)} ${plural(count, 'place')}`,
-      [seq ? `, first in record ${seq}` : '', 'dim'],
-    );
+  printTable(
+    masked.map(({ reason, label, hint, count, seq }) => [
+      [`${REASONS[reason]} ${label}`, 'bold'],
+      hint,
+      plural(count, 'place'),
+      [seq ? `first in record ${seq}` : '', 'dim'],
+    ]),
+  );
   print(places === 0 ? 'Nothing would be masked.' : `${plural(places, 'place')} would be masked.`);
 }
