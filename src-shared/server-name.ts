@@ -1,7 +1,7 @@
 import { clip } from './format';
 import { asString, dig } from './json/values';
 import { isLoopbackHost } from './links';
-import { maskArguments } from './masking';
+import { maskArguments, maskCommand } from './masking';
 import { visible } from './visible';
 
 /** Programs, and their subcommands, that only start the real server. */
@@ -42,14 +42,15 @@ export function suggestName({
   url?: string;
 }): string {
   if (url) return nameInUrl(url) ?? 'server';
-  const words = [command ?? '', ...maskArguments(args)];
+  const program = maskCommand(command ?? '');
+  const words = [program, ...maskArguments(args)];
   const subject = words.find(
     (word, position) =>
       /^[^-\s][^=*\n(]*$/.test(word) &&
       !TAKES_VALUE.test(words[position - 1] ?? '') &&
       !LAUNCHER.test(stem(word.split(/[\\/]/).at(-1) ?? '')),
   );
-  const name = subject?.includes('://') ? nameInUrl(subject) : nameInPath(subject ?? command ?? '');
+  const name = subject?.includes('://') ? nameInUrl(subject) : nameInPath(subject ?? program);
   return name?.replace(/^(mcp-)?server-(?=.)|^mcp[-_](server_)?(?=.)/, '').slice(0, 60) || 'server';
 }
 
