@@ -7,6 +7,7 @@ import {
   maskServer,
   maskUrl,
 } from '../../src-shared/masking';
+import { suggestName } from '../../src-shared/server-name';
 
 test.each([
   ['https://ada:hunter2@example.com/mcp', 'https://***@example.com/mcp'],
@@ -136,6 +137,7 @@ test.each([
 
 test('a command line typed as the command is masked too', () => {
   expect(maskServer({ name: 'a', command: 'GH_PAT=k node s.js' }).command).toBe('GH_PAT=*** node s.js');
+  expect(suggestName({ command: 'orders --token tulip' })).not.toContain('tulip');
 });
 
 test('the hidden parts of a value put it together again', () => {
