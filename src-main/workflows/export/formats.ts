@@ -1,28 +1,31 @@
 import type { ExportFormat } from '@shared/api/export';
-import { annotationLine } from '../../recording/store/annotations';
 import { har } from './har';
 import { otlp } from './otlp';
-import { batchesOf, type Source } from './source';
+import type { Report, ReportOptions } from './report/report';
+import { recordingLines, type Source } from './source';
 import type { Attributes } from './spans';
+
+/** A report needs `findings`. */
+type WriteOptions = Partial<ReportOptions> & { resource?: Attributes };
 
 interface Format {
   extension: string;
-  write(source: Source, resource?: Attributes): AsyncIterable<string>;
+  write(source: Source, options: WriteOptions): AsyncIterable<string>;
 }
 
-/** Every readable record, and the annotations as they stand now. */
-async function* wirelens(source: Source): AsyncGenerator<string> {
-  yield `${JSON.stringify(source.header)}\n`;
-  for await (const batch of batchesOf(source))
-    yield batch
-      .flatMap(({ seq }) => source.read(seq) ?? [])
-      .map((record) => `${JSON.stringify(record)}\n`)
-      .join('');
-  for (const annotation of source.annotations) yield `${annotationLine(annotation)}\n`;
+/** Reports are loaded late, since the window starts with this list. */
+function report(load: () => Promise<(report: Report) => string>): Format['write'] {
+  return async function* (source, { findings, ...options }) {
+    if (!findings) throw new Error('A report needs the recording’s findings.');
+    const { withReport } = await import('./report/report');
+    yield await withReport(source, { findings, ...options }, await load());
+  };
 }
 
 export const FORMATS: Record<ExportFormat, Format> = {
-  wirelens: { extension: '.wirelens', write: wirelens },
+  wirelens: { extension: '.wirelens', write: recordingLines },
+  md: { extension: '.md', write: report(async () => (await import('./report/markdown')).markdownReport) },
+  html: { extension: '.html', write: report(async () => (await import('./report/html')).htmlReport) },
   har: { extension: '.har', write: har },
-  otlp: { extension: '.otlp.json', write: otlp },
+  otlp: { extension: '.otlp.json', write: (source, { resource }) => otlp(source, resource) },
 };

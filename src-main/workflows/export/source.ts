@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { RecordingHeader, WireRecord } from '@shared/records';
-import type { Annotation } from '../../recording/store/annotations';
+import { type Annotation, annotationLine } from '../../recording/store/annotations';
 import type { Recording } from '../../recording/store/recording';
 import { type RecordSummary, summaries } from '../../recording/store/summaries';
 
@@ -40,4 +40,15 @@ export async function* batchesOf({ recording, until }: Source): AsyncGenerator<R
     [batch, bytes] = [[], 0];
     await setImmediate();
   }
+}
+
+/** Every readable record, and the annotations as they stand now. */
+export async function* recordingLines(source: Source): AsyncGenerator<string> {
+  yield `${JSON.stringify(source.header)}\n`;
+  for await (const batch of batchesOf(source))
+    yield batch
+      .flatMap(({ seq }) => source.read(seq) ?? [])
+      .map((record) => `${JSON.stringify(record)}\n`)
+      .join('');
+  for (const annotation of source.annotations) yield `${annotationLine(annotation)}\n`;
 }
