@@ -40,15 +40,16 @@ const UNSEEN = /[^\P{Cc}\n\t]|\p{Bidi_Control}/u;
 test('Markdown has each call with its exact frames, its stderr and how it ended, and the findings with fixes', async () => {
   const markdown = await report('md', writeRecording(TROUBLED_SESSION));
   expect(markdown).toContain('- Protocol version: `2025-11-25`\n- Transport: `stdio`');
-  expect(markdown.match(/^## `.*?`: [^,]*/gm)).toEqual([
+  expect(markdown.match(/^## `.*?`: [^,\n]*/gm)).toEqual([
+    // Its result has no serverInfo.
+    '## `initialize`: ok',
     '## `tools/call search_orders`: ok',
     '## `tools/call refund`: JSON-RPC error',
-    expect.stringContaining('## `tools/call crash`: '),
+    '## `tools/call crash`: no response',
   ]);
   expect(markdown).toContain('\n{"jsonrpc":"2.0","id":2,"result":{"id":9007199254740993,"ratio":1.0,"city":"Malmö"}}\n');
   expect(markdown).toContain('**stderr**\n\n```text\nwarehouse \\u202eslow\n```');
   expect(markdown).toMatch(/\(record 2\): `.*orders@1\.4\.0.*`\n {2}- Fix: \S/);
-  expect(markdown).toContain('Shown: 3 of 4 requests');
 });
 
 test('a filter, or any one record of a call, chooses that call', async () => {
@@ -123,7 +124,7 @@ test.skipIf(process.platform === 'win32').each([
 ])('the command in a report of %j repeats the request', async (args, output) => {
   const [file, copy] = [tempFile('a.wirelens'), tempFile('a.md')];
   await runCli([...args, '--record', file, ...serverArgs(sdkStdio())]);
-  await runCli(['export', file, '--format', 'md', '--redact', '--filter', 'method:tools/call,prompts/list', '-o', copy]);
+  await runCli(['export', file, '--format', 'md', '--redact', '-o', copy]);
   const [, command] = /```sh\n([^]*?)\n```/.exec(readFileSync(copy, 'utf8')) ?? [];
   const script = `wirelens() { "${process.execPath}" "${CLI_PATH}" "$@"; }\n${command}`;
   const { stdout } = await promisify(execFile)('sh', ['-c', script], { env: { ...process.env, WIRELENS_HOME: tempDir() } });

@@ -17,7 +17,7 @@ function within(findings: Findings, scope?: Scope): Finding[] {
   if (!scope) return findings.list();
   const all = [
     ...findings.list().filter(({ tool }) => tool !== undefined && scope.tools.has(tool)),
-    ...[...scope.records].flatMap((seq) => findings.at(findings.recording.index.slotOf(seq))),
+    ...[...scope.records].flatMap((seq) => findings.at(seq)),
   ];
   const distinct = new Map(all.toReversed().map((finding) => [`${finding.rule} ${finding.message}`, finding]));
   return [...distinct.values()].toSorted((a, b) => bySeverity(a, b) || a.seq - b.seq);
