@@ -39,9 +39,13 @@ export const exportProcedures = {
   exportFormats: takes({ session }).gives<ExportFormat[]>(),
   redactionPreview: takes({ session, patterns: z.array(z.string()) }).gives<RedactionPreview>(),
   /** Asks where to put it, and gives that path. */
-  exportToFile: takes({ session, format: z.enum(EXPORT_FORMATS), redaction: redaction.optional(),
- /** For a report: the log's filter language. */
- filter: z.string().optional() }).gives<string | undefined>(),
+  exportToFile: takes({
+    session,
+    format: z.enum(EXPORT_FORMATS),
+    redaction: redaction.optional(),
+    /** For a report: the log's filter language. */
+    filter: z.string().optional(),
+  }).gives<string | undefined>(),
   /** Redacted Markdown for the call that this record is part of, or else for the record alone. */
   bugReport: takes({ session, seq }).gives<string>(),
   /** Gives the number of spans sent. */

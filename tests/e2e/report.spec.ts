@@ -4,7 +4,9 @@ import { expectAccessible } from '../support/axe';
 import { answerSaveDialog, button } from '../support/catalog';
 import { hostileSession } from '../support/hostile-session';
 
-test('reports are saved from the window, and the HTML works offline with a server’s text as text', async ({ launch }) => {
+test('reports are saved from the window, and the HTML works offline with a server’s text as text', async ({
+  launch,
+}) => {
   const { app, page } = await launch({ args: [hostileSession()] });
   const share = page.getByRole('dialog', { name: 'Share the recording' });
   const save = async (): Promise<string> => {

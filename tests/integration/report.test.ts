@@ -34,7 +34,10 @@ async function report(format: 'md' | 'html', file: string, { redact = false, ...
 
 /** As GitHub parses it, less its code. */
 const outsideCode = (markdown: string) =>
-  renderToStaticMarkup(createElement(Markdown, { remarkPlugins: [remarkGfm] }, markdown)).replace(/<code[^]*?<\/code>/g, '');
+  renderToStaticMarkup(createElement(Markdown, { remarkPlugins: [remarkGfm] }, markdown)).replace(
+    /<code[^]*?<\/code>/g,
+    '',
+  );
 const UNSEEN = /[^\P{Cc}\n\t]|\p{Bidi_Control}/u;
 
 test('Markdown has each call with its exact frames, its stderr and how it ended, and the findings with fixes', async () => {
@@ -47,7 +50,9 @@ test('Markdown has each call with its exact frames, its stderr and how it ended,
     '## `tools/call refund`: JSON-RPC error',
     '## `tools/call crash`: no response',
   ]);
-  expect(markdown).toContain('\n{"jsonrpc":"2.0","id":2,"result":{"id":9007199254740993,"ratio":1.0,"city":"Malmö"}}\n');
+  expect(markdown).toContain(
+    '\n{"jsonrpc":"2.0","id":2,"result":{"id":9007199254740993,"ratio":1.0,"city":"Malmö"}}\n',
+  );
   expect(markdown).toContain('**stderr**\n\n```text\nwarehouse \\u202eslow\n```');
   expect(markdown).toMatch(/\(record 2\): `.*orders@1\.4\.0.*`\n {2}- Fix: \S/);
 });
@@ -101,7 +106,13 @@ test('a mask makes no finding, and a finding that quotes the start of a secret d
   const file = writeRecording([
     frame('server', `using ${secret}`),
     frame('client', { id: 1, method: 'tools/call', params: { name: 'a', arguments: { password: secret } } }),
-    frame('server', { id: 1, result: { content: [{ type: 'image', mimeType: 'text/plain', data: 'c2VjcmV0cw==' }], token: 'c2VjcmV0cw==' } }),
+    frame('server', {
+      id: 1,
+      result: {
+        content: [{ type: 'image', mimeType: 'text/plain', data: 'c2VjcmV0cw==' }],
+        token: 'c2VjcmV0cw==',
+      },
+    }),
   ]);
   const rules = (markdown: string) => markdown.match(/^- \*\*\w+\*\* \[[\w-]+/gm);
   const [exact, masked] = [await report('md', file), await report('md', file, { redact: true })];
@@ -114,7 +125,11 @@ test('a mask makes no finding, and a finding that quotes the start of a secret d
 test('a long session keeps its start and its end, and says how much is left out', async () => {
   const lines = Array.from({ length: 3100 }, (_, at) => ({ type: 'stderr' as const, text: `line ${at}` }));
   const page = await report('html', writeRecording(lines));
-  expect([page.includes('line 0<'), page.includes('line 1550<'), page.includes('line 3099<')]).toEqual([true, false, true]);
+  expect([page.includes('line 0<'), page.includes('line 1550<'), page.includes('line 3099<')]).toEqual([
+    true,
+    false,
+    true,
+  ]);
   expect(page).toContain('Left out: 100 records.');
 });
 
@@ -127,12 +142,17 @@ test.skipIf(process.platform === 'win32').each([
   await runCli(['export', file, '--format', 'md', '--redact', '-o', copy]);
   const [, command] = /```sh\n([^]*?)\n```/.exec(readFileSync(copy, 'utf8')) ?? [];
   const script = `wirelens() { "${process.execPath}" "${CLI_PATH}" "$@"; }\n${command}`;
-  const { stdout } = await promisify(execFile)('sh', ['-c', script], { env: { ...process.env, WIRELENS_HOME: tempDir() } });
+  const { stdout } = await promisify(execFile)('sh', ['-c', script], {
+    env: { ...process.env, WIRELENS_HOME: tempDir() },
+  });
   expect(stdout).toContain(output);
 });
 
 test('a filter that is wrong, or for another format, is refused', async () => {
   const file = writeRecording([]);
-  for (const args of [['--format', 'md', '--filter', 'is:nothing'], ['--filter', 'is:error']])
+  for (const args of [
+    ['--format', 'md', '--filter', 'is:nothing'],
+    ['--filter', 'is:error'],
+  ])
     expect(await runCli(['export', file, ...args])).toMatchObject({ code: 2, stdout: '' });
 });

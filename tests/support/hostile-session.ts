@@ -10,11 +10,18 @@ export function hostileSession(): string {
   const serverInfo = { name: HOSTILE, version: HOSTILE };
   return writeRecording([
     frame('client', { id: 1, method: 'initialize', params: { protocolVersion: '2025-11-25' } }),
-    frame('server', { id: 1, result: { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo } }),
+    frame('server', {
+      id: 1,
+      result: { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo },
+    }),
     frame('client', { method: 'notifications/initialized' }),
     frame('client', { id: 2, method: 'tools/list' }),
     frame('server', { id: 2, result: { tools: [tool] } }),
-    frame('client', { id: 3, method: 'tools/call', params: { name: HOSTILE, arguments: { password: 'tulip-7' } } }),
+    frame('client', {
+      id: 3,
+      method: 'tools/call',
+      params: { name: HOSTILE, arguments: { password: 'tulip-7' } },
+    }),
     { type: 'stderr', text: `refused tulip-7 ${HOSTILE}` },
     frame('server', HOSTILE),
     frame('server', { id: 3, error: { code: -32603, message: HOSTILE } }),

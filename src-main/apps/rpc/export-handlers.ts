@@ -14,7 +14,8 @@ import { LiveSession } from './live-session';
 import type { Workspace } from './workspace';
 
 /** Its rules are too large to load with the window. */
-const loadRedaction = () => import('../../workflows/export/redaction');
+const loadRedaction = (): Promise<typeof import('../../workflows/export/redaction')> =>
+  import('../../workflows/export/redaction');
 
 export function exportHandlers(workspace: Workspace): Handlers<typeof exportProcedures> {
   const knownTo = (id: string): Promise<RedactionRules['known']> => {
@@ -34,7 +35,10 @@ export function exportHandlers(workspace: Workspace): Handlers<typeof exportProc
     exportFormats: ({ session }) =>
       EXPORT_FORMATS.filter((format) => format !== 'har' || hasHttp(workspace.session(session).recording)),
     redactionPreview: async ({ session, patterns }) =>
-      (await loadRedaction()).previewRedaction(await sourceFor(session), { patterns, known: await knownTo(session) }),
+      (await loadRedaction()).previewRedaction(await sourceFor(session), {
+        patterns,
+        known: await knownTo(session),
+      }),
     async exportToFile({ session, format, redaction, filter }) {
       const { recording, findings } = workspace.session(session);
       const { header, annotations, path: input } = recording;
@@ -42,7 +46,8 @@ export function exportHandlers(workspace: Workspace): Handlers<typeof exportProc
       const name = fileNameOf(annotations.name ?? header.server.name);
       const defaultName = `${name}${redaction ? '-redacted' : ''}${extension}`;
       const path = await workspace.host.chooseToSave({ title: 'Export the recording', defaultName });
-      if (path !== undefined) await writeOutput(path, write(await sourceFor(session, redaction), { findings, filter }), input);
+      if (path !== undefined)
+        await writeOutput(path, write(await sourceFor(session, redaction), { findings, filter }), input);
       return path;
     },
     async bugReport({ session, seq }) {

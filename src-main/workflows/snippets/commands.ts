@@ -75,7 +75,8 @@ export function frameOf({ server, revision = '', tool, args, meta }: Subject): s
 /** `action` is another command than `call`, with its arguments, for the same server. */
 export function wirelensCommand(subject: Subject, shell: Shell, action?: string[]): string {
   const { server, tool, args, env, headers, url, commandArgs } = subject;
-  if (!action && tool.startsWith('-')) throw new Error('A command line would take this tool’s name for an option.');
+  if (!action && tool.startsWith('-'))
+    throw new Error('A command line would take this tool’s name for an option.');
   const json = (value?: object): string | undefined => value && visible(JSON.stringify(value));
   const settings = {
     '--cwd': server.cwd,

@@ -36,7 +36,9 @@ export function ShareDialog({ session, onClose }: { session: string; onClose: ()
   const { data: settings, error: unsettled } = useEngine('settings', {});
   const [format, setFormat] = useState<ExportFormat>('wirelens');
   const [redact, setRedact] = useState(true);
-  const [typed, setTyped] = useState<{ patterns?: string; url?: string; header?: string; filter?: string }>({});
+  const [typed, setTyped] = useState<{ patterns?: string; url?: string; header?: string; filter?: string }>(
+    {},
+  );
   const [keepPaths, setKeepPaths] = useState(false);
   const [keep, setKeep] = useState<string[]>([]);
   const [outcome, setOutcome] = useState<{ busy?: boolean; text?: string; failed?: boolean }>({});
@@ -152,7 +154,11 @@ export function ShareDialog({ session, onClose }: { session: string; onClose: ()
           <>
             <span>Paths</span>
             <label className="row">
-              <input type="checkbox" checked={!keepPaths} onChange={({ target }) => setKeepPaths(!target.checked)} />
+              <input
+                type="checkbox"
+                checked={!keepPaths}
+                onChange={({ target }) => setKeepPaths(!target.checked)}
+              />
               Leave your home directory and the working directory out of paths
             </label>
             <span>Your patterns</span>

@@ -63,7 +63,8 @@ export const command: CliCommand<ExportOptions> = {
       throw new UsageError('--collector and --resource are for --format otlp.');
     if (options.header && !options.collector) throw new UsageError('--header is for --collector.');
     const isReport = format === 'md' || format === 'html';
-    if (options.filter !== undefined && !isReport) throw new UsageError('--filter is for --format md and html.');
+    if (options.filter !== undefined && !isReport)
+      throw new UsageError('--filter is for --format md and html.');
     const problem = filterProblem(options.filter ?? '');
     if (problem) throw new UsageError(problem);
     const recording = await OpenedRecording.open(file);
@@ -124,7 +125,11 @@ async function exportTo(
     }
     return EXIT.done;
   }
-  const chunks = FORMATS[options.format].write(source, { resource, filter: options.filter, findings: options.findings });
+  const chunks = FORMATS[options.format].write(source, {
+    resource,
+    filter: options.filter,
+    findings: options.findings,
+  });
   if (options.output !== undefined && options.output !== '-')
     await writeOutput(options.output, chunks, input);
   else await writeToStdout(chunks, input);

@@ -8,7 +8,13 @@ export class Html {
 /** `false` and `undefined` give nothing. */
 export type Content = Html | string | number | false | undefined | Content[];
 
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&#34;', "'": '&#39;' };
+const ENTITIES: Record<string, string> = {
+  '&': '&amp;',
+  '<': '&lt;',
+  '>': '&gt;',
+  '"': '&#34;',
+  "'": '&#39;',
+};
 
 function markupOf(content: Content): string {
   if (content instanceof Html) return content.markup;
@@ -19,5 +25,7 @@ function markupOf(content: Content): string {
 
 /** Safe between tags and in a quoted attribute other than a URL's. The template's own indentation is dropped. */
 export function html(strings: TemplateStringsArray, ...contents: Content[]): Html {
-  return new Html(strings.map((text, at) => text.replace(/\s*\n\s*/g, ' ') + markupOf(contents[at])).join(''));
+  return new Html(
+    strings.map((text, at) => text.replace(/\s*\n\s*/g, ' ') + markupOf(contents[at])).join(''),
+  );
 }

@@ -19,7 +19,13 @@ const hashOf = (code: string): string => `'sha256-${createHash('sha256').update(
 
 export function page({ title, subtitle, body, styles = '', script = '' }: Page): string {
   const css = STYLES + styles;
-  const main = html`<main><header><h1>${title}</h1><p class="muted">${subtitle}</p></header>${body}</main>`;
+  const main = html`<main>
+    <header>
+      <h1>${title}</h1>
+      <p class="muted">${subtitle}</p>
+    </header>
+    ${body}
+  </main>`;
   return [
     '<!doctype html><html lang="en"><head><meta charset="utf-8">',
     `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; base-uri 'none'; form-action 'none'; style-src ${hashOf(css)}; script-src ${hashOf(script)}">`,
@@ -32,17 +38,40 @@ export function page({ title, subtitle, body, styles = '', script = '' }: Page):
 }
 
 export function section(title: string, body: Content): Html {
-  return html`<section aria-label="${title}"><h2>${title}</h2>${body}</section>`;
+  return html`<section aria-label="${title}">
+    <h2>${title}</h2>
+    ${body}
+  </section>`;
 }
 
 export function facts(pairs: [label: string, value: Content][]): Html {
-  return html`<dl>${pairs.map(([label, value]) => html`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`;
+  return html`<dl>
+    ${pairs.map(
+      ([label, value]) =>
+        html`<dt>${label}</dt>
+          <dd>${value}</dd>`,
+    )}
+  </dl>`;
 }
 
 export function table(headings: string[], rows: Content[][]): Html {
   const head = headings.map((heading) => html`<th>${heading}</th>`);
-  const body = rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`);
-  return html`<table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>`;
+  const body = rows.map(
+    (cells) =>
+      html`<tr>
+        ${cells.map((cell) => html`<td>${cell}</td>`)}
+      </tr>`,
+  );
+  return html`<table>
+    <thead>
+      <tr>
+        ${head}
+      </tr>
+    </thead>
+    <tbody>
+      ${body}
+    </tbody>
+  </table>`;
 }
 
 export function badge(text: string, tone?: Tone): Html {
@@ -50,5 +79,6 @@ export function badge(text: string, tone?: Tone): Html {
 }
 
 export function codeBlock({ text, clipped }: Excerpt): Html {
-  return html`<pre><code>${text}</code></pre>${clipped && html`<p class="warning">${clipped}</p>`}`;
+  return html`<pre><code>${text}</code></pre>
+    ${clipped && html`<p class="warning">${clipped}</p>`}`;
 }

@@ -42,7 +42,9 @@ export function framesOf(call: Flow): [label: string, seq: number][] {
   ];
   const frames = new Map([
     ...call.rounds.flatMap((round, at) => exchange(round, at === 0 ? 'Request' : 'Retry', 'Response')),
-    ...call.serverRequests.flatMap((flow) => exchange(flow, 'Request from the server', 'Response from the client')),
+    ...call.serverRequests.flatMap((flow) =>
+      exchange(flow, 'Request from the server', 'Response from the client'),
+    ),
     [call.responsePlace?.seq, call.task ? 'Result of the task' : 'Response'],
     [call.lateResponse?.seq, 'Late response'],
   ]);
@@ -77,7 +79,9 @@ export function contentOf(record: WireRecord): string {
 /** What the recording itself could not keep as text. */
 export function lossIn(record: WireRecord): string | undefined {
   if ('fullSize' in record) return `Only the start of its ${record.fullSize} bytes was recorded.`;
-  return 'base64' in record ? 'It is not valid UTF-8, so some bytes are shown as replacement characters.' : undefined;
+  return 'base64' in record
+    ? 'It is not valid UTF-8, so some bytes are shown as replacement characters.'
+    : undefined;
 }
 
 /** A command for a POSIX shell that sends the request again, and what its reader has to supply. */
@@ -89,9 +93,13 @@ export function repeatCommand(call: Flow): { command?: string; notes: string[] }
   const args = compact(partOf(request, 'params', 'arguments') ?? '{}');
   const { params } = request.message.value;
   // `call` follows input requests and tasks, but takes only a name and an object.
-  const isPlainCall = method === 'tools/call' && /^[^-]/.test(name) && args.startsWith('{') && isObject(params) && !params.task;
+  const isPlainCall =
+    method === 'tools/call' && /^[^-]/.test(name) && args.startsWith('{') && isObject(params) && !params.task;
   const { transport } = connectionState(recording);
-  const subject = subjectOf({ server: { ...server, transport: undefined }, transport, tool: name, args }, false);
+  const subject = subjectOf(
+    { server: { ...server, transport: undefined }, transport, tool: name, args },
+    false,
+  );
   try {
     const command = wirelensCommand(subject, 'posix', isPlainCall ? undefined : ['send', visible(frame)]);
     const notes = [

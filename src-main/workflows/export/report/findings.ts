@@ -3,7 +3,9 @@ import { pushTo } from '@shared/push-to';
 import type { Findings } from '../../../analysis/rules/findings';
 import { explained } from '../../../analysis/rules/views';
 
-export type ReportedFinding = Pick<Finding, 'severity' | 'message' | 'fix' | 'seq' | 'count'> & { info: RuleInfo };
+export type ReportedFinding = Pick<Finding, 'severity' | 'message' | 'fix' | 'seq' | 'count'> & {
+  info: RuleInfo;
+};
 
 interface Scope {
   records: Set<number>;
@@ -19,7 +21,9 @@ function within(findings: Findings, scope?: Scope): Finding[] {
     ...findings.list().filter(({ tool }) => tool !== undefined && scope.tools.has(tool)),
     ...[...scope.records].flatMap((seq) => findings.at(seq)),
   ];
-  const distinct = new Map(all.toReversed().map((finding) => [`${finding.rule} ${finding.message}`, finding]));
+  const distinct = new Map(
+    all.toReversed().map((finding) => [`${finding.rule} ${finding.message}`, finding]),
+  );
   return [...distinct.values()].toSorted((a, b) => bySeverity(a, b) || a.seq - b.seq);
 }
 
@@ -40,6 +44,8 @@ export function reportedFindings(
     const { message = info.title, fix = info.fix } = worded.get(placeOf(finding))?.shift() ?? {};
     return { severity, seq, count, info, message, fix };
   });
-  const elsewhere = scope ? exact.list().filter((one) => !found.some((other) => isSame(one, other))).length : 0;
+  const elsewhere = scope
+    ? exact.list().filter((one) => !found.some((other) => isSame(one, other))).length
+    : 0;
   return { findings, elsewhere };
 }

@@ -33,7 +33,8 @@ export function htmlLog({ recording, chosen, calls, findings }: Report): HtmlLog
     ({ seq }, at) => at < ROWS_AT_EACH_END || at >= wanted.length - ROWS_AT_EACH_END || flagged.has(seq),
   );
   const sizes = kept.map(({ seq }) => summaryAt(recording, seq)?.size ?? 0);
-  const fits = (most: number): boolean => sizes.reduce((sum, size) => sum + Math.min(size, most), 0) <= PAYLOAD_BUDGET;
+  const fits = (most: number): boolean =>
+    sizes.reduce((sum, size) => sum + Math.min(size, most), 0) <= PAYLOAD_BUDGET;
   const limit = PAYLOAD_LIMITS.find(fits) ?? LEAST_PAYLOAD_LIMIT;
   let clipped = 0;
 
@@ -55,11 +56,19 @@ export function htmlLog({ recording, chosen, calls, findings }: Report): HtmlLog
       html`<span class="muted figure">${(t / 1000).toFixed(3)}</span>`,
       html`<span class="${source}" role="img" aria-label="${source}">${ARROWS[source] ?? '·'}</span>`,
       html`<span class="gist"><b class="${problem}">${title}</b> <code>${summary}</code></span>`,
-      html`<span>${note && badge('note', 'info')} ${finding && badge('finding', finding)} ${status && badge(status, statusTone)}</span>`,
+      html`<span
+        >${note && badge('note', 'info')} ${finding && badge('finding', finding)}
+        ${status && badge(status, statusTone)}</span
+      >`,
       html`<span class="muted figure">${measures.filter(Boolean).join(', ')}</span>`,
     ];
-    const remarks = [record && lossIn(record), note && `Note: ${note}`].map((text) => text && html`<p>${text}</p>`);
-    return html`<details id="r${seq}" data-kinds="${kinds}"><summary>${heading}</summary>${remarks}${codeBlock(payload)}</details>`;
+    const remarks = [record && lossIn(record), note && `Note: ${note}`].map(
+      (text) => text && html`<p>${text}</p>`,
+    );
+    return html`<details id="r${seq}" data-kinds="${kinds}">
+      <summary>${heading}</summary>
+      ${remarks}${codeBlock(payload)}
+    </details>`;
   });
 
   const notes = [
@@ -68,7 +77,12 @@ export function htmlLog({ recording, chosen, calls, findings }: Report): HtmlLog
     clipped > 0 && `Clipped to ${formatCount(limit)} characters: ${plural(clipped, 'payload')}.`,
   ];
   const markup = html`<div id="filters" hidden>
-      <input id="text" type="search" aria-label="Filter the log" placeholder="Filter by words, or -word to leave out" />
+      <input
+        id="text"
+        type="search"
+        aria-label="Filter the log"
+        placeholder="Filter by words, or -word to leave out"
+      />
       <select id="kind" aria-label="Kind of record">
         <option value="">All records</option>
         <option value="frame">Frames</option>
@@ -78,7 +92,11 @@ export function htmlLog({ recording, chosen, calls, findings }: Report): HtmlLog
       <span id="count" class="muted" role="status"></span>
     </div>
     <div id="log">${rows}</div>`;
-  return { markup, shown: new Set(kept.map(({ seq }) => seq)), notes: notes.filter((note) => note !== false) };
+  return {
+    markup,
+    shown: new Set(kept.map(({ seq }) => seq)),
+    notes: notes.filter((note) => note !== false),
+  };
 }
 
 export const LOG_STYLES = `

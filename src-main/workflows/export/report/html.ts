@@ -31,7 +31,8 @@ function findingCard({ severity, message, fix, seq, count, info }: ReportedFindi
 export function htmlReport(report: Report): string {
   const { recording, title, failure, findings } = report;
   const log = htmlLog(report);
-  const link: Link = (seq = 0) => (log.shown.has(seq) ? html`<a href="#r${seq}">#${seq}</a>` : seq > 0 && `#${seq}`);
+  const link: Link = (seq = 0) =>
+    log.shown.has(seq) ? html`<a href="#r${seq}">#${seq}</a>` : seq > 0 && `#${seq}`;
   const handshake = handshakeOf(recording);
   const calls = report.calls.filter(({ method }) => !isOpeningMethod(method));
   const failed = calls.filter(({ outcome }) => outcome !== 'ok');
@@ -42,7 +43,8 @@ export function htmlReport(report: Report): string {
     handshake.cut && 'The handshake had more steps than are shown.',
     listed.length < calls.length &&
       `The table has ${listed.length} of ${plural(calls.length, 'call')}${failed.length > 0 ? ', of those that did not succeed' : ''}.`,
-    findings.length > MOST.findings && `Left out: ${plural(findings.length - MOST.findings, 'more finding')}.`,
+    findings.length > MOST.findings &&
+      `Left out: ${plural(findings.length - MOST.findings, 'more finding')}.`,
   ];
   const steps = handshake.steps.map(({ seq, from, label, detail, took, tone }) => [
     link(seq),
@@ -60,7 +62,9 @@ export function htmlReport(report: Report): string {
   ]);
   const body = [
     facts(report.facts.map(([label, value]) => [label, code(value)])),
-    html`<ul class="muted">${notes.map((note) => note && html`<li>${note}</li>`)}</ul>`,
+    html`<ul class="muted">
+      ${notes.map((note) => note && html`<li>${note}</li>`)}
+    </ul>`,
     failure &&
       section('The connection failed', [
         html`<p class="error">${clip(failure.message, MOST.characters)}</p>`,
@@ -73,9 +77,16 @@ export function htmlReport(report: Report): string {
         ? findings.slice(0, MOST.findings).map((finding) => findingCard(finding, link))
         : html`<p>None in these records.</p>`,
     ),
-    listed.length > 0 && section('Calls', table(['Call', 'Outcome', 'Time', 'Request', 'Response'], callRows)),
+    listed.length > 0 &&
+      section('Calls', table(['Call', 'Outcome', 'Time', 'Request', 'Response'], callRows)),
     steps.length > 0 && section('Handshake', table(['Record', 'From', 'Step', 'Detail', 'Time'], steps)),
     section('Log', log.markup),
   ];
-  return page({ title, subtitle: `An MCP session, as ${MADE_BY} reports it`, body, styles: LOG_STYLES, script: LOG_SCRIPT });
+  return page({
+    title,
+    subtitle: `An MCP session, as ${MADE_BY} reports it`,
+    body,
+    styles: LOG_STYLES,
+    script: LOG_SCRIPT,
+  });
 }

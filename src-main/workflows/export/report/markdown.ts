@@ -9,7 +9,16 @@ import { visible } from '@shared/visible';
 import type { Flow } from '../../../recording/flows/flow';
 import { flowOf } from '../../../recording/flows/flows';
 import { excerpt } from '../excerpt';
-import { contentOf, durationOf, framesOf, lossIn, OUTCOME_WORDS, repeatCommand, stderrOf, titleOf } from './call';
+import {
+  contentOf,
+  durationOf,
+  framesOf,
+  lossIn,
+  OUTCOME_WORDS,
+  repeatCommand,
+  stderrOf,
+  titleOf,
+} from './call';
 import type { ReportedFinding } from './findings';
 import { MADE_BY, type Report } from './report';
 
@@ -52,24 +61,31 @@ function recordBlocks({ recording }: Report, label: string, seq: number): Block[
 
 function stderrBlocks(lines: WireRecord[]): Block[] {
   if (lines.length === 0) return [];
-  const last = lines.slice(-MOST.stderrLines).map((line) => stripVTControlCharacters(contentOf(line)).trimEnd());
-  const which = last.length < lines.length ? ` (the last ${last.length} of ${plural(lines.length, 'line')})` : '';
+  const last = lines
+    .slice(-MOST.stderrLines)
+    .map((line) => stripVTControlCharacters(contentOf(line)).trimEnd());
+  const which =
+    last.length < lines.length ? ` (the last ${last.length} of ${plural(lines.length, 'line')})` : '';
   return [`**stderr**${which}`, ...fenced(last.join('\n'), 'text')];
 }
 
 function callBlocks(report: Report, call: Flow): Block[] {
   const { outcome, interruption, httpStatus } = call;
   const frames = framesOf(call);
-  const shown = frames.length > MOST.frames ? [...frames.slice(0, MOST.frames - 1), ...frames.slice(-1)] : frames;
+  const shown =
+    frames.length > MOST.frames ? [...frames.slice(0, MOST.frames - 1), ...frames.slice(-1)] : frames;
   const { command, notes } = call.from === 'client' ? repeatCommand(call) : { command: undefined, notes: [] };
   const summary = [OUTCOME_WORDS[outcome][0], httpStatus && `HTTP ${httpStatus}`, durationOf(call)];
   return [
     `## ${code(titleOf(call))}: ${summary.filter(Boolean).join(', ')}`,
     interruption && code(interruption.message),
     ...shown.flatMap(([label, seq]) => recordBlocks(report, label, seq)),
-    shown.length < frames.length && `Left out: ${plural(frames.length - shown.length, 'frame')} before the last.`,
+    shown.length < frames.length &&
+      `Left out: ${plural(frames.length - shown.length, 'frame')} before the last.`,
     ...stderrBlocks(stderrOf(call)),
-    ...(command ? ['**To repeat it**', ...fenced(command, 'sh', Infinity), prose(notes.join(' '))] : notes.map(code)),
+    ...(command
+      ? ['**To repeat it**', ...fenced(command, 'sh', Infinity), prose(notes.join(' '))]
+      : notes.map(code)),
   ];
 }
 
@@ -108,7 +124,8 @@ export function markdownReport(report: Report): string {
     ...report.notes,
     calls.length < report.calls.length &&
       `Shown: ${calls.length} of ${plural(report.calls.length, 'request')}. Those that failed are chosen first, and the handshake and lists last.`,
-    findings.length > MOST.findings && `Left out: ${plural(findings.length - MOST.findings, 'more finding')}.`,
+    findings.length > MOST.findings &&
+      `Left out: ${plural(findings.length - MOST.findings, 'more finding')}.`,
     loose.length > MOST.records && `Left out: ${plural(loose.length - MOST.records, 'other record')}.`,
     'Control and invisible characters are written as escapes.',
   ].filter((note) => typeof note === 'string');
@@ -124,7 +141,9 @@ export function markdownReport(report: Report): string {
       : []),
     ...calls.flatMap((call) => callBlocks(report, call)),
     loose.length > 0 && '## Other records',
-    ...loose.slice(0, MOST.records).flatMap((seq) => recordBlocks(report, report.recording.read(seq)?.type ?? '', seq)),
+    ...loose
+      .slice(0, MOST.records)
+      .flatMap((seq) => recordBlocks(report, report.recording.read(seq)?.type ?? '', seq)),
     '## Findings',
     findings.slice(0, MOST.findings).map(findingItem).join('\n') || 'None in these records.',
     '---',

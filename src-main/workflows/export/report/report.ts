@@ -101,7 +101,9 @@ function reportOn(ofCopy: Findings, source: Source, options: ReportOptions): Rep
       ? 'Redacted: secrets that were found are ***, and local paths may be shortened to ~ or a dot.'
       : 'Not redacted: payloads and stderr may hold secrets.',
     // The filter's text may be the very secret that was searched for.
-    options.seq === undefined && chosen && `A filter chose ${chosen.length} of ${plural(recording.count, 'record')}.`,
+    options.seq === undefined &&
+      chosen &&
+      `A filter chose ${chosen.length} of ${plural(recording.count, 'record')}.`,
     elsewhere > 0 && `Left out: ${plural(elsewhere, 'finding')} about other records.`,
     muted.size > 0 && `Muted, and so left out: ${[...muted].join(', ')}.`,
     fault && 'A rule failed on this recording, so findings may be missing.',
