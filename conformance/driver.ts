@@ -44,7 +44,7 @@ const recording = new LiveRecording(server, { path: homePath('traffic.wirelens')
 const connection = new Connection(server, {
   recording,
   // Accepts a form as the window first shows it.
-  ask: async ({ params }) =>
+  onInputRequest: async ({ params }) =>
     `{"action":"accept","content":${defaultsFor(textAt(params, ['requestedSchema']) ?? '{}')}}`,
   // The suite's login pages redirect at once, so `fetch` will do for a browser.
   loginGuide: { offer: async () => {}, openBrowser: (url) => void fetch(url).catch(console.error) },

@@ -131,8 +131,8 @@ class PublicClient implements Public.Client {
   async #open(signal?: AbortSignal): Promise<void> {
     const connection = this.#connection;
     try {
-      const { peer, speaker } = await unlessAborted(connection.open(), signal);
-      this.protocolVersion = speaker.revision ?? '';
+      const { peer, sender } = await unlessAborted(connection.open(), signal);
+      this.protocolVersion = sender.protocolVersion ?? '';
       this.serverInfo = peer?.serverInfo;
       this.capabilities = peer?.capabilities ?? {};
       this.instructions = peer?.instructions;
@@ -196,7 +196,12 @@ class PublicClient implements Public.Client {
     const { recording, failure } = this.#connection;
     const flow = recording.writer.failure ? undefined : flowAt(recording, seq);
     if (!flow)
-      throw new ConnectionError(failure ?? { stage: 'recording', message: recording.notices.join(' ') });
+      throw new ConnectionError(
+        failure ?? {
+          stage: 'recording',
+          message: recording.writer.failure ?? 'The request is too large to record.',
+        },
+      );
     const texts = readTexts(flow);
     return new PublicFlow(flow, () => texts);
   }

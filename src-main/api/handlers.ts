@@ -9,7 +9,7 @@ export function listenersOf(
   onError: (error: unknown, seq: number) => void,
 ): Listeners {
   return {
-    async ask({ method, params, seq }, signal) {
+    async onInputRequest({ method, params, seq }, signal) {
       const handler = method === 'elicitation/create' ? onElicitation : onSampling;
       try {
         const result: unknown = await handler?.(parseJson(params), { signal });

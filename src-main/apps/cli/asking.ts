@@ -1,10 +1,10 @@
 import { isObject, tryParse } from '@shared/json/values';
-import type { Asker } from '../../connect/client/questions';
+import type { InputHandler } from '../../connect/client/input-handling';
 import { UsageError } from './errors';
 import { hasTerminal, warn } from './terminal';
 
 /** Gives the `--answer`s in order. After them a terminal asks, and a pipe declines. */
-export function askerFor(given: string[]): Asker {
+export function inputHandlerFor(given: string[]): InputHandler {
   const wrong = given.find((text) => !isObject(tryParse(text)));
   if (wrong !== undefined)
     throw new UsageError(`--answer takes a JSON object, such as {"action":"decline"}. It got: ${wrong}`);

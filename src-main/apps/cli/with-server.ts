@@ -9,7 +9,7 @@ import { applyLogLevel } from '../../connect/client/log-level';
 import { diagnosisSteps } from '../../connect/diagnosis/steps';
 import { exitCodeAfter, onStopSignal } from '../../platform/signals';
 import { ConnectionError } from '../../connect/transports/transport';
-import { askerFor } from './asking';
+import { inputHandlerFor } from './asking';
 import type { Invocation } from './command';
 import { type ExitCode, UsageError } from './errors';
 import { requireServer } from './find-server';
@@ -29,7 +29,7 @@ export interface ConnectOptions extends ServerOptions {
 export function addConnectOptions(command: Command): Command {
   return addServerOptions(command)
     .option('--json', 'print JSON, with the server’s text exact')
-    .option('--answer <json>', 'the result for the server’s next question; repeatable', collect);
+    .option('--answer <json>', 'the result for the server’s next input request; repeatable', collect);
 }
 
 export async function withServer(
@@ -65,7 +65,7 @@ export function createConnection(
   options: ConnectOptions,
   source?: string,
 ): RecordedConnection {
-  const ask = askerFor(options.answer ?? []);
+  const onInputRequest = inputHandlerFor(options.answer ?? []);
   if (server.tls?.skipVerification) warn('warning: The server’s certificate is not verified.', 'yellow');
   const loginGuide = options.loginGuide ?? (hasTerminal() ? terminalGuide() : undefined);
   const connection = new RecordedConnection(server, {
@@ -73,9 +73,9 @@ export function createConnection(
     source,
     replaceOnClose: true,
     onNotice: (message) => warn(`note: ${message}`, 'yellow'),
-    ask,
+    onInputRequest,
     loginGuide,
-    asksForRoots: !server.roots,
+    handlesRoots: !server.roots,
     // A check or a replay has to see the server as a new client does.
     remembersEra: options.server !== undefined && options.config === undefined && source === undefined,
   });

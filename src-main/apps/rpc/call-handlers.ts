@@ -71,7 +71,7 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
     tasks: ({ session }) => newest(session, taskFlows(workspace.session(session).recording)),
 
     questions: ({ session }) =>
-      [...(ifLive(session)?.questions.values() ?? [])].map(({ id, method, params, seq }) => ({
+      [...(ifLive(session)?.inputRequests.values() ?? [])].map(({ id, method, params, seq }) => ({
         id,
         method,
         params,
@@ -79,7 +79,7 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
       })),
     answer({ session, id, result }) {
       if (result !== undefined) JSON.parse(result);
-      workspace.live(session).questions.get(id)?.answer(result);
+      workspace.live(session).inputRequests.get(id)?.respond(result);
     },
 
     controls({ session }) {
@@ -95,18 +95,18 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
       const { status, conversation } = workspace.live(session).connection;
       const announces = dig(conversation?.peer?.clientCapabilities, 'roots', 'listChanged') === true;
       if (status === 'ready' && announces)
-        await conversation?.speaker.notify('notifications/roots/list_changed');
+        await conversation?.sender.notify('notifications/roots/list_changed');
     },
     async ping({ session }) {
       const call = (await ready(session)).call('ping');
-      const { field, value, reply } = await call.outcome;
+      const { field, value, response } = await call.outcome;
       if (field === 'error') throw new Error(`The server refused the ping: ${describeError(value)}`);
-      return reply.t - (workspace.session(session).recording.read(call.seq)?.t ?? 0);
+      return response.t - (workspace.session(session).recording.read(call.seq)?.t ?? 0);
     },
 
     rawTemplate({ session, method }) {
       const { server, conversation } = workspace.live(session).connection;
-      const templates = rawTemplates(server, conversation?.speaker.revision);
+      const templates = rawTemplates(server, conversation?.sender.protocolVersion);
       const params = templates.get(method ?? '');
       const isNotification = method?.startsWith('notifications/');
       const text =
@@ -114,7 +114,7 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
         params &&
         (isNotification
           ? JSON.stringify({ jsonrpc: '2.0', method, params })
-          : conversation?.speaker.compose(method, params));
+          : conversation?.sender.compose(method, params));
       return { methods: [...templates.keys()], text: text && indent(text) };
     },
     sendRaw: async ({ session, text, headers }) => (await ready(session)).sendRaw(text, headers).sent.seq,

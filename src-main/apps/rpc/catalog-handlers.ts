@@ -28,7 +28,7 @@ export function catalogHandlers(workspace: Workspace): Handlers<typeof catalogPr
     async complete({ session, kind, key, argument, value, context }) {
       const conversation = await workspace.live(session).connection.ready();
       const takesContext =
-        (conversation.speaker.revision ?? '') >= '2025-06-18' && Object.keys(context).length > 0;
+        (conversation.sender.protocolVersion ?? '') >= '2025-06-18' && Object.keys(context).length > 0;
       const outcome = await conversation.call('completion/complete', {
         ref: kind === 'prompts' ? { type: 'ref/prompt', name: key } : { type: 'ref/resource', uri: key },
         argument: { name: argument, value },

@@ -17,8 +17,8 @@ import { Reachability } from './reachability';
 import { Session } from './session';
 import { WindowGuide } from './window-guide';
 
-interface OpenQuestion extends Question {
-  answer(result: string | undefined): void;
+interface OpenInputRequest extends Question {
+  respond(result: string | undefined): void;
 }
 
 /** A connection that the window drives. */
@@ -28,7 +28,7 @@ export class LiveSession extends Session {
   readonly loginGuide: WindowGuide;
   readonly editLoop: EditLoop;
   readonly watcher = new Watcher();
-  readonly questions = new Map<number, OpenQuestion>();
+  readonly inputRequests = new Map<number, OpenInputRequest>();
   readonly checks = new SessionChecks({
     server: () => this.connection.server,
     muted: () => this.findings.muted,
@@ -39,7 +39,7 @@ export class LiveSession extends Session {
   private readonly reachability = new Reachability();
   /** It is not saved, and nobody has named it. */
   private isUnnamed = false;
-  private lastQuestion = 0;
+  private lastInputRequest = 0;
 
   constructor(id: string, server: ServerConfig, changed: (topic: Topic) => void, host: Host, path?: string) {
     const loginGuide = new WindowGuide(host, () => this.changedAll());
@@ -47,7 +47,7 @@ export class LiveSession extends Session {
       record: path,
       remembersEra: true,
       loginGuide,
-      ask: (question, signal) => this.ask(question, signal),
+      onInputRequest: (request, signal) => this.awaitInput(request, signal),
       onNotification: (notification) => this.watcher.receive(notification),
       onReady: (conversation) => this.begin(conversation),
       onChange: () => changed('workspace'),
@@ -124,17 +124,17 @@ export class LiveSession extends Session {
     this.changed('workspace');
   }
 
-  private ask(question: Omit<Question, 'id'>, signal: AbortSignal): Promise<string | undefined> {
-    const id = ++this.lastQuestion;
+  private awaitInput(request: Omit<Question, 'id'>, signal: AbortSignal): Promise<string | undefined> {
+    const id = ++this.lastInputRequest;
     return new Promise((resolve) => {
-      const answer = (result: string | undefined): void => {
-        this.questions.delete(id);
+      const respond = (result: string | undefined): void => {
+        this.inputRequests.delete(id);
         this.changed(`calls:${this.id}`);
         resolve(result);
       };
       if (signal.aborted) return resolve(undefined);
-      this.questions.set(id, { ...question, id, answer });
-      signal.addEventListener('abort', () => answer(undefined));
+      this.inputRequests.set(id, { ...request, id, respond });
+      signal.addEventListener('abort', () => respond(undefined));
       this.changed(`calls:${this.id}`);
     });
   }

@@ -27,6 +27,6 @@ export function callParams(
   return {
     name,
     arguments: args === undefined ? undefined : new RawJson(compact(args)),
-    task: wantsTask && !conversation.speaker.modern ? {} : undefined,
+    task: wantsTask && !conversation.sender.modern ? {} : undefined,
   };
 }

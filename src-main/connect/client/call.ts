@@ -7,16 +7,16 @@ import type { AbandonCause, Failure } from '@shared/records';
 import { ERROR_CODES } from '@shared/revisions';
 import { partOf } from '../../recording/store/recording';
 import { notice } from '../transports/notices';
-import { type Reply, Unanswered } from './channel';
+import { type ReceivedResponse, NoResponse } from './channel';
 import { Deadline } from './deadline';
 import { type Outcome, outcomeOf } from './outcome';
 import { inputRequestsIn } from '../../recording/flows/input-requests';
-import { type InputSource, respondToInputRequest } from './questions';
-import type { SentFrame, Speaker } from './speaker';
+import { type InputSource, respondToInputRequest } from './input-handling';
+import type { SentFrame, MessageSender } from './message-sender';
 import { followTask } from './tasks';
 
 export interface CallContext extends InputSource {
-  speaker: Speaker;
+  sender: MessageSender;
   timeoutMs: number;
   /** Fetches the tools again, and says whether this one's mirrored headers are now others. */
   headersChanged(tool: string): Promise<boolean>;
@@ -25,7 +25,7 @@ export interface CallContext extends InputSource {
 /** One request with all that follows from it: input rounds, a task, its timeout and its cancellation. */
 export class Call {
   readonly seq: number;
-  /** Rejects with `Unanswered`. */
+  /** Rejects with `NoResponse`. */
   readonly outcome: Promise<Outcome>;
   readonly deadline: Deadline;
   /** Set while it runs as a task, which is cancelled by a request of its own. */
@@ -69,15 +69,15 @@ export class Call {
 
   /** For the end of the channel, which is in the log already. */
   interrupt(failure: Failure): void {
-    this.over.abort(new Unanswered(failure));
+    this.over.abort(new NoResponse(failure));
   }
 
-  abandon(cause: AbandonCause, failure: Failure): Unanswered {
-    const { speaker } = this.context;
-    const error = new Unanswered(failure);
-    if (this.signal.aborted || speaker.channel.ended) return error;
-    if (!speaker.cancel(this.current, cause, failure)) {
-      speaker.channel.wire.record({
+  abandon(cause: AbandonCause, failure: Failure): NoResponse {
+    const { sender } = this.context;
+    const error = new NoResponse(failure);
+    if (this.signal.aborted || sender.channel.ended) return error;
+    if (!sender.cancel(this.current, cause, failure)) {
+      sender.channel.wire.record({
         type: 'connection',
         event: 'abandoned',
         request: this.seq,
@@ -90,10 +90,10 @@ export class Call {
   }
 
   /** Sends a further request of this call. */
-  request(method: string, params: JsonObject): Promise<Reply> {
+  request(method: string, params: JsonObject): Promise<ReceivedResponse> {
     this.signal.throwIfAborted();
     this.deadline.extend();
-    return this.await((this.current = this.context.speaker.request(method, params)));
+    return this.await((this.current = this.context.sender.request(method, params)));
   }
 
   /** Waits for something other than the server, with the timeout standing still. */
@@ -114,9 +114,9 @@ export class Call {
   }
 
   /** Handles each of a response's `inputRequests` that is not in `handled`, and adds it there. */
-  async gatherInput(reply: Reply, handled = new Set<string>()): Promise<Map<string, unknown>> {
+  async gatherInput(response: ReceivedResponse, handled = new Set<string>()): Promise<Map<string, unknown>> {
     const responses = new Map<string, unknown>();
-    for (const [key, input] of inputRequestsIn(reply)) {
+    for (const [key, input] of inputRequestsIn(response)) {
       if (handled.has(key)) continue;
       handled.add(key);
       const given = await this.aside(respondToInputRequest(this.context, input, this.signal));
@@ -146,7 +146,7 @@ export class Call {
     return false;
   }
 
-  private stopAtLimit(): Unanswered {
+  private stopAtLimit(): NoResponse {
     return this.abandon('limit', {
       stage: 'answer',
       message: `Stopped after ${LIMITS.inputRounds} rounds: the server keeps asking for input.`,
@@ -154,29 +154,29 @@ export class Call {
   }
 
   private async run(method: string, params: JsonObject): Promise<Outcome> {
-    let reply = await this.await(this.current);
-    if (method === 'tools/call' && dig(errorOf(reply.message), 'code') === ERROR_CODES.headerMismatch) {
+    let response = await this.await(this.current);
+    if (method === 'tools/call' && dig(errorOf(response.message), 'code') === ERROR_CODES.headerMismatch) {
       if (await this.aside(this.context.headersChanged(String(params.name)))) {
         notice(
-          this.context.speaker.channel.wire,
+          this.context.sender.channel.wire,
           'The tool’s mirrored headers have changed, so the refused call goes out again.',
         );
-        reply = await this.request(method, params);
+        response = await this.request(method, params);
       }
     }
-    for (let round = 1; needsInput(reply.message.value.result); round++) {
+    for (let round = 1; needsInput(response.message.value.result); round++) {
       this.checkRounds(round);
-      const responses = await this.gatherInput(reply);
-      const state = partOf(reply, 'result', 'requestState');
+      const responses = await this.gatherInput(response);
+      const state = partOf(response, 'result', 'requestState');
       const inputResponses = responses.size > 0 || state === undefined ? responses : undefined;
-      reply = await this.request(method, {
+      response = await this.request(method, {
         ...params,
         inputResponses,
         requestState: state && new RawJson(state),
       });
     }
-    const task = method === 'tools/call' ? taskIn(reply.message.value.result) : undefined;
-    const outcome = task ? await followTask(this, task) : outcomeOf(reply);
+    const task = method === 'tools/call' ? taskIn(response.message.value.result) : undefined;
+    const outcome = task ? await followTask(this, task) : outcomeOf(response);
     if (outcome.field === 'error' || !hasInvalidResultType(outcome.value)) return outcome;
     const resultType = clip(JSON.stringify(dig(outcome.value, 'resultType')), 100);
     throw this.abandon('transport', {
@@ -186,16 +186,16 @@ export class Call {
     });
   }
 
-  private async await(sent: SentFrame): Promise<Reply> {
-    const reply = await sent.reply;
-    const { refusal } = reply;
+  private async await(sent: SentFrame): Promise<ReceivedResponse> {
+    const response = await sent.response;
+    const { refusal } = response;
     if (refusal?.failure && (refusal.sessionLost || refusal.failure.stage === 'authorization'))
-      throw new Unanswered(refusal.failure, refusal);
-    return reply;
+      throw new NoResponse(refusal.failure, refusal);
+    return response;
   }
 
   private timeOut(): void {
-    this.context.speaker.channel.flush();
+    this.context.sender.channel.flush();
     const message = `No response or progress came for ${formatDuration(this.deadline.milliseconds)}.`;
     // What was flushed may have been the response.
     setImmediate(() => {

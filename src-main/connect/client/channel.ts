@@ -24,7 +24,7 @@ import { errorWithoutId, StrayResponses, wrongId } from './stray-responses';
 const REAL_RESPONSE_WAIT_MS = 250;
 
 /** A request that will get no response. The reason is already in the log. */
-export class Unanswered extends ConnectionError {
+export class NoResponse extends ConnectionError {
   constructor(
     failure: Failure,
     readonly delivery?: Delivery,
@@ -33,7 +33,7 @@ export class Unanswered extends ConnectionError {
   }
 }
 
-export interface Reply extends RecordedMessage {
+export interface ReceivedResponse extends RecordedMessage {
   /** Where it came under an HTTP error status. */
   refusal?: Delivery;
 }
@@ -48,8 +48,8 @@ export interface Outbound {
 export interface Sent {
   seq: number;
   delivery: Promise<Delivery>;
-  /** Rejects with `Unanswered`. It never settles for a frame that is no request. */
-  reply: Promise<Reply>;
+  /** Rejects with `NoResponse`. It never settles for a frame that is no request. */
+  response: Promise<ReceivedResponse>;
   /** What came that may have been meant as its response, and why it was none. */
   nearMiss(): Failure | undefined;
   /** Whether the server has turned it away, and it waits for authorization to be sent again. */
@@ -61,8 +61,8 @@ export interface Sent {
 interface Waiting extends OpenRequest, Pick<Sent, 'seq' | 'abandon' | 'nearMiss'> {
   method: string;
   suspect(nearMiss: Failure): void;
-  resolve(reply: RecordedMessage): void;
-  reject(error: Unanswered): void;
+  resolve(response: RecordedMessage): void;
+  reject(error: NoResponse): void;
 }
 
 export interface ChannelOptions {
@@ -127,7 +127,7 @@ export class Channel {
     const { transport, wire } = this;
     if (this.ended || !transport) throw new ConnectionError(this.ended ?? CLOSED);
     const seq = wire.record({ type: 'frame', from: 'client', ...payloadOf(bytes) });
-    const response = new AbortController();
+    const hangingUp = new AbortController();
     let nearMiss: Failure | undefined;
     const suspect = (failure: Failure): void => void (nearMiss = failure);
     const isWaiting = (): boolean => request !== undefined && this.waiting.get(request.id)?.seq === seq;
@@ -141,12 +141,12 @@ export class Channel {
           cause,
           message: failure.message,
         });
-      waiting?.reject(new Unanswered(failure, delivery));
+      waiting?.reject(new NoResponse(failure, delivery));
       return waiting !== undefined;
     };
     const abandon: Sent['abandon'] = (cause, failure, { hangUp } = {}) => {
       const wasWaiting = giveUp(cause, failure);
-      if (wasWaiting && hangUp) response.abort();
+      if (wasWaiting && hangUp) hangingUp.abort();
       return wasWaiting;
     };
     const received = new Promise<RecordedMessage>((resolve, reject) => {
@@ -167,21 +167,21 @@ export class Channel {
     const { failure: unrecorded } = this.options.recording.writer;
     const sending = unrecorded
       ? Promise.resolve(undelivered({ stage: 'recording', message: unrecorded }))
-      : transport.send({ seq, bytes, headers, signal: response.signal, shouldResume: isWaiting });
+      : transport.send({ seq, bytes, headers, signal: hangingUp.signal, shouldResume: isWaiting });
     const delivery = sending.then((outcome) => {
       if (outcome.final) giveUp('transport', outcome.failure ?? nearMiss ?? noResponseIn(outcome), outcome);
       return outcome;
     });
     const httpStatus = (): number => flowAt(this.options.recording, seq)?.httpStatus ?? 0;
-    const reply = received.then(async (message): Promise<Reply> =>
+    const response = received.then(async (message): Promise<ReceivedResponse> =>
       httpStatus() >= 400 ? { ...message, refusal: await delivery } : message,
     );
-    reply.catch(() => {});
+    response.catch(() => {});
     const awaitsAuthorization = (): boolean => {
       const status = httpStatus();
       return status === 401 || status === 403 || isRedirect(status);
     };
-    return { seq, delivery, reply, abandon, awaitsAuthorization, nearMiss: () => nearMiss };
+    return { seq, delivery, response, abandon, awaitsAuthorization, nearMiss: () => nearMiss };
   }
 
   async close(failure: Failure = CLOSED, patienceMs?: number): Promise<void> {
@@ -192,7 +192,7 @@ export class Channel {
   private end(failure: Failure): void {
     this.ended ??= failure;
     this.stopObserving();
-    for (const { reject } of this.waiting.takeAll()) reject(new Unanswered(failure));
+    for (const { reject } of this.waiting.takeAll()) reject(new NoResponse(failure));
   }
 
   private receive({ record, parsed }: Arrival): void {

@@ -19,7 +19,7 @@ import { Conversation, type ConversationHost, type Listeners } from './conversat
 import { type EraMemory, Handshake, type HandshakeHost } from './handshake';
 import { ConnectionTimeout } from './connection-timeout';
 import type { Outcome } from './outcome';
-import { Speaker } from './speaker';
+import { MessageSender } from './message-sender';
 
 /** A server that loses this many sessions in so short a time would keep a watcher's lists renewing them for ever. */
 const LOST_SESSIONS = { most: 10, withinMs: 10_000 };
@@ -90,7 +90,11 @@ export class Connection implements ConversationHost {
       if (unset) throw new ConnectionError(unset);
       if (!bare) return this.handshake(host, isFirst);
       const { protocol } = this.server;
-      return new Speaker(await host.openChannel(kind), this, isRevision(protocol) ? protocol : undefined);
+      return new MessageSender(
+        await host.openChannel(kind),
+        this,
+        isRevision(protocol) ? protocol : undefined,
+      );
     });
   }
 
@@ -127,7 +131,7 @@ export class Connection implements ConversationHost {
     return channel;
   }
 
-  private async handshake(host: HandshakeHost, mayRecall: boolean): Promise<Speaker> {
+  private async handshake(host: HandshakeHost, mayRecall: boolean): Promise<MessageSender> {
     const { server, memory } = this;
     if (!this.options.remembersEra || isRevision(server.protocol)) return new Handshake(host).run();
     const { recallLegacy, rememberLegacy } = await import('./saved-eras');
@@ -143,8 +147,8 @@ export class Connection implements ConversationHost {
 
   /** The call that found it out is not repeated: it may have had effects. */
   private renewSession(channel: Channel): void {
-    const { speaker } = this.conversation ?? {};
-    if (speaker?.channel !== channel || this.status !== 'ready' || !speaker.revision) return;
+    const { sender } = this.conversation ?? {};
+    if (sender?.channel !== channel || this.status !== 'ready' || !sender.protocolVersion) return;
     const now = Date.now();
     this.sessionsLostAt = [...this.sessionsLostAt.filter((at) => now - at < LOST_SESSIONS.withinMs), now];
     if (this.sessionsLostAt.length >= LOST_SESSIONS.most)
@@ -159,11 +163,13 @@ export class Connection implements ConversationHost {
       event: 'fallback',
       message: 'The session has ended, so the handshake is made again. No call is repeated.',
     });
-    this.establish((host) => new Handshake(host).initialize(channel, speaker.revision), true).catch(() => {});
+    this.establish((host) => new Handshake(host).initialize(channel, sender.protocolVersion), true).catch(
+      () => {},
+    );
   }
 
   private establish(
-    speak: (host: HandshakeHost) => Promise<Speaker>,
+    shakeHands: (host: HandshakeHost) => Promise<MessageSender>,
     renewal = false,
   ): Promise<Conversation> {
     const attempt = ++this.attempt;
@@ -187,7 +193,7 @@ export class Connection implements ConversationHost {
     const investigation = new Investigation(this.server, this.recording, giveUp);
     const stopClock = this.startClock((failure) => void investigation.explain(failure).then(giveUp));
     const allowRetries = this.login?.failOnce();
-    const established = speak({
+    const established = shakeHands({
       server: this.server,
       memory: this.memory,
       nextId: () => this.nextId(),
@@ -195,10 +201,10 @@ export class Connection implements ConversationHost {
       openChannel,
       respondsWithin: (response, milliseconds) => this.clocks.settlesWithin(response, milliseconds),
     })
-      .then(({ channel, revision }) => {
+      .then(({ channel, protocolVersion }) => {
         check();
         if (channel.ended) throw new ConnectionError(channel.ended);
-        return this.begin(new Speaker(channel, this, revision), renewal);
+        return this.begin(new MessageSender(channel, this, protocolVersion), renewal);
       })
       .catch(async (error: unknown) => {
         check();
@@ -216,19 +222,19 @@ export class Connection implements ConversationHost {
     return established;
   }
 
-  private begin(speaker: Speaker, renewal: boolean): Conversation {
-    const { channel, revision } = speaker;
+  private begin(sender: MessageSender, renewal: boolean): Conversation {
+    const { channel, protocolVersion } = sender;
     channel.initializing = false;
     this.status = 'ready';
     this.recording.append({
       type: 'connection',
       event: 'ready',
       transport: channel.kind,
-      protocolVersion: revision ?? '',
-      message: revision ? `Connected with ${revision}.` : 'Open, with no handshake.',
+      protocolVersion: protocolVersion ?? '',
+      message: protocolVersion ? `Connected with ${protocolVersion}.` : 'Open, with no handshake.',
     });
     const conversation = (this.conversation = new Conversation(
-      speaker,
+      sender,
       this,
       renewal ? this.conversation : undefined,
     ));
@@ -252,8 +258,8 @@ export class Connection implements ConversationHost {
       authorizer: this.login,
       onMessage: (incoming, channel) => {
         // A server may ping, or ask for roots, before the handshake is over.
-        const known = this.conversation?.speaker.channel === channel ? this.conversation : undefined;
-        (known ?? new Conversation(new Speaker(channel, this), this)).receive(incoming);
+        const known = this.conversation?.sender.channel === channel ? this.conversation : undefined;
+        (known ?? new Conversation(new MessageSender(channel, this), this)).receive(incoming);
       },
       onSessionLost: (channel) => this.renewSession(channel),
       onLost: (failure, channel) => {

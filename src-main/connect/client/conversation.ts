@@ -17,15 +17,15 @@ import {
   isRefusal,
   inputRequestIn,
   withFileUri,
-  type Asker,
-} from './questions';
-import type { HeaderOverrides, SentFrame, Speaker } from './speaker';
+  type InputHandler,
+} from './input-handling';
+import type { HeaderOverrides, SentFrame, MessageSender } from './message-sender';
 
 /** Handlers for what the server sends unrequested. */
 export interface Listeners {
   /** By default every input request is declined. */
-  ask?: Asker;
-  asksForRoots?: boolean;
+  onInputRequest?: InputHandler;
+  handlesRoots?: boolean;
   /** Each notification from the server. */
   onNotification?(notification: RecordedMessage): void;
 }
@@ -47,7 +47,7 @@ export class Conversation {
 
   /** A renewed session takes over what `previous` has under way on the same channel. */
   constructor(
-    readonly speaker: Speaker,
+    readonly sender: MessageSender,
     private readonly host: ConversationHost,
     previous?: Conversation,
   ) {
@@ -61,7 +61,7 @@ export class Conversation {
   }
 
   get isBare(): boolean {
-    return this.speaker.revision === undefined;
+    return this.sender.protocolVersion === undefined;
   }
 
   /** Undefined where the server has not said what it is. */
@@ -80,14 +80,14 @@ export class Conversation {
 
   call(method: string, params: JsonObject = {}, signal?: AbortSignal): Call {
     signal?.throwIfAborted();
-    const call = new Call(this.context(), this.speaker.request(method, params), { method, params });
+    const call = new Call(this.context(), this.sender.request(method, params), { method, params });
     call.cancelOn(signal);
     return this.track(call);
   }
 
   /** Sends any bytes as one frame. If they hold a request, `call` waits for its first response. */
   sendRaw(text: string | Buffer, headers?: HeaderOverrides): { sent: SentFrame; call?: Call } {
-    const sent = this.speaker.sendText(text, headers);
+    const sent = this.sender.sendText(text, headers);
     return { sent, call: sent.id === undefined ? undefined : this.track(new Call(this.context(), sent)) };
   }
 
@@ -96,7 +96,7 @@ export class Conversation {
     const listing = new Listing(kind);
     while (!listing.finished)
       listing.add(
-        (await this.call(LISTS[kind].method, { cursor: listing.nextCursor }, signal).outcome).reply,
+        (await this.call(LISTS[kind].method, { cursor: listing.nextCursor }, signal).outcome).response,
       );
     this.remember(listing);
     return listing;
@@ -132,7 +132,7 @@ export class Conversation {
     call?.outcome.catch(() => {
       if (this.inputRequests.get(id) !== wanted || wanted.signal.aborted) return;
       wanted.abort();
-      this.speaker.respond(id, cancelledResponse(request.message.method));
+      this.sender.respond(id, cancelledResponse(request.message.method));
     });
     this.inputRequests.set(id, wanted);
     const response = await respondToInputRequest(
@@ -143,7 +143,7 @@ export class Conversation {
     this.inputRequests.delete(id);
     release?.();
     if (!response || wanted.signal.aborted) return;
-    this.speaker.respond(id, response);
+    this.sender.respond(id, response);
     if (isRefusal(response)) call?.noteRefusal();
   }
 
@@ -163,10 +163,10 @@ export class Conversation {
     const mirrored = (name: string): string =>
       JSON.stringify(headerAnnotations(dig(this.tool(name), 'inputSchema')).mirrored);
     return {
-      speaker: this.speaker,
+      sender: this.sender,
       timeoutMs: (host.server.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
-      ask: host.options.ask ?? (async () => undefined),
-      asksForRoots: host.options.asksForRoots,
+      onInputRequest: host.options.onInputRequest ?? (async () => undefined),
+      handlesRoots: host.options.handlesRoots,
       roots: () => (host.server.roots ?? []).map(withFileUri),
       headersChanged: async (name) => {
         const before = mirrored(name);

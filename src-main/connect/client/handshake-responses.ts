@@ -7,7 +7,7 @@ import { describeError, errorOf } from '@shared/messages';
 import type { Failure } from '@shared/records';
 import { ERROR_CODES, isModern, MODERN_REVISION, REVISIONS } from '@shared/revisions';
 import type { Delivery } from '../transports/transport';
-import type { Reply, Sent, Unanswered } from './channel';
+import type { ReceivedResponse, Sent, NoResponse } from './channel';
 
 /** How `server/discover` or `initialize` went. */
 export interface HandshakeResponse {
@@ -22,13 +22,13 @@ export interface HandshakeResponse {
 }
 
 export function responseTo(sent: Sent, method: string): Promise<HandshakeResponse> {
-  return sent.reply.then(
-    (reply) => readReply(reply, method),
-    ({ failure, delivery }: Unanswered) => ({ failure, delivery }),
+  return sent.response.then(
+    (response) => readReply(response, method),
+    ({ failure, delivery }: NoResponse) => ({ failure, delivery }),
   );
 }
 
-function readReply({ json, message, refusal }: Reply, method: string): HandshakeResponse {
+function readReply({ json, message, refusal }: ReceivedResponse, method: string): HandshakeResponse {
   const error = errorOf(message);
   const { result = {} } = message.value;
   const errorCode = dig(error, 'code');

@@ -25,7 +25,7 @@ import {
   speaksModern,
   suggestsLegacyTransport,
 } from './handshake-responses';
-import { Speaker, type SenderContext } from './speaker';
+import { MessageSender, type SenderContext } from './message-sender';
 
 const PROBE_WAIT_MS = 1800;
 /** Two responses that were both held up by a slow start may come in either order. */
@@ -58,7 +58,7 @@ export class Handshake {
   constructor(private readonly host: HandshakeHost) {}
 
   /** `recalled` is `memory.legacy` of an earlier connection. */
-  async run(recalled?: string): Promise<Speaker> {
+  async run(recalled?: string): Promise<MessageSender> {
     const { server, memory } = this.host;
     memory.legacy = undefined;
     const channel = await this.host.openChannel(transportKindOf(server));
@@ -72,18 +72,18 @@ export class Handshake {
   }
 
   /** Also renews a session that the server has forgotten. */
-  async initialize(channel: Channel, revision: string = NEWEST_LEGACY_REVISION): Promise<Speaker> {
+  async initialize(channel: Channel, revision: string = NEWEST_LEGACY_REVISION): Promise<MessageSender> {
     return this.finishInitialize(channel, revision, await this.sendInitialize(channel, revision));
   }
 
-  private async initializeRecalled(channel: Channel, recalled: string): Promise<Speaker> {
+  private async initializeRecalled(channel: Channel, recalled: string): Promise<MessageSender> {
     this.fallBack(
       channel,
       'This saved server was legacy at the last connect, so it gets initialize at once.',
     );
     try {
-      const speaker = await this.initialize(channel);
-      if (speaker.modern || this.host.memory.legacy === recalled) return speaker;
+      const sender = await this.initialize(channel);
+      if (sender.modern || this.host.memory.legacy === recalled) return sender;
     } catch (error) {
       if (!REFUSALS.has(failureOf(error, 'start').stage)) throw error;
     }
@@ -92,7 +92,7 @@ export class Handshake {
     return this.detect(await this.reopen(channel.kind, message));
   }
 
-  private async discoverPinned(channel: Channel): Promise<Speaker> {
+  private async discoverPinned(channel: Channel): Promise<MessageSender> {
     const response = await this.probe(channel).response;
     if (speaksModern(response)) return this.modern(channel, response);
     const responded =
@@ -104,7 +104,7 @@ export class Handshake {
     throw new ConnectionError(failure);
   }
 
-  private async detect(channel: Channel): Promise<Speaker> {
+  private async detect(channel: Channel): Promise<MessageSender> {
     const probe = this.probe(channel);
     const patient = this.host.memory.modern;
     this.host.memory.modern = false;
@@ -132,7 +132,7 @@ export class Handshake {
     return this.finishInitialize(channel, NEWEST_LEGACY_REVISION, initialized);
   }
 
-  private async afterProbe(channel: Channel, response: HandshakeResponse): Promise<Speaker> {
+  private async afterProbe(channel: Channel, response: HandshakeResponse): Promise<MessageSender> {
     if (speaksModern(response)) return this.modern(channel, response);
     const { failure } = response;
     if (failure && (isChallenge(response) || DEAD_ENDS.has(failure.stage)))
@@ -155,16 +155,16 @@ export class Handshake {
       }
     }
     const message = `${channel.ended?.message} The cause may have been server/discover, so it starts again with initialize.`;
-    const speaker = await this.initialize(await this.reopen(channel.kind, message));
+    const sender = await this.initialize(await this.reopen(channel.kind, message));
     this.host.memory.exitsOnProbe = true;
-    return speaker;
+    return sender;
   }
 
   private async modernAfterInitialize(
     channel: Channel,
     probed: HandshakeResponse,
     initializing: Promise<HandshakeResponse>,
-  ): Promise<Speaker> {
+  ): Promise<MessageSender> {
     const initialized = (await settlesWithin(initializing, PROBE_WAIT_MS)) ? await initializing : {};
     if (initialized.result === undefined) return this.modern(channel, probed);
     const again = await this.probe(channel).response;
@@ -175,15 +175,15 @@ export class Handshake {
     return this.detect(await this.reopen(channel.kind, message));
   }
 
-  private async modern(channel: Channel, response: HandshakeResponse): Promise<Speaker> {
+  private async modern(channel: Channel, response: HandshakeResponse): Promise<MessageSender> {
     // It refused the request, yet named this protocol version: the spec says to ask again.
     if (response.result === undefined) await this.probe(channel).response;
     if (channel.ended) throw new ConnectionError(channel.ended);
-    return new Speaker(channel, this.host, MODERN_REVISION);
+    return new MessageSender(channel, this.host, MODERN_REVISION);
   }
 
   private probe(channel: Channel): { response: Promise<HandshakeResponse>; giveUp(): void } {
-    const sent = new Speaker(channel, this.host, MODERN_REVISION).request('server/discover');
+    const sent = new MessageSender(channel, this.host, MODERN_REVISION).request('server/discover');
     const ignored: Failure = {
       stage: 'answer',
       message: 'The server ignored server/discover, as legacy ones may.',
@@ -202,14 +202,14 @@ export class Handshake {
       clientInfo: clientInfo(server),
       _meta: meta,
     };
-    return responseTo(new Speaker(channel, this.host).request('initialize', params), 'initialize');
+    return responseTo(new MessageSender(channel, this.host).request('initialize', params), 'initialize');
   }
 
   private async finishInitialize(
     channel: Channel,
     asked: string,
     response: HandshakeResponse,
-  ): Promise<Speaker> {
+  ): Promise<MessageSender> {
     if (response.failure) return this.afterRefusal(channel, asked, response, response.failure);
     this.host.memory.legacy = createHash('sha256').update(JSON.stringify(response.result)).digest('hex');
     const offered = asString(dig(response.result, 'protocolVersion'));
@@ -221,15 +221,15 @@ export class Handshake {
     } else if (offered !== asked && this.host.server.protocol === asked) {
       notice(channel.wire, `${asked} is pinned, but the server chose ${offered}.`);
     }
-    const speaker = new Speaker(
+    const sender = new MessageSender(
       channel,
       this.host,
       isRevision(offered) && !isModern(offered) ? offered : asked,
     );
     // Over HTTP the next request could overtake it.
-    await settlesWithin(speaker.notify('notifications/initialized'), INITIALIZED_WAIT_MS);
-    channel.listen(versionHeader(speaker.revision));
-    return speaker;
+    await settlesWithin(sender.notify('notifications/initialized'), INITIALIZED_WAIT_MS);
+    channel.listen(versionHeader(sender.protocolVersion));
+    return sender;
   }
 
   private async afterRefusal(
@@ -237,7 +237,7 @@ export class Handshake {
     asked: string,
     response: HandshakeResponse,
     failure: Failure,
-  ): Promise<Speaker> {
+  ): Promise<MessageSender> {
     const { server } = this.host;
     const pinned = isRevision(server.protocol);
     if (response.errorCode === ERROR_CODES.unsupportedVersion) {

@@ -1,11 +1,11 @@
 import { type JsonPath, textAt } from '@shared/json/text';
 import { dig } from '@shared/json/values';
 import { errorOf } from '@shared/messages';
-import type { Reply } from './channel';
+import type { ReceivedResponse } from './channel';
 
 /** How a call ended. */
 export interface Outcome {
-  reply: Reply;
+  response: ReceivedResponse;
   /** The path in the response's JSON of the object that holds `result` or `error`. */
   path: JsonPath;
   field: 'result' | 'error';
@@ -13,19 +13,19 @@ export interface Outcome {
   value: unknown;
 }
 
-export function outcomeOf(reply: Reply): Outcome {
-  const error = errorOf(reply.message);
+export function outcomeOf(response: ReceivedResponse): Outcome {
+  const error = errorOf(response.message);
   return {
-    reply,
-    path: reply.message.path,
+    response,
+    path: response.message.path,
     field: error === undefined ? 'result' : 'error',
-    value: error ?? reply.message.value.result,
+    value: error ?? response.message.value.result,
   };
 }
 
 /** The exact text of the result or error. */
-export function outcomeText({ reply, path, field }: Outcome): string {
-  return textAt(reply.json, [...path, field]) ?? 'null';
+export function outcomeText({ response, path, field }: Outcome): string {
+  return textAt(response.json, [...path, field]) ?? 'null';
 }
 
 export function isFailure({ field, value }: Outcome): boolean {

@@ -9,7 +9,7 @@ import { settlesWithin } from '../transports/waiting';
 import type { Call } from './call';
 import type { Conversation } from './conversation';
 import { isFailure } from './outcome';
-import type { HeaderOverrides } from './speaker';
+import type { HeaderOverrides } from './message-sender';
 
 /** A frame that is no request is owed no response, but a server may still complain about it. */
 const COMPLAINT_WAIT_MS = 1500;
@@ -32,7 +32,7 @@ export async function exchangeRaw(
   { headers, signal }: { headers?: HeaderOverrides; signal?: AbortSignal } = {},
 ): Promise<RawExchange> {
   const { messages, problem } = parseFrame(bytes.toString());
-  const { modern, channel } = conversation.speaker;
+  const { modern, channel } = conversation.sender;
   const { recording } = conversation;
   // The tool's schema says which arguments are mirrored into headers.
   if (conversation.peer && modern && channel.kind === 'http' && messages[0]?.method === 'tools/call')
@@ -66,7 +66,10 @@ export async function exchangeRaw(
     }
     call.cancelOn(signal);
     const ended = call.outcome.then(
-      (outcome) => ({ response: frameText(recording.read(outcome.reply.seq)), failed: isFailure(outcome) }),
+      (outcome) => ({
+        response: frameText(recording.read(outcome.response.seq)),
+        failed: isFailure(outcome),
+      }),
       (error: unknown) => (unpaired ? complaint() : { failed: false, error }),
     );
     if (!problem && messages.length === 1 && messages.every(isWellFormed)) return { call, ...(await ended) };

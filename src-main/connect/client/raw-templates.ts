@@ -4,8 +4,11 @@ import { isModern, MODERN_REVISION, NEWEST_LEGACY_REVISION } from '@shared/revis
 import type { ServerConfig } from '@shared/server-config';
 
 /** The `params` to start from for each method of a protocol version. Before any handshake, those of both eras are offered. */
-export function rawTemplates(server: ServerConfig, revision: string | undefined): Map<string, JsonObject> {
-  const legacy = revision ?? NEWEST_LEGACY_REVISION;
+export function rawTemplates(
+  server: ServerConfig,
+  protocolVersion: string | undefined,
+): Map<string, JsonObject> {
+  const legacy = protocolVersion ?? NEWEST_LEGACY_REVISION;
   const task = { taskId: '' };
   const common = {
     'tools/list': {},
@@ -26,7 +29,7 @@ export function rawTemplates(server: ServerConfig, revision: string | undefined)
     'tasks/cancel': task,
   };
   const legacyOnly = {
-    ...(revision ? {} : { 'server/discover': { _meta: modernMeta(server, MODERN_REVISION) } }),
+    ...(protocolVersion ? {} : { 'server/discover': { _meta: modernMeta(server, MODERN_REVISION) } }),
     initialize: {
       protocolVersion: legacy,
       capabilities: clientCapabilities(server, legacy),
@@ -43,6 +46,6 @@ export function rawTemplates(server: ServerConfig, revision: string | undefined)
       : {}),
   };
   return new Map(
-    Object.entries<JsonObject>({ ...common, ...(isModern(revision) ? modernOnly : legacyOnly) }),
+    Object.entries<JsonObject>({ ...common, ...(isModern(protocolVersion) ? modernOnly : legacyOnly) }),
   );
 }

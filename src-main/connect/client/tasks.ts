@@ -4,10 +4,10 @@ import { asNumber, asObject, asString, type JsonObject } from '@shared/json/valu
 import { describeError, errorOf } from '@shared/messages';
 import type { AbandonCause, Failure } from '@shared/records';
 import { notice } from '../transports/notices';
-import type { Reply, Unanswered } from './channel';
+import type { ReceivedResponse, NoResponse } from './channel';
 import type { Deadline } from './deadline';
 import { type Outcome, outcomeOf } from './outcome';
-import type { Speaker } from './speaker';
+import type { MessageSender } from './message-sender';
 
 const DEFAULT_POLL_MS = 1000;
 const SHORTEST_POLL_MS = 50;
@@ -16,31 +16,32 @@ const CANCELLED: Failure = { stage: 'answer', message: 'The task was cancelled.'
 
 /** What following a task needs of the call that created it. */
 interface TaskCall {
-  context: { speaker: Speaker };
+  context: { sender: MessageSender };
   deadline: Deadline;
   cancelTask?: () => void;
-  request(method: string, params: JsonObject): Promise<Reply>;
+  request(method: string, params: JsonObject): Promise<ReceivedResponse>;
   aside<T>(work: Promise<T>): Promise<T>;
-  gatherInput(reply: Reply, handled: Set<string>): Promise<Map<string, unknown>>;
+  gatherInput(response: ReceivedResponse, handled: Set<string>): Promise<Map<string, unknown>>;
   checkRounds(rounds: number): void;
-  abandon(cause: AbandonCause, failure: Failure): Unanswered;
+  abandon(cause: AbandonCause, failure: Failure): NoResponse;
 }
 
 export async function followTask(call: TaskCall, created: JsonObject): Promise<Outcome> {
-  const { speaker } = call.context;
+  const { sender } = call.context;
   const taskId = String(created.taskId);
   const handled = new Set<string>();
   let inputRounds = 0;
   let pause: AbortController | undefined;
-  const afterCancel = ({ message }: Reply): void => {
+  const afterCancel = ({ message }: ReceivedResponse): void => {
     const refusal = errorOf(message);
     if (refusal !== undefined)
-      notice(speaker.channel.wire, `The server refused to cancel the task: ${describeError(refusal)}`);
+      notice(sender.channel.wire, `The server refused to cancel the task: ${describeError(refusal)}`);
     // Between polls the next poll tells how it ended. While an input request is open, no poll is coming.
     else if (pause) pause.abort();
     else if (call.deadline.at === undefined) call.abandon('cancelled', CANCELLED);
   };
-  call.cancelTask = () => void speaker.request('tasks/cancel', { taskId }).reply.then(afterCancel, () => {});
+  call.cancelTask = () =>
+    void sender.request('tasks/cancel', { taskId }).response.then(afterCancel, () => {});
 
   for (let task = created; ;) {
     if (task.status === 'working' || task.status === 'input_required') {
@@ -52,16 +53,16 @@ export async function followTask(call: TaskCall, created: JsonObject): Promise<O
         .finally(() => pause?.abort());
       pause = undefined;
     }
-    const reply = await call.request('tasks/get', { taskId });
-    if (errorOf(reply.message) !== undefined) return outcomeOf(reply);
-    task = asObject(reply.message.value.result);
+    const response = await call.request('tasks/get', { taskId });
+    if (errorOf(response.message) !== undefined) return outcomeOf(response);
+    task = asObject(response.message.value.result);
 
     if (task.status === 'working') continue;
     if (task.status === 'cancelled') throw call.abandon('cancelled', CANCELLED);
     // The legacy era hands over both its input requests and its result through tasks/result.
-    if (!speaker.modern) return fetchResult(call, taskId);
-    if (task.status !== 'input_required') return finishedTask(call, reply, task);
-    const inputResponses = await call.gatherInput(reply, handled);
+    if (!sender.modern) return fetchResult(call, taskId);
+    if (task.status !== 'input_required') return finishedTask(call, response, task);
+    const inputResponses = await call.gatherInput(response, handled);
     if (inputResponses.size === 0) continue;
     call.checkRounds(++inputRounds);
     await call.request('tasks/update', { taskId, inputResponses });
@@ -76,10 +77,10 @@ async function fetchResult(call: TaskCall, taskId: string): Promise<Outcome> {
   return outcome;
 }
 
-function finishedTask(call: TaskCall, reply: Reply, task: JsonObject): Outcome {
+function finishedTask(call: TaskCall, response: ReceivedResponse, task: JsonObject): Outcome {
   const field = task.error === undefined ? 'result' : 'error';
   if (task[field] !== undefined)
-    return { reply, path: [...reply.message.path, 'result'], field, value: task[field] };
+    return { response, path: [...response.message.path, 'result'], field, value: task[field] };
   const message = `The task ended as ${asString(task.status) ?? 'nothing'}, with neither a result nor an error.`;
   throw call.abandon('transport', { stage: 'answer', message });
 }

@@ -5,7 +5,7 @@ import { describeError } from '@shared/messages';
 import type { RecordedMessage } from '../../recording/store/recording';
 import { notice } from '../transports/notices';
 import type { Conversation } from './conversation';
-import type { SentFrame } from './speaker';
+import type { SentFrame } from './message-sender';
 
 /** Keeps a server that sends change notices in a loop from being asked in one. */
 const REFRESH_PAUSE_MS = 200;
@@ -28,10 +28,10 @@ export class Watcher {
     this.stream = undefined;
     this.refreshing = new Map();
     if (conversation.isBare) return;
-    const { peer, speaker } = conversation;
+    const { peer, sender } = conversation;
     const offered = LIST_KINDS.filter((kind) => !peer || peer.capabilities[LISTS[kind].capability]);
     this.listed = Promise.all(offered.map((kind) => this.refresh(kind)));
-    if (speaker.modern) this.listen();
+    if (sender.modern) this.listen();
     else for (const uri of this.subscriptions.keys()) conversation.call('resources/subscribe', { uri });
   }
 
@@ -61,7 +61,7 @@ export class Watcher {
   }
 
   async subscribe(conversation: Conversation, uri: string, on: boolean): Promise<void> {
-    if (!conversation.speaker.modern) {
+    if (!conversation.sender.modern) {
       const { field, value } = await conversation.call(on ? 'resources/subscribe' : 'resources/unsubscribe', {
         uri,
       }).outcome;
@@ -69,14 +69,14 @@ export class Watcher {
     }
     if (on) this.subscriptions.set(uri, undefined);
     else this.subscriptions.delete(uri);
-    if (conversation.speaker.modern) this.listen();
+    if (conversation.sender.modern) this.listen();
   }
 
   /** A stream's filter cannot be changed, so a new one takes the old one's place. */
   private listen(relistens = 0): void {
     const { conversation, stream: old } = this;
-    if (!conversation || conversation.speaker.channel.ended) return;
-    const { speaker, peer } = conversation;
+    if (!conversation || conversation.sender.channel.ended) return;
+    const { sender, peer } = conversation;
     const announces = (capability: string): true | undefined =>
       dig(peer?.capabilities, capability, 'listChanged') === true || undefined;
     const notifications = {
@@ -86,18 +86,17 @@ export class Watcher {
       resourceSubscriptions: this.subscriptions.size > 0 ? [...this.subscriptions.keys()] : undefined,
     };
     const stream = Object.values(notifications).some(Boolean)
-      ? speaker.request('subscriptions/listen', { notifications })
+      ? sender.request('subscriptions/listen', { notifications })
       : undefined;
     this.stream = stream;
-    if (old)
-      speaker.cancel(old, 'cancelled', { stage: 'answer', message: 'The subscriptions have changed.' });
+    if (old) sender.cancel(old, 'cancelled', { stage: 'answer', message: 'The subscriptions have changed.' });
     const since = Date.now();
-    stream?.reply.catch(() => {
-      if (this.stream !== stream || speaker.channel.ended) return;
+    stream?.response.catch(() => {
+      if (this.stream !== stream || sender.channel.ended) return;
       const tries = Date.now() - since > 10 * RELISTEN_PAUSE_MS ? 1 : relistens + 1;
       if (tries > MAX_RELISTENS)
         return notice(
-          speaker.channel.wire,
+          sender.channel.wire,
           'The stream of change notices keeps breaking off, so it stays closed. Refresh the lists by hand.',
         );
       setTimeout(() => this.stream === stream && this.listen(tries), RELISTEN_PAUSE_MS).unref();

@@ -72,7 +72,7 @@ export function frameOf(fields: object): Buffer {
 }
 
 /** The protocol version that a modern message names itself. */
-export function claimedRevision(message: Message | undefined): string | undefined {
+export function claimedVersion(message: Message | undefined): string | undefined {
   return asString(dig(message?.value, 'params', '_meta', META.protocolVersion));
 }
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { parseFrame } from '@shared/messages';
 import { notice } from '../../connect/transports/notices';
-import { claimedRevision, errorFrame, INVALID_REQUEST, PARSE_ERROR, singleOf } from './frames';
+import { claimedVersion, errorFrame, INVALID_REQUEST, PARSE_ERROR, singleOf } from './frames';
 import { HttpSession } from './http-session';
 import { listen, type Visit } from './listener';
 import { HostExchange } from './host-exchange';
@@ -80,7 +80,7 @@ class HttpFront {
       return refuse(exchange, 400, 'The body is not a JSON-RPC message.', code);
     }
     const singles = messages.map((message) => singleOf(json, message));
-    this.sessionFor(first.method, claimedRevision(first) ? SHARED : id, exchange)?.post(
+    this.sessionFor(first.method, claimedVersion(first) ? SHARED : id, exchange)?.post(
       body,
       singles,
       exchange,

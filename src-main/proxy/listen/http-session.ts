@@ -8,7 +8,7 @@ import { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';
 import {
   CANCELLED_PATH,
-  claimedRevision,
+  claimedVersion,
   errorFrame,
   frameOf,
   ID_PATH,
@@ -114,7 +114,7 @@ export class HttpSession {
     if (message.kind !== 'request') return [];
     const { id = '', method } = message;
     const token = idAt(single, TOKEN_PATHS.request);
-    const waiting: Waiting = { exchange, method, modern: claimedRevision(message) !== undefined, id, token };
+    const waiting: Waiting = { exchange, method, modern: claimedVersion(message) !== undefined, id, token };
     if (this.waiting.get(id) || (token !== undefined && this.withToken(token))) {
       waiting.host = { id, token };
       waiting.id = `"wirelens-${++this.renamed}"`;

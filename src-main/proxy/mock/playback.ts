@@ -3,7 +3,7 @@ import { parseFrame } from '@shared/messages';
 import { ERROR_CODES, isOpeningMethod } from '@shared/revisions';
 import {
   CANCELLED_PATH,
-  claimedRevision,
+  claimedVersion,
   errorFrame,
   ID_PATH,
   idAt,
@@ -132,7 +132,7 @@ export class Playback implements Responder {
     if (!entries) return undefined;
     if (!exact)
       notice(log, 'The host’s input responses differ from the recorded ones. The mock goes on as recorded.');
-    const modern = claimedRevision(incoming.message) !== undefined;
+    const modern = claimedVersion(incoming.message) !== undefined;
     const ofEra = this.left[modern ? 'modern' : 'legacy'];
     let left = ofEra.get(entries);
     if (!left) {

@@ -11,7 +11,7 @@ import { MAY_ASK } from '../../recording/store/pairing';
 import { bytesOf } from '../../recording/store/payload';
 import { partOf, type RecordedMessage } from '../../recording/store/recording';
 import {
-  claimedRevision,
+  claimedVersion,
   errorFrame,
   frameOf,
   ID_PATH,
@@ -58,7 +58,7 @@ export class Player {
     /** The host has had this entry before. */
     private readonly isRepeat: boolean,
   ) {
-    this.modern = claimedRevision(incoming.message) !== undefined;
+    this.modern = claimedVersion(incoming.message) !== undefined;
     this.anchor = anchorAt(entry);
   }
 

@@ -9,7 +9,7 @@ import type { Flow } from '../../recording/flows/flow';
 import { flowOf, flowsAt } from '../../recording/flows/flows';
 import type { Recording } from '../../recording/store/recording';
 import { summaries } from '../../recording/store/summaries';
-import { claimedRevision, type Single } from '../listen/frames';
+import { claimedVersion, type Single } from '../listen/frames';
 
 /** One request or notification of the client, and all that the server sent because of it. */
 export interface ScriptEntry {
@@ -98,7 +98,7 @@ export class Script {
       const { kind, method, path, value } = message;
       const flow = kind === 'request' ? flows.shift() : undefined;
       if (!method || method === 'subscriptions/listen' || method === 'notifications/cancelled') return [];
-      const entry: ScriptEntry = { flow, t, modern: claimedRevision(message) !== undefined, events: [] };
+      const entry: ScriptEntry = { flow, t, modern: claimedVersion(message) !== undefined, events: [] };
       if (flow && hasResponse(entry)) this.calls.push(flow);
       const params = textAt(json, [...path, 'params']);
       pushTo(this.exact, keyOf(method, params, true), entry);

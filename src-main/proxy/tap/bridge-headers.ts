@@ -1,7 +1,7 @@
 import { asArray, asString, dig } from '@shared/json/values';
 import { mirroredHeaders, versionHeader } from '@shared/mcp-headers';
 import { type Message, subjectOf } from '@shared/messages';
-import { claimedRevision } from '../listen/frames';
+import { claimedVersion } from '../listen/frames';
 
 /** The HTTP headers that a host on stdio cannot send, worked out from the traffic that passes. */
 export class BridgeHeaders {
@@ -11,7 +11,7 @@ export class BridgeHeaders {
   private readonly toolSchemas = new Map<string, unknown>();
 
   for(message: Message | undefined, json: string): Record<string, string | null> {
-    if (message?.kind === 'request') this.modern = claimedRevision(message) !== undefined;
+    if (message?.kind === 'request') this.modern = claimedVersion(message) !== undefined;
     if (message?.method === 'initialize') return { 'Mcp-Session-Id': null };
     if (!message || !this.modern) return this.ofSession();
     const tool = message.method === 'tools/call' ? subjectOf(message) : undefined;

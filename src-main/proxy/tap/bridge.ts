@@ -10,7 +10,7 @@ import { type OpenRequest, OpenRequests } from '../../connect/client/open-reques
 import { Backlog, BACKLOG_BYTES } from '../../platform/backpressure';
 import { oversizeResponse } from '../../connect/client/stray-responses';
 import { bytesOf, textOf } from '../../recording/store/payload';
-import { CANCELLED_PATH, claimedRevision, errorFrame, frameOf, idAt, oneLine } from '../listen/frames';
+import { CANCELLED_PATH, claimedVersion, errorFrame, frameOf, idAt, oneLine } from '../listen/frames';
 import type { Outlet, Responder } from '../listen/responder';
 import type { Recorder } from '../listen/traffic-log';
 import { createTransport } from '../../connect/transports/create-transport';
@@ -118,7 +118,7 @@ export class Bridge implements Responder {
         ...frame,
         headers: this.headers.for(message, json),
         signal: (requests[0]?.hangUp ?? new AbortController()).signal,
-        shouldResume: () => !claimedRevision(message) && owed().length > 0,
+        shouldResume: () => !claimedVersion(message) && owed().length > 0,
       });
     if (!this.transport) return;
     let delivery = await send(this.transport);

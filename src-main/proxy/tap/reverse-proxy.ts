@@ -7,7 +7,7 @@ import { ERROR_CODES } from '@shared/revisions';
 import type { ServerConfig } from '@shared/server-config';
 import { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';
-import { claimedRevision, errorFrame } from '../listen/frames';
+import { claimedVersion, errorFrame } from '../listen/frames';
 import { respondJson, listen, type Visit } from '../listen/listener';
 import type { Serving } from '../listen/responder';
 import type { Recorder } from '../listen/traffic-log';
@@ -106,7 +106,7 @@ class ReverseProxy {
     if (!signal.aborted || this.stopping) return;
     const hadResponse = parseFrame(last ?? '').messages.some(({ kind }) => kind === 'response');
     // In the legacy era a closed response cancels nothing.
-    if (!hadResponse && claimedRevision(request())) recordEnd('cancelled', 'The host closed the response.');
+    if (!hadResponse && claimedVersion(request())) recordEnd('cancelled', 'The host closed the response.');
   }
 
   /** The server's own query may hold a key, so the tap's address leaves it out and it is added here. */

@@ -11,7 +11,7 @@ import type { Channel } from '../../connect/client/channel';
 import type { Connection } from '../../connect/client/connection';
 import type { Conversation } from '../../connect/client/conversation';
 import { responseTo, type HandshakeResponse, speaksModern } from '../../connect/client/handshake-responses';
-import { type SentFrame, Speaker } from '../../connect/client/speaker';
+import { type SentFrame, MessageSender } from '../../connect/client/message-sender';
 import { PROBE } from '../../analysis/rules/checks/probe-requests';
 import { isInconclusive } from '../../analysis/rules/checks/refusals';
 import { latestFlows } from '../../recording/flows/flows';
@@ -61,7 +61,7 @@ export class Check {
       const began = performance.now();
       const conversation = await connection.open();
       this.startMs = performance.now() - began;
-      const { revision, channel } = conversation.speaker;
+      const { protocolVersion: revision, channel } = conversation.sender;
       report.protocolVersion = revision;
       await this.listAll(conversation);
       report.readiness = readinessOf(connection.recording);
@@ -111,7 +111,7 @@ export class Check {
 
   /** Those that may end the server come last. */
   private async probeConnection(conversation: Conversation): Promise<void> {
-    const { channel } = conversation.speaker;
+    const { channel } = conversation.sender;
     const offStdio = channel.kind !== 'stdio' && 'only for stdio';
     for (const { rule, title, skipped, requests } of requestProbes(conversation))
       await this.probe(rule, title, async () => {
@@ -164,8 +164,8 @@ export class Check {
       this.step('Using the session after its end', 'ended-session');
       return whyInconclusive(
         await this.onNewChannel('http', (channel) => {
-          const speaker = new Speaker(channel, this.connection, revision);
-          return speaker.sendText(speaker.compose('ping'), { 'Mcp-Session-Id': id });
+          const sender = new MessageSender(channel, this.connection, revision);
+          return sender.sendText(sender.compose('ping'), { 'Mcp-Session-Id': id });
         }),
       );
     });
@@ -209,8 +209,8 @@ export class Check {
     const params = { protocolVersion: revision, capabilities: {}, clientInfo: clientInfo(connection.server) };
     return this.onNewChannel(kind, (channel) =>
       method === 'initialize'
-        ? new Speaker(channel, connection).request(method, params)
-        : new Speaker(channel, connection, revision).request(method),
+        ? new MessageSender(channel, connection).request(method, params)
+        : new MessageSender(channel, connection, revision).request(method),
     );
   }
 

@@ -4,7 +4,7 @@ import type { ProbeName } from '@shared/records';
 import { META } from '@shared/revisions';
 import { PROBE } from '../../analysis/rules/checks/probe-requests';
 import type { Conversation } from '../../connect/client/conversation';
-import type { HeaderOverrides, SentFrame } from '../../connect/client/speaker';
+import type { HeaderOverrides, SentFrame } from '../../connect/client/message-sender';
 
 interface RequestProbe {
   rule: string;
@@ -16,15 +16,15 @@ interface RequestProbe {
 }
 
 /** A request that changes nothing. Discovery comes last, since a server may respond to it whatever the version. */
-export function harmlessMethod({ peer, speaker }: Conversation): string {
+export function harmlessMethod({ peer, sender }: Conversation): string {
   const list = Object.values(LISTS).find(({ capability }) => peer?.capabilities[capability]);
-  return speaker.modern ? (list?.method ?? 'server/discover') : 'ping';
+  return sender.modern ? (list?.method ?? 'server/discover') : 'ping';
 }
 
 /** Leaves out those that the protocol version or the server's capabilities have no use for. */
 export function requestProbes(conversation: Conversation): RequestProbe[] {
-  const { speaker, peer } = conversation;
-  const { modern, revision = '', channel } = speaker;
+  const { sender, peer } = conversation;
+  const { modern, protocolVersion = '', channel } = sender;
   const method = harmlessMethod(conversation);
   const withHeaders = (
     name: ProbeName,
@@ -33,13 +33,13 @@ export function requestProbes(conversation: Conversation): RequestProbe[] {
   ): RequestProbe['requests'][number] => ({
     name,
     step,
-    send: () => speaker.sendText(speaker.compose(method), headers),
+    send: () => sender.sendText(sender.compose(method), headers),
   });
   const probes: (RequestProbe | false)[] = [
     !modern && {
       rule: 'ping-failed',
       title: 'Responds to ping',
-      requests: [{ name: 'ping', step: 'Sending a ping', send: () => speaker.request('ping') }],
+      requests: [{ name: 'ping', step: 'Sending a ping', send: () => sender.request('ping') }],
     },
     {
       rule: 'origin-not-checked',
@@ -48,7 +48,7 @@ export function requestProbes(conversation: Conversation): RequestProbe[] {
       requests: [withHeaders('origin', 'Sending a request with a foreign Origin', { Origin: PROBE.origin })],
     },
     channel.kind === 'http' &&
-      revision >= '2025-06-18' && {
+      protocolVersion >= '2025-06-18' && {
         rule: 'wrong-header-accepted',
         title: 'Refuses a wrong MCP header',
         requests: [
@@ -72,7 +72,7 @@ export function requestProbes(conversation: Conversation): RequestProbe[] {
         {
           name: 'missing-meta',
           step: 'Leaving out the client’s capabilities',
-          send: () => speaker.request(method, { _meta: { [META.clientCapabilities]: undefined } }),
+          send: () => sender.request(method, { _meta: { [META.clientCapabilities]: undefined } }),
         },
       ],
     },
@@ -83,18 +83,18 @@ export function requestProbes(conversation: Conversation): RequestProbe[] {
         {
           name: 'unknown-resource',
           step: 'Reading a resource that does not exist',
-          send: () => speaker.request('resources/read', { uri: PROBE.resource }),
+          send: () => sender.request('resources/read', { uri: PROBE.resource }),
         },
       ],
     },
-    revision === '2025-03-26' && {
+    protocolVersion === '2025-03-26' && {
       rule: 'batch-refused',
       title: 'Accepts a batch',
       requests: [
         {
           name: 'batch',
           step: 'Sending a batch',
-          send: () => speaker.sendText(`[${speaker.compose('ping')}]`),
+          send: () => sender.sendText(`[${sender.compose('ping')}]`),
         },
       ],
     },
@@ -105,7 +105,7 @@ export function requestProbes(conversation: Conversation): RequestProbe[] {
         {
           name: 'unknown-method',
           step: 'Asking for a method that does not exist',
-          send: () => speaker.request(PROBE.method),
+          send: () => sender.request(PROBE.method),
         },
       ],
     },

@@ -77,15 +77,15 @@ export class Replay {
     this.peer = upTo(baseline, undefined, () => connectionState(baseline).peer);
     this.inputs = new RecordedInputs(baseline, this.bindings);
     const { options, server } = connection;
-    const { ask } = options;
-    options.asksForRoots = !server.roots?.length;
-    options.ask = async (question, signal) => {
+    const { onInputRequest } = options;
+    options.handlesRoots = !server.roots?.length;
+    options.onInputRequest = async (question, signal) => {
       const recorded = this.inputs.find(question);
       return recorded
         ? recorded.result
         : question.method === 'roots/list'
           ? undefined
-          : ask?.(question, signal);
+          : onInputRequest?.(question, signal);
     };
     this.actAsRecordedClient();
   }
@@ -169,7 +169,7 @@ export class Replay {
     const goesOn = !this.stopped && connection.status === 'ready' && previous?.restarts === step.restarts;
     const conversation = goesOn ? await connection.ready() : await this.open();
     this.acrossEras =
-      this.peer !== undefined && isModern(this.peer.protocolVersion) !== conversation.speaker.modern;
+      this.peer !== undefined && isModern(this.peer.protocolVersion) !== conversation.sender.modern;
     if (goesOn) await this.notifyBetween(conversation, previous.seq, step.seq);
     this.previous = step;
     return conversation;
@@ -195,7 +195,7 @@ export class Replay {
     }
   }
 
-  private async notifyBetween({ speaker }: Conversation, after: number, before: number): Promise<void> {
+  private async notifyBetween({ sender }: Conversation, after: number, before: number): Promise<void> {
     const { baseline } = this;
     for (const { seq, from } of summaries(baseline, { kinds: ['notification'], after, before })) {
       const notification = from === 'client' ? baseline.message(seq) : undefined;
@@ -203,17 +203,17 @@ export class Replay {
       if (!notification || !method || OWN_NOTIFICATIONS.test(method) || this.acrossEras) continue;
       const caller = { number: this.passed, name: '', mayWrite: true };
       const { text, problem } = this.bindings.rewrite(partOf(notification, 'params') ?? '{}', caller);
-      if (problem === undefined) await speaker.notify(method, paramsFrom(text));
-      else notice(speaker.channel.wire, `${method} was not sent: ${problem}`);
+      if (problem === undefined) await sender.notify(method, paramsFrom(text));
+      else notice(sender.channel.wire, `${method} was not sent: ${problem}`);
     }
   }
 
   private async send(step: Step, conversation: Conversation): Promise<StepResult> {
     const { method } = step;
-    const { speaker } = conversation;
+    const { sender } = conversation;
     const { recording } = this.connection;
-    if (this.acrossEras && speaker.modern && LEGACY_ONLY.has(method))
-      return skipped(step, `${speaker.revision} has no ${method}.`);
+    if (this.acrossEras && sender.modern && LEGACY_ONLY.has(method))
+      return skipped(step, `${sender.protocolVersion} has no ${method}.`);
     const before = readStep(step, this.acrossEras);
     const request = this.bindings.rewrite(portableParams(before.flow) ?? '{}', step);
     const { text, replaced, problem } = request;
@@ -242,7 +242,7 @@ export class Replay {
     const flows: Step['flows'] | undefined = first && [first, ...rest];
     const after: StepResponse | undefined = flows && readStep({ ...step, flows }, this.acrossEras);
     // A call that ended over an input request that nobody could respond to is a difference, not a failure.
-    const failed = failure && (!after || failedToRespond(after.flow) || speaker.channel.ended);
+    const failed = failure && (!after || failedToRespond(after.flow) || sender.channel.ended);
     const found = failed ? [] : deepDifferences(before.response, after?.response);
     this.learn(step, request, before, failed || !after ? 'failed' : after);
     return this.weigh({

@@ -21,19 +21,14 @@ export function paramsFrom(text: string): JsonObject {
 }
 
 export async function startCall(conversation: Conversation, method: string, params: string): Promise<Call> {
-  const { speaker } = conversation;
+  const { sender } = conversation;
   // Only the list says which arguments go into headers too.
-  if (
-    method === 'tools/call' &&
-    speaker.modern &&
-    speaker.channel.kind === 'http' &&
-    !conversation.knowsTools
-  )
+  if (method === 'tools/call' && sender.modern && sender.channel.kind === 'http' && !conversation.knowsTools)
     await conversation.list('tools');
   if (params.startsWith('{'))
-    return conversation.call(method, { ...paramsFrom(params), ...(speaker.modern && { task: undefined }) });
+    return conversation.call(method, { ...paramsFrom(params), ...(sender.modern && { task: undefined }) });
   // Params that are no object were a test of the server's error handling, and stay one.
-  const { id } = JSON.parse(speaker.compose(method)) as JsonObject;
+  const { id } = JSON.parse(sender.compose(method)) as JsonObject;
   const frame = stringifyExact({ jsonrpc: '2.0', id, method, params: new RawJson(params) });
   return conversation.sendRaw(frame).call as Call;
 }
@@ -48,7 +43,7 @@ export async function turnPages(
   const listing = new Listing(kind);
   while (!listing.finished && listing.pages < mostPages) {
     const page = conversation.call(LISTS[kind].method, { ...paramsFrom(params), cursor: listing.nextCursor });
-    listing.add((await finish(page)).reply);
+    listing.add((await finish(page)).response);
   }
   if (listing.finished) conversation.remember(listing);
 }

@@ -26,7 +26,9 @@ describe.each([
   test('questions are answered over two rounds, and declined where nobody answers', async () => {
     const roots = [{ uri: 'file:///project' }];
     const answers = [await accept(), undefined];
-    const { call } = await connected(await server({ roots }), { ask: async () => answers.shift() });
+    const { call } = await connected(await server({ roots }), {
+      onInputRequest: async () => answers.shift(),
+    });
     expect(JSON.parse(firstText(await call('two_rounds')))).toEqual({
       form: { action: 'accept', content: { name: 'Grace' } },
       roots: { roots },
@@ -190,7 +192,9 @@ test('a debug print of the reply, just before the real one, does not end the cal
 });
 
 test('progress moves the deadline, and an open question stops it', async () => {
-  const { conversation, texts } = await connected(sdkStdio('legacy'), { ask: () => new Promise(() => {}) });
+  const { conversation, texts } = await connected(sdkStdio('legacy'), {
+    onInputRequest: () => new Promise(() => {}),
+  });
   const slow = conversation.call('tools/call', { name: 'slow', arguments: { steps: 500, stepMs: 20 } });
   const first = slow.deadline.at!;
   await expect.poll(() => slow.deadline.at).toBeGreaterThan(first);
@@ -222,7 +226,7 @@ test.each([
   const { conversation, sent, texts } = await connected(
     withTool(`() => request('${method}', {}).then(() => NO_REPLY)`),
     {
-      ask: () => new Promise(() => {}),
+      onInputRequest: () => new Promise(() => {}),
     },
   );
   const call = conversation.call('tools/call', { name: 't' });
@@ -288,7 +292,7 @@ describe.each([
   ['2026-07-28', sdkStdio('modern'), {}],
 ])('a task in %s', (_, server, asTask) => {
   test('is followed to its result, takes input and can be cancelled', async () => {
-    const { conversation, methods } = await connected(server, { ask: accept });
+    const { conversation, methods } = await connected(server, { onInputRequest: accept });
     const start = (name: string) => conversation.call('tools/call', { name, arguments: {}, ...asTask });
     expect(firstText(await start('task_count').outcome)).toBe('counted to 3');
     expect(firstText(await start('task_ask').outcome)).toBe('Hello, Grace');

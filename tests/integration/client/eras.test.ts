@@ -80,7 +80,7 @@ describe('over stdio', () => {
     const { conversation } = await connected(
       scripted(`serveLines({ initialize: initializeAs('old', {}, ['2024-11-05']) })`),
     );
-    expect(conversation.speaker.revision).toBe('2024-11-05');
+    expect(conversation.sender.protocolVersion).toBe('2024-11-05');
   });
 
   test('a server that never answers fails at the time limit and is ended', async () => {
@@ -103,7 +103,7 @@ describe('over HTTP', () => {
 
   test('the old HTTP+SSE transport is found without being named', async () => {
     const { conversation, call } = await connected((await startEverything('sse')).config);
-    expect(conversation.speaker.channel.kind).toBe('sse');
+    expect(conversation.sender.channel.kind).toBe('sse');
     expect(firstText(await call('echo', { message: 'hi' }))).toBe('Echo: hi');
   });
 
@@ -120,7 +120,10 @@ describe('over HTTP', () => {
       return id && stream.write(`data: ${JSON.stringify({ jsonrpc: '2.0', id, result })}\n\n`);
     });
     const { conversation } = await connected({ name: 'old', url });
-    expect([conversation.speaker.channel.kind, conversation.speaker.revision]).toEqual(['sse', '2024-11-05']);
+    expect([conversation.sender.channel.kind, conversation.sender.protocolVersion]).toEqual([
+      'sse',
+      '2024-11-05',
+    ]);
   });
 
   test('a wrong path is tried once each way, and is not taken for a server that the probe ended', async () => {

@@ -105,7 +105,7 @@ test('a session that a notification finds lost is renewed too', async () => {
     ({ rpc }, response) => rpc === 'notifications/x' && response.writeHead(404).end(),
   );
   const { conversation, call } = await connected(config);
-  await conversation.speaker.notify('notifications/x');
+  await conversation.sender.notify('notifications/x');
   await call('any');
   expect(state.session).toBe(2);
 });

@@ -115,7 +115,7 @@ test('a wrong path gets the one that answers, which then connects, and its secre
     fix: { label: 'Use /mcp', change: { url: `${url}?token=hunter2` } },
   });
   connection.server = { ...connection.server, ...fix?.change };
-  expect((await connection.open()).speaker.revision).toBe('2026-07-28');
+  expect((await connection.open()).sender.protocolVersion).toBe('2026-07-28');
   recording.flush();
   expect(readFileSync(recording.path, 'utf8')).not.toContain('hunter2');
   expect((await fail({ url: url.replace('http:', 'https:') })).fix).toEqual({

@@ -59,7 +59,7 @@ async function use(server: ServerConfig, calls: Calls) {
   const { connection, recording, call } = client(
     { ...server, logLevel: 'debug' },
     {
-      ask: async ({ method }) => ANSWERS[method],
+      onInputRequest: async ({ method }) => ANSWERS[method],
       onReady: (conversation) => watcher.begin(conversation),
       onNotification: (notice) => watcher.receive(notice),
     },

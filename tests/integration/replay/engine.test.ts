@@ -47,7 +47,7 @@ describe.each(['legacy', 'modern'] as const)('a session of the %s era', (era) =>
         replay,
         connection: live,
       } = await replayed(recording, (await startSdkHttp(target)).config);
-      const modern = live.conversation?.speaker.modern;
+      const modern = live.conversation?.sender.modern;
       expect(modern).toBe((target === 'both' ? era : target) === 'modern');
       const header = modern ? 'header different $.result.content[0].text.header' : 'header same';
       const expected = (created: string) => [

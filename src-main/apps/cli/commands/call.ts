@@ -35,7 +35,7 @@ export const command: CliCommand<CallOptions> = {
         !listing || listing.problem
           ? `The tools could not be listed, so "${name}" has no schema and key=text stays text.`
           : `The server does not list "${name}".`;
-      if (!tool && !conversation.speaker.channel.ended) warn(`note: ${why} It is called anyway.`, 'yellow');
+      if (!tool && !conversation.sender.channel.ended) warn(`note: ${why} It is called anyway.`, 'yellow');
       const schema = readSchema(tool && textAt(tool.text, ['inputSchema']));
       const unknown = unknownArguments(given, schema);
       const known = new Set(branchesOf(schema).flatMap(({ properties }) => [...properties.keys()]));
@@ -45,7 +45,7 @@ export const command: CliCommand<CallOptions> = {
           'yellow',
         );
       const wantsTask = options.task ?? dig(tool?.value, 'execution', 'taskSupport') === 'required';
-      const task = wantsTask && !conversation.speaker.modern ? {} : undefined;
+      const task = wantsTask && !conversation.sender.modern ? {} : undefined;
       const call = conversation.call('tools/call', { name, arguments: typeArguments(given, schema), task });
       const code = reportOutcome(await call.outcome, options.json);
       if (code !== EXIT.done && (!tool || unknown.length > 0)) recording.keepEarlier();

@@ -13,15 +13,15 @@ import { addConnectOptions, type ConnectOptions, withServer } from '../with-serv
 export const command: CliCommand<ConnectOptions> = {
   define: addConnectOptions,
   run: (invocation) =>
-    withServer(invocation, async ({ peer, speaker }, { recording }) => {
+    withServer(invocation, async ({ peer, sender }, { recording }) => {
       const answer = peer && recording.message(peer.seq);
       const exact = (...path: JsonPath): RawJson | undefined => {
         const text = answer && partOf(answer, 'result', ...path);
         return text === undefined ? undefined : new RawJson(text);
       };
       const info = {
-        transport: speaker.channel.kind,
-        protocolVersion: speaker.revision,
+        transport: sender.channel.kind,
+        protocolVersion: sender.protocolVersion,
         serverInfo: exact('serverInfo') ?? exact('_meta', META.serverInfo) ?? null,
         capabilities: exact('capabilities') ?? {},
         instructions: peer?.instructions ?? null,

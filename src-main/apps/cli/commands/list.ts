@@ -18,7 +18,7 @@ export const command: CliCommand<ConnectOptions> = {
     withServer(invocation, async (conversation) => {
       const listing = await conversation.list(invocation.args[0] as ListKind);
       if (invocation.options.json) printJson(asJson(listing));
-      else printItems(listing, conversation.speaker.modern && conversation.speaker.channel.kind === 'http');
+      else printItems(listing, conversation.sender.modern && conversation.sender.channel.kind === 'http');
       if (listing.problem) warn(`error: ${listing.problem}`, 'red');
       return listing.problem ? EXIT.no : EXIT.done;
     }),

@@ -10,13 +10,13 @@ import type { Root } from '@shared/server-config';
 import type { RecordedMessage } from '../../recording/store/recording';
 
 /** Gives the result as JSON text, or undefined to refuse. `signal` fires when the result is no longer wanted. */
-export type Asker = (input: Omit<Question, 'id'>, signal: AbortSignal) => Promise<string | undefined>;
+export type InputHandler = (input: Omit<Question, 'id'>, signal: AbortSignal) => Promise<string | undefined>;
 
 export interface InputSource {
-  ask: Asker;
+  onInputRequest: InputHandler;
   roots(): Root[];
-  /** Where set, the asker answers `roots/list` too, and `roots()` only when it refuses. */
-  asksForRoots?: boolean;
+  /** Where set, the handler gets `roots/list` too, and `roots()` only when it refuses. */
+  handlesRoots?: boolean;
 }
 
 export type InputResponse = { result: unknown } | { error: { code: number; message: string } };
@@ -57,7 +57,8 @@ export async function respondToInputRequest(
   if (method !== 'roots/list' && !isForPerson(method)) {
     return { error: { code: ERROR_CODES.methodNotFound, message: `Method not found: ${method}` } };
   }
-  const text = method === 'roots/list' && !source.asksForRoots ? undefined : await source.ask(input, signal);
+  const text =
+    method === 'roots/list' && !source.handlesRoots ? undefined : await source.onInputRequest(input, signal);
   if (text !== undefined) return { result: new RawJson(compact(text)) };
   if (method === 'roots/list') return { result: { roots: source.roots() } };
   if (method === 'elicitation/create') return { result: { action: 'decline' } };

@@ -28,16 +28,16 @@ export interface SentFrame extends Sent {
 const WITH_PROGRESS = new Set(['tools/call', 'resources/read', 'prompts/get']);
 
 /** Builds and sends JSON-RPC messages for one channel and one protocol version. Forms, raw frames and replays all leave through `sendText`. */
-export class Speaker {
+export class MessageSender {
   constructor(
     readonly channel: Channel,
     private readonly context: SenderContext,
     /** Undefined before any handshake. */
-    readonly revision?: string,
+    readonly protocolVersion?: string,
   ) {}
 
   get modern(): boolean {
-    return isModern(this.revision);
+    return isModern(this.protocolVersion);
   }
 
   /** A request under a fresh id. `params` may hold `RawJson`. */
@@ -45,7 +45,7 @@ export class Speaker {
     const id = this.context.nextId();
     const { server } = this.context;
     const meta = {
-      ...(this.revision && this.modern ? modernMeta(server, this.revision) : {}),
+      ...(this.protocolVersion && this.modern ? modernMeta(server, this.protocolVersion) : {}),
       ...(WITH_PROGRESS.has(method) ? { progressToken: id } : {}),
       ...server.meta,
       ...asObject(params._meta),
@@ -74,7 +74,7 @@ export class Speaker {
     const message = request ?? messages[0];
     const headers: HeaderOverrides = {};
     if (message?.method === 'initialize') headers['Mcp-Session-Id'] = null;
-    else Object.assign(headers, versionHeader(this.revision));
+    else Object.assign(headers, versionHeader(this.protocolVersion));
     const claimsModern = dig(message?.value, 'params', '_meta', META.protocolVersion) !== undefined;
     if (message && this.channel.kind === 'http' && (this.modern || claimsModern)) {
       const tool =
