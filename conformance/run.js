@@ -37,10 +37,10 @@ function isolation() {
   return [];
 }
 
-async function run({ name, revision }, home) {
+async function run({ name, protocolVersion }, home) {
   mkdirSync(home);
   const [program, ...args] = [...launcher, '--import', PRELOAD, SUITE_SCRIPT, 'client', '--force'];
-  args.push('--scenario', name, '--spec-version', revision, '--output-dir', home);
+  args.push('--scenario', name, '--spec-version', protocolVersion, '--output-dir', home);
   args.push('--command', `"${process.execPath}" "${driver}"`);
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', WIRELENS_HOME: home, WIRELENS_KEYCHAIN: 'off' };
   const suite = spawn(program, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
@@ -51,7 +51,9 @@ async function run({ name, revision }, home) {
 }
 
 const [filter = ''] = process.argv.slice(2);
-const chosen = scenarios().filter(({ name, revision }) => `${revision} ${name}`.includes(filter));
+const chosen = scenarios().filter(({ name, protocolVersion }) =>
+  `${protocolVersion} ${name}`.includes(filter),
+);
 if (chosen.length === 0) throw new Error(`No scenario matches "${filter}".`);
 const folder = mkdtempSync(join(tmpdir(), 'wirelens-conformance-'));
 const driver = await buildDriver(folder);
@@ -59,18 +61,20 @@ const launcher = [...isolation(), await suiteNode()];
 
 const queue = chosen.entries();
 const tally = new Map(
-  chosen.map(({ revision, group }) => [`${revision} ${group}`, { passed: 0, failed: 0 }]),
+  chosen.map(({ protocolVersion, group }) => [`${protocolVersion} ${group}`, { passed: 0, failed: 0 }]),
 );
 async function work() {
   for (const [position, scenario] of queue) {
-    const { name, revision, group } = scenario;
+    const { name, protocolVersion, group } = scenario;
     const home = join(folder, String(position));
     const problems = problemsOf(await run(scenario, home));
-    tally.get(`${revision} ${group}`)[problems.length > 0 ? 'failed' : 'passed']++;
-    if (problems.length === 0) console.log(`ok    ${revision} ${name}`);
+    tally.get(`${protocolVersion} ${group}`)[problems.length > 0 ? 'failed' : 'passed']++;
+    if (problems.length === 0) console.log(`ok    ${protocolVersion} ${name}`);
     else
       console.log(
-        [`FAIL  ${revision} ${name}`, ...problems, `The log and the recording: ${home}`].join('\n      '),
+        [`FAIL  ${protocolVersion} ${name}`, ...problems, `The log and the recording: ${home}`].join(
+          '\n      ',
+        ),
       );
   }
 }

@@ -6,22 +6,25 @@ import { parse } from 'yaml';
 const suite = new URL('.', import.meta.resolve('@modelcontextprotocol/conformance/package.json'));
 export const SUITE_SCRIPT = fileURLToPath(new URL('dist/index.js', suite));
 
-const REVISIONS = ['2025-11-25', '2026-07-28'];
+const PROTOCOL_VERSIONS = ['2025-11-25', '2026-07-28'];
 const FALLBACKS = ['auth/2025-03-26-oauth-metadata-backcompat', 'auth/2025-03-26-oauth-endpoint-fallback'];
 
-/** What `--requirements` scores for each revision, its extensions, and the 2025-03-26 fall-backs. */
+/** What `--requirements` scores for each protocol version, its extensions, and the 2025-03-26 fall-backs. */
 export function scenarios() {
-  const perRevision = REVISIONS.flatMap((revision) => {
-    const requirements = parse(readFileSync(new URL(`requirements/${revision}.yaml`, suite), 'utf8'));
+  const perVersion = PROTOCOL_VERSIONS.flatMap((protocolVersion) => {
+    const requirements = parse(readFileSync(new URL(`requirements/${protocolVersion}.yaml`, suite), 'utf8'));
     const extensions = requirements.not_scored.filter(
       ({ leg, reason }) => leg === 'client' && reason === 'extension',
     );
     return [
-      ...requirements.client.map((name) => ({ name, revision, group: 'scored' })),
-      ...extensions.map(({ scenario }) => ({ name: scenario, revision, group: 'extension' })),
+      ...requirements.client.map((name) => ({ name, protocolVersion, group: 'scored' })),
+      ...extensions.map(({ scenario }) => ({ name: scenario, protocolVersion, group: 'extension' })),
     ];
   });
-  return [...perRevision, ...FALLBACKS.map((name) => ({ name, revision: '2025-03-26', group: 'fall-back' }))];
+  return [
+    ...perVersion,
+    ...FALLBACKS.map((name) => ({ name, protocolVersion: '2025-03-26', group: 'fall-back' })),
+  ];
 }
 
 /** Why a scenario failed; empty if it passed. The suite alone would pass a client that does nothing on some. */

@@ -1,7 +1,7 @@
 // What Wirelens says of itself.
 import { version } from '../package.json';
 import { asObject, type JsonObject } from './json/values';
-import { isModern, META, TASKS_EXTENSION } from './revisions';
+import { isModern, META, TASKS_EXTENSION } from './protocol-versions';
 import type { ServerConfig } from './server-config';
 
 export const WIRELENS_VERSION: string = version;
@@ -10,27 +10,27 @@ export function clientInfo(server: ServerConfig): JsonObject {
   return { name: server.clientName || 'wirelens', version: WIRELENS_VERSION };
 }
 
-/** Everything that the revision lets a client offer, unless the user declared otherwise. */
-export function clientCapabilities(server: ServerConfig, revision: string): JsonObject {
-  const capabilities = server.capabilities ?? defaultCapabilities(revision);
+/** Everything that the protocol version lets a client offer, unless the user declared otherwise. */
+export function clientCapabilities(server: ServerConfig, protocolVersion: string): JsonObject {
+  const capabilities = server.capabilities ?? defaultCapabilities(protocolVersion);
   if (!server.extensions) return capabilities;
   return { ...capabilities, extensions: { ...asObject(capabilities.extensions), ...server.extensions } };
 }
 
-function defaultCapabilities(revision: string): JsonObject {
+function defaultCapabilities(protocolVersion: string): JsonObject {
   const asking = { sampling: { tools: {} }, elicitation: { form: {}, url: {} } };
-  if (isModern(revision)) return { roots: {}, ...asking, extensions: { [TASKS_EXTENSION]: {} } };
+  if (isModern(protocolVersion)) return { roots: {}, ...asking, extensions: { [TASKS_EXTENSION]: {} } };
   const roots = { listChanged: true };
-  if (revision >= '2025-11-25') return { roots, ...asking };
-  return revision >= '2025-06-18' ? { roots, sampling: {}, elicitation: {} } : { roots, sampling: {} };
+  if (protocolVersion >= '2025-11-25') return { roots, ...asking };
+  return protocolVersion >= '2025-06-18' ? { roots, sampling: {}, elicitation: {} } : { roots, sampling: {} };
 }
 
 /** The `_meta` that every modern request carries in place of a handshake. */
-export function modernMeta(server: ServerConfig, revision: string): JsonObject {
+export function modernMeta(server: ServerConfig, protocolVersion: string): JsonObject {
   return {
-    [META.protocolVersion]: revision,
+    [META.protocolVersion]: protocolVersion,
     [META.clientInfo]: clientInfo(server),
-    [META.clientCapabilities]: clientCapabilities(server, revision),
+    [META.clientCapabilities]: clientCapabilities(server, protocolVersion),
     [META.logLevel]: server.logLevel,
   };
 }

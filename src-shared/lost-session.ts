@@ -1,6 +1,6 @@
 // Whether a response says that the server does not know the Mcp-Session-Id that was sent.
 import { asString, dig, tryParse } from './json/values';
-import { ERROR_CODES } from './revisions';
+import { ERROR_CODES } from './protocol-versions';
 
 const LONGEST_REASON = 4096;
 const NAMES_SESSION = /\bsession|not initiali[sz]ed/i;

@@ -2,7 +2,7 @@
 import { formatPath, type JsonPath, textAt } from './json/text';
 import { asString, dig, isObject } from './json/values';
 import type { Message } from './messages';
-import { META } from './revisions';
+import { META } from './protocol-versions';
 
 const NAME_FIELDS = new Map([
   ['tools/call', 'name'],
@@ -122,6 +122,8 @@ export function mirroredHeaders(
 }
 
 /** For a session of the old era, where the header came with 2025-06-18. */
-export function versionHeader(revision = ''): Record<string, string> {
-  return /^[\d-]+$/.test(revision) && revision >= '2025-06-18' ? { 'MCP-Protocol-Version': revision } : {};
+export function versionHeader(protocolVersion = ''): Record<string, string> {
+  return /^[\d-]+$/.test(protocolVersion) && protocolVersion >= '2025-06-18'
+    ? { 'MCP-Protocol-Version': protocolVersion }
+    : {};
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { sourceSchema } from './import-source';
 import { loginSettingsSchema } from './login-settings';
-import { LOG_LEVELS, REVISIONS } from './revisions';
+import { LOG_LEVELS, PROTOCOL_VERSIONS } from './protocol-versions';
 
 const textMap = z.record(z.string(), z.string());
 const jsonObject = z.record(z.string(), z.unknown());
@@ -39,7 +39,7 @@ export const serverConfigSchema = z.object({
 
   transportModule: z.string().optional(),
 
-  protocol: z.enum(['auto', ...REVISIONS]).optional(),
+  protocol: z.enum(['auto', ...PROTOCOL_VERSIONS]).optional(),
   /** How long a request may go without a reply or progress. */
   timeoutSeconds: seconds.optional(),
   /** How long the opening exchange may take. */

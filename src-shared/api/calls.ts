@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { JsonPath } from '../json/text';
 import type { Outcome } from '../outcome';
-import { LOG_LEVELS, type LogLevel } from '../revisions';
+import { LOG_LEVELS, type LogLevel } from '../protocol-versions';
 import { type Root, rootSchema } from '../server-config';
 import { seq, session, takes } from './procedure';
 
@@ -47,7 +47,7 @@ export interface CallView {
 }
 
 /** An input request that waits for the user. It came as a request of its own or in an `input_required` result. */
-export interface Question {
+export interface PendingInput {
   id: number;
   /** `elicitation/create` or `sampling/createMessage`; roots and pings get their response without the user. */
   method: string;
@@ -79,7 +79,7 @@ export const callProcedures = {
   /** Calls that became tasks, newest first. */
   tasks: takes({ session }).gives<CallView[]>(),
 
-  questions: takes({ session }).gives<Question[]>(),
+  questions: takes({ session }).gives<PendingInput[]>(),
   /** `result` is JSON text. Without it the request is declined with an error. */
   answer: takes({ session, id: z.number(), result: z.string().optional() }).gives(),
 

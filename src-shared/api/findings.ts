@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Finding, RuleInfo, Severity } from '../findings';
 import type { Failure } from '../records';
-import type { Revision } from '../revisions';
+import type { ProtocolVersion } from '../protocol-versions';
 import { seq, session, takes } from './procedure';
 
 /** One rule's findings. */
@@ -32,8 +32,8 @@ export interface DiagnosisStep {
   detail?: string;
 }
 
-export interface RevisionVerdict {
-  revision: Revision;
+export interface VersionVerdict {
+  revision: ProtocolVersion;
   /** Null where it could not be told. */
   accepted: boolean | null;
   detail: string;
@@ -80,7 +80,7 @@ export interface CheckReport {
   failure?: Failure;
   protocolVersion?: string;
   probes: ProbeOutcome[];
-  revisions: RevisionVerdict[];
+  revisions: VersionVerdict[];
   /** Empty for a server that speaks 2026-07-28. */
   readiness: ReadinessItem[];
 }

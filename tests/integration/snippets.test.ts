@@ -70,7 +70,7 @@ describe('on stdio', () => {
       };
       const tool = `o'dd $(name)`;
       const json = `{"text":${JSON.stringify(AWKWARD)},"list":[true,null,{"a\\/b":-1.5e3}],"big":9007199254740993}`;
-      const call = { server, transport: 'stdio', revision: '2025-11-25', tool, args: json };
+      const call = { server, transport: 'stdio', protocolVersion: '2025-11-25', tool, args: json };
       for (const options of [{ env: { API_KEY: SECRET, MCP_SECRET: SECRET } }, { withSecrets: true }]) {
         writeFileSync(heard, '{}');
         expect(await run(call, form, shell, options)).toContain('done');
@@ -112,14 +112,14 @@ describe.each([
   ],
   ['2025-11-25', 'http', () => startSdkHttp('legacy'), 'echo', { message: `it's $5` }, `Echo: it's $5`],
   ['2024-11-05', 'sse', () => startEverything('sse'), 'echo', { message: `it's $5` }, `Echo: it's $5`],
-])('%s on %s', (revision, transport, start, tool, args, answer) => {
+])('%s on %s', (protocolVersion, transport, start, tool, args, answer) => {
   let started;
   test.each(transport === 'http' ? ways('wirelens', 'curl') : ways('wirelens'))(
     '%s (%s) gets the answer',
     async (form, shell) => {
       const url = await guarded((await (started ??= start())).url);
       const server = { name: 'x', url, headers: { Authorization: `Bearer ${SECRET}` } };
-      const call = { server, transport, revision, tool, args: JSON.stringify(args), inputSchema };
+      const call = { server, transport, protocolVersion, tool, args: JSON.stringify(args), inputSchema };
       expect(await run(call, form, shell, { env: { MCP_TOKEN: SECRET } })).toContain(answer);
     },
   );
@@ -145,7 +145,10 @@ test.each(SHELLS)('any text reaches the command as it was, through %s', async (s
 });
 
 test('the JSON-RPC frame keeps its digits, and says who it is in the new era', () => {
-  const { text } = snippetOf({ ...plain, revision: '2026-07-28', args: '{ "n": 1.0 }' }, options('json-rpc'));
+  const { text } = snippetOf(
+    { ...plain, protocolVersion: '2026-07-28', args: '{ "n": 1.0 }' },
+    options('json-rpc'),
+  );
   expect(text).toContain('"arguments":{"n":1.0}');
   expect(JSON.parse(text).params._meta['io.modelcontextprotocol/protocolVersion']).toBe('2026-07-28');
 });

@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { applyLogLevel } from '../../src-main/connect/client/log-level';
 import { Watcher } from '../../src-main/connect/client/watcher';
-import { MODERN_REVISION, type Revision, REVISIONS } from '../../src-shared/revisions';
+import { MODERN_VERSION, type ProtocolVersion, PROTOCOL_VERSIONS } from '../../src-shared/protocol-versions';
 import { connected } from '../support/connection';
 import { everythingStdio, legacyTasksStdio, sdkStdio } from '../support/servers';
 import { specChecker } from '../support/spec-schema';
@@ -13,18 +13,18 @@ const ANSWERS: Record<string, string> = {
   'sampling/createMessage': 'CreateMessageResult',
 };
 
-function problemsIn(revision: Revision, sent: any[], received: string[]): string[] {
+function problemsIn(revision: ProtocolVersion, sent: any[], received: string[]): string[] {
   const asked = new Map(
     received
       .map((text) => JSON.parse(text))
       .filter(({ method }) => method)
       .map(({ id, method }) => [id, method]),
   );
-  const checkers = { own: specChecker(revision), probe: specChecker(MODERN_REVISION) };
+  const checkers = { own: specChecker(revision), probe: specChecker(MODERN_VERSION) };
   return sent.flatMap((frame) => {
     const check = frame.method === 'server/discover' ? checkers.probe : checkers.own;
     // The tasks extension has a schema of its own, so the core schema judges only its envelope.
-    const extension = revision === MODERN_REVISION && frame.method?.startsWith('tasks/');
+    const extension = revision === MODERN_VERSION && frame.method?.startsWith('tasks/');
     const shape = frame.method
       ? extension
         ? check('RequestParams', frame.params)
@@ -38,7 +38,7 @@ function problemsIn(revision: Revision, sent: any[], received: string[]): string
   });
 }
 
-describe.each(REVISIONS)('in %s', (protocol) => {
+describe.each(PROTOCOL_VERSIONS)('in %s', (protocol) => {
   test('everything that the client sends is valid', async () => {
     const watcher = new Watcher();
     const settings = {
@@ -61,7 +61,7 @@ describe.each(REVISIONS)('in %s', (protocol) => {
     await connection.request('prompts/get', { name: prompt.name, arguments: {} });
     for (const tool of ['roots', 'elicit', 'elicit_url', 'sample', 'two_rounds'])
       await call(tool).catch(() => {});
-    if (protocol === MODERN_REVISION) await call('task_ask');
+    if (protocol === MODERN_VERSION) await call('task_ask');
     const slow = conversation.call('tools/call', { name: 'slow', arguments: {} });
     slow.cancel();
 
@@ -99,5 +99,5 @@ test('the task requests of 2025-11-25 are valid', async () => {
 test('a frame that breaks the schema is caught', () => {
   const call = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'echo' } };
   expect(problemsIn('2025-11-25', [call], [])).toEqual([]);
-  expect(problemsIn(MODERN_REVISION, [call], [])).not.toEqual([]);
+  expect(problemsIn(MODERN_VERSION, [call], [])).not.toEqual([]);
 });

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { META, REVISIONS } from '../../src-shared/revisions';
+import { META, PROTOCOL_VERSIONS } from '../../src-shared/protocol-versions';
 import { specChecker } from '../support/spec-schema';
 
-it.each(REVISIONS)('the %s schema passes a good call and fails a bad one', (revision) => {
+it.each(PROTOCOL_VERSIONS)('the %s schema passes a good call and fails a bad one', (revision) => {
   const check = specChecker(revision);
   const _meta = { [META.protocolVersion]: revision, [META.clientCapabilities]: {} };
   const call = (name) => ({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, _meta } });

@@ -2,7 +2,7 @@ import { onTestFinished } from 'vitest';
 import { Findings } from '../../src-main/analysis/rules/findings';
 import { OpenedRecording } from '../../src-main/recording/store/opened-recording';
 import type { Entry } from '../../src-shared/records';
-import { META, TASKS_EXTENSION } from '../../src-shared/revisions';
+import { META, TASKS_EXTENSION } from '../../src-shared/protocol-versions';
 import { frame } from './log-samples';
 import { tempFile } from './temp';
 

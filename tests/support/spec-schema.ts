@@ -3,11 +3,11 @@ import { resolve } from 'node:path';
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import Ajv2020 from 'ajv/dist/2020';
-import type { Revision } from '../../src-shared/revisions';
+import type { ProtocolVersion } from '../../src-shared/protocol-versions';
 import { ROOT } from './paths';
 
 /** Returns `(definition, value) => problems` for a revision's official schema, such as `('ClientRequest', frame)`. */
-export function specChecker(revision: Revision): (definition: string, value: unknown) => string[] {
+export function specChecker(revision: ProtocolVersion): (definition: string, value: unknown) => string[] {
   const path = resolve(ROOT, process.env.WIRELENS_SPEC_DIR || '../shared/spec', revision, 'schema.json');
   if (!existsSync(path))
     throw new Error(`${path} is missing. Set WIRELENS_SPEC_DIR: see docs/contributing.md.`);

@@ -5,7 +5,7 @@ import { plural } from '@shared/format';
 import { canonicalJson, membersOf, objectText, type JsonDifference } from '@shared/json/compare';
 import type { JsonPath } from '@shared/json/text';
 import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
-import { isModern } from '@shared/revisions';
+import { isModern } from '@shared/protocol-versions';
 import { type StepResponse, planSteps, readStep, type Step, upTo } from './plan';
 import { itemsByKey, portableParams } from './responses';
 import { pushTo } from '../../recording/store/record-index';
@@ -126,15 +126,15 @@ export class Comparison {
 
   private compareAnnouncements(): void {
     const { before, after } = this;
-    const revisions = [before.peer?.protocolVersion, after.peer?.protocolVersion];
-    if (revisions[0] && revisions[1] && revisions[0] !== revisions[1])
-      this.notes.push(`The protocol version was ${revisions[0]}, and is now ${revisions[1]}.`);
+    const versions = [before.peer?.protocolVersion, after.peer?.protocolVersion];
+    if (versions[0] && versions[1] && versions[0] !== versions[1])
+      this.notes.push(`The protocol version was ${versions[0]}, and is now ${versions[1]}.`);
     const [olds, news] = [before.announced('capabilities'), after.announced('capabilities')];
     if (!olds || !news) {
       this.notes.push('The capabilities are not compared: an initialization is missing.');
       return;
     }
-    const method = isModern(revisions[1]) ? 'server/discover' : 'initialize';
+    const method = isModern(versions[1]) ? 'server/discover' : 'initialize';
     const [had, has] = [membersOf(olds), membersOf(news)];
     for (const key of new Set([...had.keys(), ...has.keys()])) {
       const name = String(key);

@@ -5,7 +5,7 @@ import { membersOf, objectText } from '@shared/json/compare';
 import { compact } from '@shared/json/text';
 import { dig } from '@shared/json/values';
 import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
-import { isModern } from '@shared/revisions';
+import { isModern } from '@shared/protocol-versions';
 import { MAY_ASK } from '../../recording/store/pairing';
 import { partOf, type Recording } from '../../recording/store/recording';
 import { keyOf } from '../../recording/flows/list-view';

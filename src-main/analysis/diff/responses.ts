@@ -2,7 +2,7 @@
 import { membersOf, objectText } from '@shared/json/compare';
 import { compact } from '@shared/json/text';
 import { LISTS } from '@shared/lists';
-import { META } from '@shared/revisions';
+import { META } from '@shared/protocol-versions';
 import { partOf } from '../../recording/store/recording';
 import { keyOf } from '../../recording/flows/list-view';
 import type { Listing } from '../../recording/flows/listing';

@@ -11,7 +11,7 @@ import {
   type OAuthEntry,
   type WireRecord,
 } from '@shared/records';
-import { isOpeningMethod, META } from '@shared/revisions';
+import { isOpeningMethod, META } from '@shared/protocol-versions';
 import { parseRecordedFrame } from '../../recording/store/indexer';
 import { textOf } from '../../recording/store/payload';
 import { lastEvent, summaries } from '../../recording/store/summaries';
@@ -26,8 +26,8 @@ type Step = Omit<HandshakeStep, 'seq' | 't'>;
 const shortJson = (value: unknown): string =>
   asString(value) ?? (typeof value === 'number' ? String(value) : '');
 
-/** The revisions that a request offers or an answer names. */
-function revisionsIn(body: unknown): string {
+/** The protocol versions that a request offers or an answer names. */
+function versionsIn(body: unknown): string {
   const one = dig(body, 'protocolVersion') ?? dig(body, '_meta', META.protocolVersion);
   return (one ? [one] : asArray(dig(body, 'supportedVersions'))).map(shortJson).join(', ');
 }
@@ -162,7 +162,7 @@ export class HandshakeBuilder {
     if (this.done) return undefined;
     if (method !== undefined) {
       if (kind === 'request') this.requests.set(`${from} ${id}`, { method, t: record.t });
-      return { ...base, label: method, detail: revisionsIn(message.params) };
+      return { ...base, label: method, detail: versionsIn(message.params) };
     }
     const request = this.requests.get(`${from === 'client' ? 'server' : 'client'} ${id}`);
     const took = request && record.t - request.t;
@@ -171,7 +171,7 @@ export class HandshakeBuilder {
         ...base,
         took,
         label: `${request?.method ?? 'unasked'} result`,
-        detail: revisionsIn(message.result),
+        detail: versionsIn(message.result),
       };
     const error = asObject(message.error);
     // A refused probe is how an older server is recognised, so it is no failure.

@@ -1,7 +1,7 @@
 import type { Block, ResultView } from '@shared/api/results';
 import { clip } from '@shared/format';
 import { formatPath, type JsonPath } from '@shared/json/text';
-import { ERROR_CODES } from '@shared/revisions';
+import { ERROR_CODES } from '@shared/protocol-versions';
 import { type BlockReader, labelOf, readContent, readMessage, readResource } from './blocks';
 import { FrameValue } from './frame-value';
 

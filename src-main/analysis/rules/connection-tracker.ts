@@ -3,7 +3,7 @@ import { asArray, asObject, asString, dig, type JsonObject } from '@shared/json/
 import { type Message, taskIn } from '@shared/messages';
 import { otherSide, type ProbeName, type Side, type WireRecord } from '@shared/records';
 import { headerValue } from '@shared/records';
-import { isModern, META } from '@shared/revisions';
+import { isModern, META } from '@shared/protocol-versions';
 import { isLineFramed, isOverHttp, type TransportKind } from '@shared/transport-kind';
 import { flowAt } from '../../recording/flows/flows';
 import type { Recording } from '../../recording/store/recording';
@@ -14,7 +14,7 @@ const MOST_WAITING = 20_000;
 
 export class ConnectionTracker {
   transport: TransportKind;
-  revision?: string;
+  protocolVersion?: string;
   /** Undefined until that side has declared them. */
   capabilities: Partial<Record<Side, JsonObject>> = {};
   /** The client has sent a modern request in this run. */
@@ -41,7 +41,7 @@ export class ConnectionTracker {
     server: new Recent(),
   };
   private waiting: Record<Side, ObservedRequest[]> = { client: [], server: [] };
-  private handshakeRevision?: string;
+  private handshakeVersion?: string;
   /** A bridge may serve HTTP to its hosts while its server is on stdio. */
   private sawHttp = false;
   private readonly exchanges = new Recent<number, Exchange>(2000);
@@ -72,13 +72,13 @@ export class ConnectionTracker {
   place({ slot, from, record, parsed }: ObservedFrame, message: Message): ObservedMessage {
     const exchange = record.http === undefined ? undefined : this.exchanges.get(record.http);
     let call: ObservedRequest | undefined;
-    let revision = exchange?.sent?.call?.revision ?? this.revision;
+    let protocolVersion = exchange?.sent?.call?.protocolVersion ?? this.protocolVersion;
     if (message.kind === 'request') {
-      call = this.newCall({ slot, from, record, parsed }, message, revision);
-      revision = call.revision;
+      call = this.newCall({ slot, from, record, parsed }, message, protocolVersion);
+      protocolVersion = call.protocolVersion;
     } else if (message.kind === 'response') {
       call = this.respondedTo(from, message, exchange);
-      if (call) revision = this.revisionOfResponse(call, message.value.result);
+      if (call) protocolVersion = this.versionOfResponse(call, message.value.result);
     }
     const method = message.method ?? call?.method ?? '';
     return {
@@ -88,8 +88,8 @@ export class ConnectionTracker {
       parsed,
       message,
       method,
-      revision,
-      modern: isModern(revision),
+      protocolVersion,
+      modern: isModern(protocolVersion),
       call,
       exchange,
     };
@@ -114,7 +114,8 @@ export class ConnectionTracker {
       this.waiting[from].splice(0, MOST_WAITING / 2);
     if (method !== 'subscriptions/listen') this.waiting[from].push(call);
     if (call.claim) this.triedModern = true;
-    if (this.sharable && (call.claim || (method === 'initialize' && this.revision))) this.crowded = true;
+    if (this.sharable && (call.claim || (method === 'initialize' && this.protocolVersion)))
+      this.crowded = true;
   }
 
   cancelledBy({ from, message }: ObservedMessage): ObservedRequest | undefined {
@@ -159,7 +160,7 @@ export class ConnectionTracker {
     if ('transport' in record && record.transport) this.transport = record.transport;
     if (record.event === 'abandoned') this.abandon(this.callAt(record.request));
     else if (record.event === 'probe') this.probe = { name: record.probe, t: record.t };
-    else if (record.event === 'ready') this.revision = record.protocolVersion || undefined;
+    else if (record.event === 'ready') this.protocolVersion = record.protocolVersion || undefined;
     if (record.event === 'opening') this.runStart = slot;
     if (record.event === 'opening' || record.event === 'ready') this.probe = undefined;
     if (record.event === 'opening' || (record.event === 'fallback' && record.reset)) this.startOver();
@@ -170,7 +171,7 @@ export class ConnectionTracker {
   }
 
   private startOver(): void {
-    this.revision = this.handshakeRevision = undefined;
+    this.protocolVersion = this.handshakeVersion = undefined;
     this.capabilities = {};
     this.triedModern = false;
     this.waiting = { client: [], server: [] };
@@ -185,8 +186,8 @@ export class ConnectionTracker {
     const { id = '', method = '', value } = message;
     const version = asString(dig(value.params, '_meta', META.protocolVersion));
     const claim = from === 'client' && method !== 'initialize' && isModern(version) ? version : undefined;
-    const revision = claim ?? (this.crowded ? this.handshakeRevision : undefined) ?? inForce;
-    return { slot, seq, from, t, id, method, params: value.params, claim, revision, state: 'open' };
+    const protocolVersion = claim ?? (this.crowded ? this.handshakeVersion : undefined) ?? inForce;
+    return { slot, seq, from, t, id, method, params: value.params, claim, protocolVersion, state: 'open' };
   }
 
   /** Stricter than a flow, which takes any error in its exchange: a host ignores one with a wrong id under HTTP 200. */
@@ -198,22 +199,25 @@ export class ConnectionTracker {
   }
 
   /** A modern request does not make the server modern: it may be a probe of an old one. */
-  private revisionOfResponse(
-    { method, claim, revision, params }: ObservedRequest,
+  private versionOfResponse(
+    { method, claim, protocolVersion, params }: ObservedRequest,
     result: unknown,
   ): string | undefined {
     if (method === 'initialize')
       return result === undefined
         ? undefined
         : (asString(dig(result, 'protocolVersion')) ?? asString(dig(params, 'protocolVersion')));
-    if (!claim || isModern(this.revision)) return revision;
+    if (!claim || isModern(this.protocolVersion)) return protocolVersion;
     if (method === 'server/discover')
       return asArray(dig(result, 'supportedVersions')).includes(claim) ? claim : undefined;
-    const taken = this.revision ? dig(result, 'resultType') !== undefined : result !== undefined;
-    return taken ? claim : this.revision;
+    const taken = this.protocolVersion ? dig(result, 'resultType') !== undefined : result !== undefined;
+    return taken ? claim : this.protocolVersion;
   }
 
-  private takeResponse({ slot, message, revision, modern }: ObservedMessage, call: ObservedRequest): void {
+  private takeResponse(
+    { slot, message, protocolVersion, modern }: ObservedMessage,
+    call: ObservedRequest,
+  ): void {
     const { result } = message.value;
     const { method, params, from, id } = call;
     if (this.open[from].get(id) === call) this.open[from].delete(id);
@@ -222,13 +226,15 @@ export class ConnectionTracker {
     if (method === 'initialize') {
       // A new session may use the ids of the last one again.
       this.responded.server.clear();
-      this.revision = this.handshakeRevision = modern ? asString(dig(params, 'protocolVersion')) : revision;
+      this.protocolVersion = this.handshakeVersion = modern
+        ? asString(dig(params, 'protocolVersion'))
+        : protocolVersion;
       this.capabilities = {
         client: asObject(dig(params, 'capabilities')),
         server: asObject(dig(result, 'capabilities')),
       };
     } else if (modern) {
-      this.revision = revision;
+      this.protocolVersion = protocolVersion;
       if (method === 'server/discover') this.capabilities = { server: asObject(dig(result, 'capabilities')) };
     }
     const task = method === 'tools/call' ? taskIn(result) : undefined;

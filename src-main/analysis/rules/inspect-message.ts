@@ -1,6 +1,6 @@
 import type { JsonPath } from '@shared/json/text';
 import { asString, dig, isObject } from '@shared/json/values';
-import { NEWEST_LEGACY_REVISION } from '@shared/revisions';
+import { NEWEST_LEGACY_VERSION } from '@shared/protocol-versions';
 import type { ConnectionTracker } from './connection-tracker';
 import type { ObservedMessage } from './observed';
 import { PARAMS, RESULTS, TOOL_RESULT } from './shapes/methods';
@@ -17,13 +17,13 @@ export function inspect(
   fault: Inspection['fault'],
   base64?: Inspection['base64'],
 ): void {
-  const { method, message, modern, revision = NEWEST_LEGACY_REVISION } = seen;
+  const { method, message, modern, protocolVersion = NEWEST_LEGACY_VERSION } = seen;
   const isResponse = message.kind === 'response';
   const value = isResponse ? message.value.result : (message.value.params ?? NO_PARAMS);
   const shape = (isResponse ? RESULTS : PARAMS).get(method);
   // A legacy server may respond to server/discover with anything.
   if (!isObject(value) || (method === 'server/discover' && !modern)) return;
-  const inspection = { revision, path, fault, base64 };
+  const inspection = { protocolVersion, path, fault, base64 };
   path.push(isResponse ? 'result' : 'params');
   shape?.(value, inspection);
   const ofTask = taskResultIn(seen, tracker);

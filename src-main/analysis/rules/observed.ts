@@ -20,7 +20,7 @@ export interface ObservedMessage extends ObservedFrame {
   /** The message's own, or for a response its request's. Empty if there is none. */
   method: string;
   /** The protocol version in force for it. Undefined while the two sides have not settled on one. */
-  revision?: string;
+  protocolVersion?: string;
   modern: boolean;
   /** The request that it is or responds to. */
   call?: ObservedRequest;
@@ -36,7 +36,7 @@ export interface ObservedRequest extends Spot {
   t: number;
   /** Dropped once the call is over, because it may be large. */
   params?: unknown;
-  revision?: string;
+  protocolVersion?: string;
   /** The version in its `_meta`, if that is a modern one. */
   claim?: string;
   /** As it stood before the present record. `abandoned` also covers one whose response a rule has reported as unusable. */

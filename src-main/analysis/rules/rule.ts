@@ -49,8 +49,8 @@ export interface Family {
   rules: Rule[];
 }
 
-export function specPage(page: string, revision = '2026-07-28'): string {
-  return `https://modelcontextprotocol.io/specification/${revision}/${page}`;
+export function specPage(page: string, protocolVersion = '2026-07-28'): string {
+  return `https://modelcontextprotocol.io/specification/${protocolVersion}/${page}`;
 }
 
 export const everyMessage = (check: (seen: ObservedMessage) => void): Hooks => ({

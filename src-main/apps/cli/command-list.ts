@@ -9,7 +9,7 @@ interface Listed {
 /** Every command but `open`, in the order of the help. */
 export const COMMANDS: Record<string, Listed> = {
   info: {
-    summary: 'show a server’s transport, revision, identity and capabilities',
+    summary: 'show a server’s transport, protocol version, identity and capabilities',
     load: () => import('./commands/info'),
   },
   list: { summary: 'list tools, resources, templates or prompts', load: () => import('./commands/list') },

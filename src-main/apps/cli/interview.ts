@@ -1,6 +1,6 @@
 // A server's question, put to the person at the terminal.
 import { createInterface } from 'node:readline/promises';
-import type { Question } from '@shared/api/calls';
+import type { PendingInput } from '@shared/api/calls';
 import { type ExactObject, type ExactValue, stringifyExact } from '@shared/json/exact';
 import { indent, textAt } from '@shared/json/text';
 import { asString, dig, tryParse } from '@shared/json/values';
@@ -15,7 +15,7 @@ import { typedValue } from './tool-arguments';
 type Prompt = (label: string) => Promise<string>;
 
 export async function interview(
-  { method, params }: Omit<Question, 'id'>,
+  { method, params }: Omit<PendingInput, 'id'>,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });

@@ -1,6 +1,6 @@
 // SERVER, as every command takes it.
 import { isObject, tryParse } from '@shared/json/values';
-import { LOG_LEVELS, REVISIONS } from '@shared/revisions';
+import { LOG_LEVELS, PROTOCOL_VERSIONS } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
 import { URL_SCHEMES } from '@shared/transport-kind';
 import { type Command, InvalidArgumentError, Option } from 'commander';
@@ -70,7 +70,9 @@ export function addTransportOptions(command: Command): Command {
 export function addServerOptions(command: Command): Command {
   return addLoginOptions(addTransportOptions(command))
     .optionsGroup('Connection:')
-    .addOption(new Option('--protocol <version>', 'pin a protocol version').choices(['auto', ...REVISIONS]))
+    .addOption(
+      new Option('--protocol <version>', 'pin a protocol version').choices(['auto', ...PROTOCOL_VERSIONS]),
+    )
     .addOption(new Option('--transport <kind>', 'pin an HTTP transport').choices(['auto', 'http', 'sse']))
     .option('--timeout <seconds>', 'how long to wait for a response or progress (default: 60)', seconds)
     .option('--record <file>', 'record here, not in the library')

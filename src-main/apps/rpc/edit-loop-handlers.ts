@@ -36,7 +36,7 @@ export function editLoopHandlers(workspace: Workspace): Handlers<typeof editLoop
       const call = {
         server: live ?? { ...recording.header.server, transport: undefined },
         transport,
-        revision: peer?.protocolVersion,
+        protocolVersion: peer?.protocolVersion,
         tool,
         args,
         inputSchema: dig(listed?.value, 'inputSchema'),

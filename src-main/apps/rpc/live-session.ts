@@ -1,4 +1,4 @@
-import type { Question } from '@shared/api/calls';
+import type { PendingInput } from '@shared/api/calls';
 import type { Topic } from '@shared/api/topics';
 import type { SessionSummary } from '@shared/api/workspace';
 import { maskedTarget } from '@shared/describe-server';
@@ -17,7 +17,7 @@ import { Reachability } from './reachability';
 import { Session } from './session';
 import { WindowGuide } from './window-guide';
 
-interface OpenInputRequest extends Question {
+interface OpenInputRequest extends PendingInput {
   respond(result: string | undefined): void;
 }
 
@@ -124,7 +124,7 @@ export class LiveSession extends Session {
     this.changed('workspace');
   }
 
-  private awaitInput(request: Omit<Question, 'id'>, signal: AbortSignal): Promise<string | undefined> {
+  private awaitInput(request: Omit<PendingInput, 'id'>, signal: AbortSignal): Promise<string | undefined> {
     const id = ++this.lastInputRequest;
     return new Promise((resolve) => {
       const respond = (result: string | undefined): void => {

@@ -3,7 +3,7 @@ import type { Topic } from '@shared/api/topics';
 import type { SessionSummary } from '@shared/api/workspace';
 import { targetOf } from '@shared/describe-server';
 import { messageOf } from '@shared/format';
-import { isOpeningMethod } from '@shared/revisions';
+import { isOpeningMethod } from '@shared/protocol-versions';
 import type { Findings } from '../../analysis/rules/findings';
 import { mutedRules } from '../../analysis/rules/muting';
 import { summaryAt } from '../../recording/store/summaries';

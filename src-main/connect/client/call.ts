@@ -4,7 +4,7 @@ import { dig, type JsonObject } from '@shared/json/values';
 import { LIMITS } from '@shared/limits';
 import { errorOf, hasInvalidResultType, needsInput, taskIn } from '@shared/messages';
 import type { AbandonCause, Failure } from '@shared/records';
-import { ERROR_CODES } from '@shared/revisions';
+import { ERROR_CODES } from '@shared/protocol-versions';
 import { partOf } from '../../recording/store/recording';
 import { notice } from '../transports/notices';
 import { type ReceivedResponse, NoResponse } from './channel';

@@ -1,7 +1,7 @@
 import { formatDuration } from '@shared/format';
 import { DEFAULT_CONNECT_SECONDS } from '@shared/limits';
 import type { Failure } from '@shared/records';
-import { NEWEST_LEGACY_REVISION } from '@shared/revisions';
+import { NEWEST_LEGACY_VERSION } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
 import type { Recording } from '../../recording/store/recording';
 import { Deadline } from './deadline';
@@ -13,7 +13,7 @@ function adviceOnSilence({ command, protocol = 'auto' }: ServerConfig): string {
   if (!command) return 'If it is slow, raise the timeout. Otherwise check that this is its MCP address.';
   const advice = 'If it is slow to start, raise the timeout. If it prints a URL, connect to that instead.';
   return protocol === 'auto'
-    ? `${advice} If it is legacy, server/discover may have hung it: pin ${NEWEST_LEGACY_REVISION}.`
+    ? `${advice} If it is legacy, server/discover may have hung it: pin ${NEWEST_LEGACY_VERSION}.`
     : advice;
 }
 

@@ -3,7 +3,7 @@ import { formatDuration } from '@shared/format';
 import { dig, type JsonObject } from '@shared/json/values';
 import type { ListKind } from '@shared/lists';
 import type { ConnectionEntry, Failure } from '@shared/records';
-import { isRevision } from '@shared/revisions';
+import { isProtocolVersion } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
 import { transportKindOf, type TransportKind } from '@shared/transport-kind';
 import { Authorization, type AuthorizationGuide } from '../auth/authorization';
@@ -93,7 +93,7 @@ export class Connection implements ConversationHost {
       return new MessageSender(
         await host.openChannel(kind),
         this,
-        isRevision(protocol) ? protocol : undefined,
+        isProtocolVersion(protocol) ? protocol : undefined,
       );
     });
   }
@@ -133,7 +133,7 @@ export class Connection implements ConversationHost {
 
   private async handshake(host: HandshakeHost, mayRecall: boolean): Promise<MessageSender> {
     const { server, memory } = this;
-    if (!this.options.remembersEra || isRevision(server.protocol)) return new Handshake(host).run();
+    if (!this.options.remembersEra || isProtocolVersion(server.protocol)) return new Handshake(host).run();
     const { recallLegacy, rememberLegacy } = await import('./saved-eras');
     // The file only saves a request, so one that cannot be read or written is passed over.
     const recalled = mayRecall ? await recallLegacy(server).catch(() => undefined) : undefined;

@@ -5,7 +5,7 @@ import { textAt } from '@shared/json/text';
 import { dig, textsIn } from '@shared/json/values';
 import { describeError, errorOf } from '@shared/messages';
 import type { Failure } from '@shared/records';
-import { ERROR_CODES, isModern, MODERN_REVISION, REVISIONS } from '@shared/revisions';
+import { ERROR_CODES, isModern, MODERN_VERSION, PROTOCOL_VERSIONS } from '@shared/protocol-versions';
 import type { Delivery } from '../transports/transport';
 import type { ReceivedResponse, Sent, NoResponse } from './channel';
 
@@ -52,7 +52,7 @@ function readReply({ json, message, refusal }: ReceivedResponse, method: string)
 }
 
 export function speaksModern({ supported }: HandshakeResponse): boolean {
-  return supported?.includes(MODERN_REVISION) ?? false;
+  return supported?.includes(MODERN_VERSION) ?? false;
 }
 
 /** Only a modern server has these codes, so its reason counts for more than its refusal of `initialize`. */
@@ -62,7 +62,9 @@ export function isModernRefusal({ errorCode }: HandshakeResponse): boolean {
 
 /** The newest legacy protocol version among those named. */
 export function newestLegacy({ supported }: HandshakeResponse): string | undefined {
-  return REVISIONS.findLast((revision) => !isModern(revision) && supported?.includes(revision));
+  return PROTOCOL_VERSIONS.findLast(
+    (protocolVersion) => !isModern(protocolVersion) && supported?.includes(protocolVersion),
+  );
 }
 
 /** Some legacy servers send 401 or 403 for any method that they do not know, but they add no challenge. */
@@ -93,7 +95,7 @@ export function versionFailure(asked: string, response: HandshakeResponse, pinne
     evidence: response.failure && [response.failure.message],
     advice: pinned
       ? 'Let Wirelens detect the protocol version, or pin one that the server speaks.'
-      : `Wirelens speaks ${REVISIONS.join(', ')}.`,
+      : `Wirelens speaks ${PROTOCOL_VERSIONS.join(', ')}.`,
     fix: pinned ? { label: 'Detect the protocol version', change: { protocol: 'auto' } } : undefined,
   };
 }

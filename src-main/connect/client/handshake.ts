@@ -6,10 +6,10 @@ import type { ConnectionEntry, Failure } from '@shared/records';
 import {
   ERROR_CODES,
   isModern,
-  isRevision,
-  MODERN_REVISION,
-  NEWEST_LEGACY_REVISION,
-} from '@shared/revisions';
+  isProtocolVersion,
+  MODERN_VERSION,
+  NEWEST_LEGACY_VERSION,
+} from '@shared/protocol-versions';
 import { transportKindOf, type TransportKind } from '@shared/transport-kind';
 import { CLOSED, failureOf, notice } from '../transports/notices';
 import { ConnectionError } from '../transports/transport';
@@ -62,7 +62,7 @@ export class Handshake {
     const { server, memory } = this.host;
     memory.legacy = undefined;
     const channel = await this.host.openChannel(transportKindOf(server));
-    const pinned = isRevision(server.protocol) ? server.protocol : undefined;
+    const pinned = isProtocolVersion(server.protocol) ? server.protocol : undefined;
     if (isModern(pinned)) return this.discoverPinned(channel);
     if (pinned) return this.initialize(channel, pinned);
     if (recalled && channel.kind !== 'sse') return this.initializeRecalled(channel, recalled);
@@ -72,8 +72,15 @@ export class Handshake {
   }
 
   /** Also renews a session that the server has forgotten. */
-  async initialize(channel: Channel, revision: string = NEWEST_LEGACY_REVISION): Promise<MessageSender> {
-    return this.finishInitialize(channel, revision, await this.sendInitialize(channel, revision));
+  async initialize(
+    channel: Channel,
+    protocolVersion: string = NEWEST_LEGACY_VERSION,
+  ): Promise<MessageSender> {
+    return this.finishInitialize(
+      channel,
+      protocolVersion,
+      await this.sendInitialize(channel, protocolVersion),
+    );
   }
 
   private async initializeRecalled(channel: Channel, recalled: string): Promise<MessageSender> {
@@ -100,7 +107,7 @@ export class Handshake {
     const failure =
       response.failure && (!responded || response.failure.stage === 'authorization')
         ? response.failure
-        : versionFailure(MODERN_REVISION, response, true);
+        : versionFailure(MODERN_VERSION, response, true);
     throw new ConnectionError(failure);
   }
 
@@ -117,8 +124,8 @@ export class Handshake {
       'No response to server/discover yet, so initialize goes out too. The server may be legacy, or still starting.',
     );
     // The modern `_meta` means nothing to a legacy server, and keeps one of both eras from settling on legacy.
-    const meta = channel.kind === 'http' ? undefined : modernMeta(this.host.server, MODERN_REVISION);
-    const initializing = this.sendInitialize(channel, NEWEST_LEGACY_REVISION, meta);
+    const meta = channel.kind === 'http' ? undefined : modernMeta(this.host.server, MODERN_VERSION);
+    const initializing = this.sendInitialize(channel, NEWEST_LEGACY_VERSION, meta);
     await Promise.race([probe.response, initializing]);
     if (!(await settlesWithin(probe.response, LATE_PROBE_WAIT_MS)) && !speaksModern(await initializing))
       probe.giveUp();
@@ -129,7 +136,7 @@ export class Handshake {
       return this.afterProbe(channel, { ...probed, failure: channel.ended ?? probed.failure });
     // A strict legacy server may have minded the modern `_meta`.
     if (meta && initialized.errorCode !== undefined) return this.initialize(channel);
-    return this.finishInitialize(channel, NEWEST_LEGACY_REVISION, initialized);
+    return this.finishInitialize(channel, NEWEST_LEGACY_VERSION, initialized);
   }
 
   private async afterProbe(channel: Channel, response: HandshakeResponse): Promise<MessageSender> {
@@ -138,7 +145,7 @@ export class Handshake {
     if (failure && (isChallenge(response) || DEAD_ENDS.has(failure.stage)))
       throw new ConnectionError(failure);
     if (response.supported?.length && !newestLegacy(response))
-      throw new ConnectionError(versionFailure(MODERN_REVISION, response, false));
+      throw new ConnectionError(versionFailure(MODERN_VERSION, response, false));
     const why =
       failure?.message ?? 'The response to server/discover does not offer a modern protocol version.';
     if (!channel.ended) {
@@ -179,11 +186,11 @@ export class Handshake {
     // It refused the request, yet named this protocol version: the spec says to ask again.
     if (response.result === undefined) await this.probe(channel).response;
     if (channel.ended) throw new ConnectionError(channel.ended);
-    return new MessageSender(channel, this.host, MODERN_REVISION);
+    return new MessageSender(channel, this.host, MODERN_VERSION);
   }
 
   private probe(channel: Channel): { response: Promise<HandshakeResponse>; giveUp(): void } {
-    const sent = new MessageSender(channel, this.host, MODERN_REVISION).request('server/discover');
+    const sent = new MessageSender(channel, this.host, MODERN_VERSION).request('server/discover');
     const ignored: Failure = {
       stage: 'answer',
       message: 'The server ignored server/discover, as legacy ones may.',
@@ -194,11 +201,15 @@ export class Handshake {
     };
   }
 
-  private sendInitialize(channel: Channel, revision: string, meta?: JsonObject): Promise<HandshakeResponse> {
+  private sendInitialize(
+    channel: Channel,
+    protocolVersion: string,
+    meta?: JsonObject,
+  ): Promise<HandshakeResponse> {
     const { server } = this.host;
     const params = {
-      protocolVersion: revision,
-      capabilities: clientCapabilities(server, revision),
+      protocolVersion,
+      capabilities: clientCapabilities(server, protocolVersion),
       clientInfo: clientInfo(server),
       _meta: meta,
     };
@@ -213,7 +224,7 @@ export class Handshake {
     if (response.failure) return this.afterRefusal(channel, asked, response, response.failure);
     this.host.memory.legacy = createHash('sha256').update(JSON.stringify(response.result)).digest('hex');
     const offered = asString(dig(response.result, 'protocolVersion'));
-    if (!isRevision(offered) || isModern(offered)) {
+    if (!isProtocolVersion(offered) || isModern(offered)) {
       notice(
         channel.wire,
         `The server responded to initialize with the version ${JSON.stringify(offered ?? null)}, which has no such handshake. Going on as in ${asked}.`,
@@ -224,7 +235,7 @@ export class Handshake {
     const sender = new MessageSender(
       channel,
       this.host,
-      isRevision(offered) && !isModern(offered) ? offered : asked,
+      isProtocolVersion(offered) && !isModern(offered) ? offered : asked,
     );
     // Over HTTP the next request could overtake it.
     await settlesWithin(sender.notify('notifications/initialized'), INITIALIZED_WAIT_MS);
@@ -239,7 +250,7 @@ export class Handshake {
     failure: Failure,
   ): Promise<MessageSender> {
     const { server } = this.host;
-    const pinned = isRevision(server.protocol);
+    const pinned = isProtocolVersion(server.protocol);
     if (response.errorCode === ERROR_CODES.unsupportedVersion) {
       const older = newestLegacy(response);
       if (!pinned && speaksModern(response)) return this.modern(channel, response);

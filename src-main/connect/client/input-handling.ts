@@ -1,16 +1,19 @@
 // Input requests, whether they come as requests of the server's own or inside an `input_required` result.
 import { isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Question } from '@shared/api/calls';
+import type { PendingInput } from '@shared/api/calls';
 import { RawJson } from '@shared/json/exact';
 import { compact, textAt } from '@shared/json/text';
 import { dig, tryParse } from '@shared/json/values';
-import { ERROR_CODES } from '@shared/revisions';
+import { ERROR_CODES } from '@shared/protocol-versions';
 import type { Root } from '@shared/server-config';
 import type { RecordedMessage } from '../../recording/store/recording';
 
 /** Gives the result as JSON text, or undefined to refuse. `signal` fires when the result is no longer wanted. */
-export type InputHandler = (input: Omit<Question, 'id'>, signal: AbortSignal) => Promise<string | undefined>;
+export type InputHandler = (
+  input: Omit<PendingInput, 'id'>,
+  signal: AbortSignal,
+) => Promise<string | undefined>;
 
 export interface InputSource {
   onInputRequest: InputHandler;
@@ -49,7 +52,7 @@ export function isRefusal(response: InputResponse): boolean {
 
 export async function respondToInputRequest(
   source: InputSource,
-  input: Omit<Question, 'id'>,
+  input: Omit<PendingInput, 'id'>,
   signal: AbortSignal,
 ): Promise<InputResponse> {
   const { method } = input;
@@ -65,6 +68,6 @@ export async function respondToInputRequest(
   return { error: { code: USER_REJECTED, message: 'The user refused the sampling request.' } };
 }
 
-export function inputRequestIn({ seq, json, message }: RecordedMessage): Omit<Question, 'id'> {
+export function inputRequestIn({ seq, json, message }: RecordedMessage): Omit<PendingInput, 'id'> {
   return { method: message.method ?? '', params: textAt(json, [...message.path, 'params']) ?? '{}', seq };
 }

@@ -1,5 +1,5 @@
 import { describeError } from '@shared/messages';
-import type { LogLevel } from '@shared/revisions';
+import type { LogLevel } from '@shared/protocol-versions';
 import type { Conversation } from './conversation';
 
 /** The legacy era sets the level with a request; the modern one sends it in every request's `_meta`. */

@@ -4,7 +4,7 @@ import { asObject, asString, dig, type JsonObject } from '@shared/json/values';
 import { mirroredHeaders, versionHeader } from '@shared/mcp-headers';
 import { parseFrame } from '@shared/messages';
 import type { AbandonCause, Failure } from '@shared/records';
-import { isModern, META } from '@shared/revisions';
+import { isModern, META } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
 import type { Delivery } from '../transports/transport';
 import type { Channel, Sent } from './channel';

@@ -1,6 +1,6 @@
 import { clientCapabilities, clientInfo, modernMeta } from '@shared/identity';
 import type { JsonObject } from '@shared/json/values';
-import { isModern, MODERN_REVISION, NEWEST_LEGACY_REVISION } from '@shared/revisions';
+import { isModern, MODERN_VERSION, NEWEST_LEGACY_VERSION } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
 
 /** The `params` to start from for each method of a protocol version. Before any handshake, those of both eras are offered. */
@@ -8,7 +8,7 @@ export function rawTemplates(
   server: ServerConfig,
   protocolVersion: string | undefined,
 ): Map<string, JsonObject> {
-  const legacy = protocolVersion ?? NEWEST_LEGACY_REVISION;
+  const legacy = protocolVersion ?? NEWEST_LEGACY_VERSION;
   const task = { taskId: '' };
   const common = {
     'tools/list': {},
@@ -29,7 +29,7 @@ export function rawTemplates(
     'tasks/cancel': task,
   };
   const legacyOnly = {
-    ...(protocolVersion ? {} : { 'server/discover': { _meta: modernMeta(server, MODERN_REVISION) } }),
+    ...(protocolVersion ? {} : { 'server/discover': { _meta: modernMeta(server, MODERN_VERSION) } }),
     initialize: {
       protocolVersion: legacy,
       capabilities: clientCapabilities(server, legacy),

@@ -2,7 +2,7 @@
 import { modernMeta } from '@shared/identity';
 import { maskUrl } from '@shared/masking';
 import { headerValue } from '@shared/records';
-import { MODERN_REVISION } from '@shared/revisions';
+import { MODERN_VERSION } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
 import { recordBody } from '../transports/http/body-recorder';
 import { exchange } from '../transports/http/exchange';
@@ -55,7 +55,7 @@ async function speaksMcp(
     jsonrpc: '2.0',
     id: 0,
     method: 'server/discover',
-    params: { _meta: modernMeta(server, MODERN_REVISION) },
+    params: { _meta: modernMeta(server, MODERN_VERSION) },
   };
   const body = url.pathname.endsWith('/sse') ? undefined : JSON.stringify(discover);
   const headers = mergeHeaders(
@@ -63,7 +63,7 @@ async function speaksMcp(
     body
       ? {
           'Content-Type': 'application/json',
-          'MCP-Protocol-Version': MODERN_REVISION,
+          'MCP-Protocol-Version': MODERN_VERSION,
           'Mcp-Method': discover.method,
         }
       : {},

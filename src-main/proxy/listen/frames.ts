@@ -4,7 +4,7 @@ import { type JsonPath, replaceAt, textAt } from '@shared/json/text';
 import { asString, dig, tryParse } from '@shared/json/values';
 import { FRAME_LIMIT_TEXT } from '@shared/limits';
 import type { Message } from '@shared/messages';
-import { META } from '@shared/revisions';
+import { META } from '@shared/protocol-versions';
 import { createScanner } from 'jsonc-parser';
 
 export const PARSE_ERROR = -32700;

@@ -2,7 +2,7 @@ import { RawJson } from '@shared/json/exact';
 import { dig } from '@shared/json/values';
 import { errorOf, type Message, parseFrame } from '@shared/messages';
 import type { Failure } from '@shared/records';
-import { ERROR_CODES, isOpeningMethod } from '@shared/revisions';
+import { ERROR_CODES, isOpeningMethod } from '@shared/protocol-versions';
 import { type OpenRequest, OpenRequests } from '../../connect/client/open-requests';
 import { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';

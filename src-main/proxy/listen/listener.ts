@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { clip, messageOf } from '@shared/format';
 import { isLoopbackHost } from '@shared/links';
-import { ERROR_CODES } from '@shared/revisions';
+import { ERROR_CODES } from '@shared/protocol-versions';
 import { BoundedBytes } from '../../platform/bounded-bytes';
 import { notice } from '../../connect/transports/notices';
 import { ConnectionError } from '../../connect/transports/transport';

@@ -1,7 +1,13 @@
 // What a mock answers by itself, so that a host gets as far as the recorded calls.
 import { asString, dig, type JsonObject, tryParse } from '@shared/json/values';
 import type { Message } from '@shared/messages';
-import { isModern, isOpeningMethod, isRevision, META, NEWEST_LEGACY_REVISION } from '@shared/revisions';
+import {
+  isModern,
+  isOpeningMethod,
+  isProtocolVersion,
+  META,
+  NEWEST_LEGACY_VERSION,
+} from '@shared/protocol-versions';
 import { connectionState } from '../../recording/flows/peer';
 import { swapped } from '../listen/frames';
 import type { Script } from './script';
@@ -24,7 +30,7 @@ export function ownResult(script: Script, { method = '', value }: Message): Json
     const _meta = { [META.serverInfo]: serverInfo };
     return { resultType: 'complete', supportedVersions, capabilities, instructions, ...caching, _meta };
   }
-  const version = legacyVersionAsked(value) ?? NEWEST_LEGACY_REVISION;
+  const version = legacyVersionAsked(value) ?? NEWEST_LEGACY_VERSION;
   return { protocolVersion: version, capabilities, serverInfo, instructions };
 }
 
@@ -43,7 +49,7 @@ export function negotiated(response: Buffer, recordedRequest: unknown, hostReque
 
 function legacyVersionAsked(initialize: unknown): string | undefined {
   const version = dig(initialize, 'params', 'protocolVersion');
-  return isRevision(version) && !isModern(version) ? version : undefined;
+  return isProtocolVersion(version) && !isModern(version) ? version : undefined;
 }
 
 /** A modern client need not have asked for the capabilities. */

@@ -1,6 +1,6 @@
 import { messageOf } from '@shared/format';
 import { parseFrame } from '@shared/messages';
-import { ERROR_CODES, isOpeningMethod } from '@shared/revisions';
+import { ERROR_CODES, isOpeningMethod } from '@shared/protocol-versions';
 import {
   CANCELLED_PATH,
   claimedVersion,

@@ -3,7 +3,7 @@ import { RawJson } from '@shared/json/exact';
 import { compact } from '@shared/json/text';
 import { dig, tryParse } from '@shared/json/values';
 import { type Message, needsInput, taskIn } from '@shared/messages';
-import { ERROR_CODES } from '@shared/revisions';
+import { ERROR_CODES } from '@shared/protocol-versions';
 import type { Flow } from '../../recording/flows/flow';
 import { flowAt } from '../../recording/flows/flows';
 import type { InputRequest } from '../../recording/flows/input-requests';

@@ -1,7 +1,7 @@
 import { RawJson } from '@shared/json/exact';
 import { asArray, asObject, dig, type JsonObject } from '@shared/json/values';
 import type { Message } from '@shared/messages';
-import { META } from '@shared/revisions';
+import { META } from '@shared/protocol-versions';
 import { frameOf, SUBSCRIPTION_PATHS, swapped } from '../listen/frames';
 import type { Outlet } from '../listen/responder';
 

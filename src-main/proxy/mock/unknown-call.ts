@@ -3,7 +3,7 @@ import { compareJson } from '@shared/json/compare';
 import { RawJson } from '@shared/json/exact';
 import { compact, formatPath, textAt } from '@shared/json/text';
 import { subjectOf } from '@shared/messages';
-import { ERROR_CODES } from '@shared/revisions';
+import { ERROR_CODES } from '@shared/protocol-versions';
 import { errorFrame, type Single } from '../listen/frames';
 import type { Flow } from '../../recording/flows/flow';
 import { partOf } from '../../recording/store/recording';

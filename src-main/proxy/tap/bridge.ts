@@ -3,7 +3,7 @@ import { RawJson } from '@shared/json/exact';
 import { textAt } from '@shared/json/text';
 import { errorOf, type Message, parseFrame } from '@shared/messages';
 import type { Entry, Failure, FrameEntry } from '@shared/records';
-import { ERROR_CODES } from '@shared/revisions';
+import { ERROR_CODES } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
 import { type TransportKind, transportKindOf } from '@shared/transport-kind';
 import { type OpenRequest, OpenRequests } from '../../connect/client/open-requests';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { type Message, parseFrame } from '@shared/messages';
 import { type AbandonCause, type Failure, type HeaderList, headerValue } from '@shared/records';
-import { ERROR_CODES } from '@shared/revisions';
+import { ERROR_CODES } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
 import { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';

@@ -1,4 +1,4 @@
-import type { Question } from '@shared/api/calls';
+import type { PendingInput } from '@shared/api/calls';
 import { childrenOf, type JsonPath, spanAt, textAt } from '@shared/json/text';
 import { asString, dig, tryParse } from '@shared/json/values';
 import { errorOf, needsInput } from '@shared/messages';
@@ -18,7 +18,11 @@ interface RoundTrip {
 }
 
 /** The `inputRequests` of a result, by key. */
-export function inputRequestsIn({ seq, json, message }: RecordedMessage): Map<string, Omit<Question, 'id'>> {
+export function inputRequestsIn({
+  seq,
+  json,
+  message,
+}: RecordedMessage): Map<string, Omit<PendingInput, 'id'>> {
   const path: JsonPath = [...message.path, 'result', 'inputRequests'];
   const span = spanAt(json, path);
   return new Map(

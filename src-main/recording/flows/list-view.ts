@@ -3,7 +3,7 @@ import { clip } from '@shared/format';
 import { asString, dig, isObject } from '@shared/json/values';
 import { type ListKind, LISTS } from '@shared/lists';
 import { headerAnnotations } from '@shared/mcp-headers';
-import { isModern } from '@shared/revisions';
+import { isModern } from '@shared/protocol-versions';
 import { revealedLine } from '@shared/visible';
 import type { Recording } from '../store/recording';
 import { type ListedItem, type Listing, listings } from './listing';

@@ -1,7 +1,7 @@
 import type { Peer, SessionStatus } from '@shared/api/workspace';
 import { asObject, asString, dig, isObject, type JsonObject } from '@shared/json/values';
 import type { ConnectionEntry, Failure } from '@shared/records';
-import { isModern, META } from '@shared/revisions';
+import { isModern, META } from '@shared/protocol-versions';
 import type { TransportKind } from '@shared/transport-kind';
 import { Flag, NONE } from '../store/record-index';
 import type { Recording } from '../store/recording';

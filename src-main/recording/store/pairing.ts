@@ -3,7 +3,7 @@ import { errorOf, type Message, needsInput, subjectOf, taskIn } from '@shared/me
 import { isError, isInterrupted, type Outcome, outcomeIn } from '@shared/outcome';
 import { pushTo } from '@shared/push-to';
 import { otherSide, type FrameEntry, type Side } from '@shared/records';
-import { META } from '@shared/revisions';
+import { META } from '@shared/protocol-versions';
 import { Flag, NONE, type RecordIndex } from './record-index';
 
 export const MAY_ASK = new Set(['tools/call', 'resources/read', 'prompts/get', 'tasks/result']);

@@ -1,7 +1,7 @@
 import { clip } from '@shared/format';
 import { asString, dig } from '@shared/json/values';
 import type { RecordingHeader } from '@shared/records';
-import { META } from '@shared/revisions';
+import { META } from '@shared/protocol-versions';
 import { parseRecordedFrame } from './indexer';
 import { RecordingReader } from './reader';
 

@@ -6,7 +6,7 @@ import { asNumber, asString, dig, tryParse } from '@shared/json/values';
 import { MASK } from '@shared/masking';
 import type { Message } from '@shared/messages';
 import { headerValue, type WireRecord } from '@shared/records';
-import { META } from '@shared/revisions';
+import { META } from '@shared/protocol-versions';
 import type { Flow } from '../../recording/flows/flow';
 import { flowOf, flowsAt } from '../../recording/flows/flows';
 import { parseRecordedFrame } from '../../recording/store/indexer';

@@ -1,7 +1,7 @@
 // One server's entry, in the fields that each host has.
 import type { HostId } from '@shared/hosts';
 import type { JsonObject } from '@shared/json/values';
-import { isModern } from '@shared/revisions';
+import { isModern } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
 import { transportKindOf } from '@shared/transport-kind';
 import { callbackUri } from './host-fields';

@@ -10,13 +10,13 @@ import {
   type JsonObject,
   textsIn,
 } from '@shared/json/values';
-import { MODERN_REVISION, NEWEST_LEGACY_REVISION } from '@shared/revisions';
+import { MODERN_VERSION, NEWEST_LEGACY_VERSION } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
 import { serverFromEntry } from '../../connect/config/server-entry';
 
 const ERAS = new Map([
-  ['legacy', NEWEST_LEGACY_REVISION],
-  ['modern', MODERN_REVISION],
+  ['legacy', NEWEST_LEGACY_VERSION],
+  ['modern', MODERN_VERSION],
 ]);
 
 /** Where hosts name the program or the address. */

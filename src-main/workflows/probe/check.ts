@@ -1,11 +1,11 @@
 // Connects, lists everything and runs the probes. It calls no tool, and the rules check what it provokes.
-import type { CheckReport, RevisionVerdict } from '@shared/api/findings';
+import type { CheckReport, VersionVerdict } from '@shared/api/findings';
 import { formatDuration } from '@shared/format';
 import { clientInfo } from '@shared/identity';
 import { asString, dig } from '@shared/json/values';
 import { LIST_KINDS, LISTS } from '@shared/lists';
 import { headerValue, type ProbeName } from '@shared/records';
-import { isModern, type Revision, REVISIONS } from '@shared/revisions';
+import { isModern, type ProtocolVersion, PROTOCOL_VERSIONS } from '@shared/protocol-versions';
 import type { TransportKind } from '@shared/transport-kind';
 import type { Channel } from '../../connect/client/channel';
 import type { Connection } from '../../connect/client/connection';
@@ -183,7 +183,7 @@ export class Check {
       const method = isModern(settled) ? harmlessMethod(conversation) : 'initialize';
       return whyInconclusive(await this.open(kind, PROBE.version, method));
     });
-    for (const revision of REVISIONS) {
+    for (const revision of PROTOCOL_VERSIONS) {
       if (revision === settled)
         this.report.revisions.push({ revision, accepted: true, detail: 'The check ran in it.' });
       else if (isModern(revision) && triedDiscovery)
@@ -251,7 +251,7 @@ function whyInconclusive({ failure, errorCode, delivery }: HandshakeResponse): S
   return failure !== undefined && (isInconclusive(status) || !responded) && failure.message;
 }
 
-function verdictOn(revision: Revision, response: HandshakeResponse): RevisionVerdict {
+function verdictOn(revision: ProtocolVersion, response: HandshakeResponse): VersionVerdict {
   const { result, failure, errorCode, delivery } = response;
   if (failure) {
     const refused =

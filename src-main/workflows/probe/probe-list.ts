@@ -1,7 +1,7 @@
 // The probes that go out on the check's own connection, in their order. Each is harmless to a correct server.
 import { LISTS } from '@shared/lists';
 import type { ProbeName } from '@shared/records';
-import { META } from '@shared/revisions';
+import { META } from '@shared/protocol-versions';
 import { PROBE } from '../../analysis/rules/checks/probe-requests';
 import type { Conversation } from '../../connect/client/conversation';
 import type { HeaderOverrides, SentFrame } from '../../connect/client/message-sender';

@@ -2,7 +2,7 @@
 import type { ReadinessItem } from '@shared/api/findings';
 import { dig } from '@shared/json/values';
 import { headerValue, type WireRecord } from '@shared/records';
-import { isModern } from '@shared/revisions';
+import { isModern } from '@shared/protocol-versions';
 import { REPLACEMENTS } from '../../analysis/rules/checks/modern';
 import { type RecordSummary, summaries, summaryAt } from '../../recording/store/summaries';
 import type { Recording } from '../../recording/store/recording';

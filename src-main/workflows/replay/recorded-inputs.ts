@@ -1,4 +1,4 @@
-import type { Question } from '@shared/api/calls';
+import type { PendingInput } from '@shared/api/calls';
 import { objectText, sameJson } from '@shared/json/compare';
 import { flows } from '../../recording/flows/flows';
 import { asInputRequest, type InputRequest } from '../../recording/flows/input-requests';
@@ -35,7 +35,7 @@ export class RecordedInputs {
   }
 
   /** Undefined for an input request that was never asked. A `result` of undefined is a refusal. */
-  find({ method, params }: Omit<Question, 'id'>): { result?: string } | undefined {
+  find({ method, params }: Omit<PendingInput, 'id'>): { result?: string } | undefined {
     const isAlike = (other: InputRequest): boolean => other.method === method;
     const isSame = (other: InputRequest): boolean =>
       isAlike(other) && sameJson(portable(other.params), portable(params));

@@ -7,7 +7,7 @@ import { clientCapabilities } from '@shared/identity';
 import type { JsonDifference } from '@shared/json/compare';
 import { asString } from '@shared/json/values';
 import type { Failure } from '@shared/records';
-import { isModern, isRevision } from '@shared/revisions';
+import { isModern, isProtocolVersion } from '@shared/protocol-versions';
 import { type StepResponse, readStep, type Step, upTo, failedToRespond } from '../../analysis/diff/plan';
 import type { Flow } from '../../recording/flows/flow';
 import { flowAt, latestFlows } from '../../recording/flows/flows';
@@ -181,7 +181,12 @@ export class Replay {
     const { server, recording } = connection;
     const recorded = this.peer?.protocolVersion;
     if (this.stopped) throw new ConnectionError({ stage: 'lost', message: 'The replay was stopped.' });
-    if (this.previous || isRevision(server.protocol) || !isRevision(recorded) || isModern(recorded))
+    if (
+      this.previous ||
+      isProtocolVersion(server.protocol) ||
+      !isProtocolVersion(recorded) ||
+      isModern(recorded)
+    )
       return connection.open();
     connection.server = { ...server, protocol: recorded };
     try {

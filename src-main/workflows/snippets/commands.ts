@@ -4,7 +4,7 @@ import { clientInfo, modernMeta } from '@shared/identity';
 import { RawJson, stringifyExact } from '@shared/json/exact';
 import { mirroredHeaders } from '@shared/mcp-headers';
 import { type Message, parseFrame } from '@shared/messages';
-import { isModern, NEWEST_LEGACY_REVISION } from '@shared/revisions';
+import { isModern, NEWEST_LEGACY_VERSION } from '@shared/protocol-versions';
 import { visible } from '@shared/visible';
 import type { Subject, Text } from './subject';
 
@@ -62,8 +62,8 @@ function quote(word: Word, shell: Shell): string {
 const lines = (groups: Word[][], shell: Shell): string =>
   groups.map((words) => words.map((word) => quote(word, shell)).join(' ')).join(QUOTING[shell].continuation);
 
-export function frameOf({ server, revision = '', tool, args, meta }: Subject): string {
-  const all = { ...(isModern(revision) && modernMeta(server, revision)), ...meta };
+export function frameOf({ server, protocolVersion = '', tool, args, meta }: Subject): string {
+  const all = { ...(isModern(protocolVersion) && modernMeta(server, protocolVersion)), ...meta };
   const params = {
     name: tool,
     arguments: new RawJson(args),
@@ -108,7 +108,7 @@ export function wirelensCommand(subject: Subject, shell: Shell, action?: string[
 }
 
 export function curlCommand(subject: Subject, shell: Shell): string {
-  const { server, transport, revision = NEWEST_LEGACY_REVISION, url, headers, inputSchema } = subject;
+  const { server, transport, protocolVersion = NEWEST_LEGACY_VERSION, url, headers, inputSchema } = subject;
   if (transport !== 'http') throw new Error('curl can only call a server on Streamable HTTP.');
   const { caFile, certFile, keyFile, skipVerification } = server.tls ?? {};
   const files = Object.entries({ '--cacert': caFile, '--cert': certFile, '--key': keyFile });
@@ -129,14 +129,14 @@ export function curlCommand(subject: Subject, shell: Shell): string {
       shell,
     );
   const frame = frameOf(subject);
-  if (isModern(revision))
+  if (isModern(protocolVersion))
     return post(frame, mirroredHeaders(parseFrame(frame).messages[0] as Message, frame, inputSchema));
 
   // The old era has a handshake first. For a server with no sessions the header is empty, and curl leaves it out.
-  const params = { protocolVersion: revision, capabilities: {}, clientInfo: clientInfo(server) };
+  const params = { protocolVersion, capabilities: {}, clientInfo: clientInfo(server) };
   const initialize = visible(JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'initialize', params }));
   const opening = post(initialize, {}, '-w', '\\n%header{mcp-session-id}\\n');
-  const inSession = { 'Mcp-Session-Id': [SESSION], 'MCP-Protocol-Version': revision };
+  const inSession = { 'Mcp-Session-Id': [SESSION], 'MCP-Protocol-Version': protocolVersion };
   return [
     shell === 'posix'
       ? `${SESSION.variable}=$(${opening} | tail -n 1)`

@@ -1,7 +1,7 @@
 // A call as a whole program on an official SDK.
 import { eachToken, indent } from '@shared/json/text';
 import { headerAnnotations } from '@shared/mcp-headers';
-import { isModern } from '@shared/revisions';
+import { isModern } from '@shared/protocol-versions';
 import { visible } from '@shared/visible';
 import type { Subject, Text } from './subject';
 
@@ -49,7 +49,7 @@ function checkTransport({ transport }: Subject): void {
 
 export function typescriptProgram(subject: Subject): string {
   checkTransport(subject);
-  const { server, transport, revision, tool, args, commandArgs, env, url, headers, meta } = subject;
+  const { server, transport, protocolVersion, tool, args, commandArgs, env, url, headers, meta } = subject;
   const { text, list, map } = expressions((name) => `(process.env.${name} ?? "")`);
   // Written plainly, this key would set the object's prototype.
   const value = (json: string): string =>
@@ -76,8 +76,8 @@ export function typescriptProgram(subject: Subject): string {
           '',
           `const transport = new ${remote}(new URL(${text(url)})${headers.length > 0 ? `, {\n  requestInit: { headers: ${map(headers)} },\n}` : ''});`,
         ];
-  const negotiation = isModern(revision)
-    ? `, {\n  versionNegotiation: { mode: { pin: ${literal(revision ?? '')} } },\n}`
+  const negotiation = isModern(protocolVersion)
+    ? `, {\n  versionNegotiation: { mode: { pin: ${literal(protocolVersion ?? '')} } },\n}`
     : '';
   return [
     ...opening,
@@ -95,19 +95,19 @@ export function typescriptProgram(subject: Subject): string {
 }
 
 /** An SDK learns from the list which arguments it has to mirror in headers. */
-const listsFirst = ({ transport, revision, inputSchema }: Subject): boolean =>
-  transport === 'http' && isModern(revision) && headerAnnotations(inputSchema).mirrored.length > 0;
+const listsFirst = ({ transport, protocolVersion, inputSchema }: Subject): boolean =>
+  transport === 'http' && isModern(protocolVersion) && headerAnnotations(inputSchema).mirrored.length > 0;
 
 const PYTHON_WORDS = new Map(Object.entries({ true: 'True', false: 'False', null: 'None' }));
 
 /** `Client` came with version 2 of the SDK. The old era is written so that version 1 runs it too. */
 export function pythonProgram(subject: Subject): string {
   checkTransport(subject);
-  const { server, transport, revision, tool, args, commandArgs, env, url, headers, meta, variables } =
+  const { server, transport, protocolVersion, tool, args, commandArgs, env, url, headers, meta, variables } =
     subject;
   const { text, list, map } = expressions((name) => `os.environ[${literal(name)}]`);
   const value = (json: string): string => rewrite(json, (token) => PYTHON_WORDS.get(token) ?? token);
-  const modern = isModern(revision);
+  const modern = isModern(protocolVersion);
   const [module, names, settings] =
     transport === 'stdio'
       ? [

@@ -2,7 +2,7 @@ import type { Shell, Snippet, SnippetForm } from '@shared/api/edit-loop';
 import { clip } from '@shared/format';
 import { compact, eachToken } from '@shared/json/text';
 import { isObject, parseArguments } from '@shared/json/values';
-import { isModern } from '@shared/revisions';
+import { isModern } from '@shared/protocol-versions';
 import { curlCommand, frameOf, wirelensCommand } from './commands';
 import { pythonProgram, typescriptProgram } from './programs';
 import { type CallToCopy, type Subject, subjectOf } from './subject';
@@ -45,12 +45,12 @@ function firstUnsafeInteger(json: string): string | undefined {
   return found;
 }
 
-function notesOn({ server, args, revision }: Subject, form: SnippetForm): string[] {
+function notesOn({ server, args, protocolVersion }: Subject, form: SnippetForm): string[] {
   const rounded = form === 'typescript' && firstUnsafeInteger(args);
   const isProgram = form === 'typescript' || form === 'python';
   return [
     rounded && `JavaScript rounds ${clip(rounded, 40)}, so the server gets another number.`,
-    form === 'python' && isModern(revision) && 'It needs version 2 of the mcp package.',
+    form === 'python' && isModern(protocolVersion) && 'It needs version 2 of the mcp package.',
     isProgram && server.tls && 'The server’s TLS settings are left out.',
     server.envFile && `The variables in ${server.envFile} are left out.`,
     form === 'wirelens' &&

@@ -11,7 +11,7 @@ export interface CallToCopy {
   server: ServerConfig;
   transport: TransportKind;
   /** Undefined where there has been no handshake. */
-  revision?: string;
+  protocolVersion?: string;
   tool: string;
   /** JSON text on one line. */
   args: string;

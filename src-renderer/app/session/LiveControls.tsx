@@ -1,6 +1,6 @@
 import type { Peer } from '@shared/api/workspace';
 import { formatDuration } from '@shared/format';
-import { isModern, LOG_LEVELS, type LogLevel } from '@shared/revisions';
+import { isModern, LOG_LEVELS, type LogLevel } from '@shared/protocol-versions';
 import { Activity, FolderTree } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCommand } from '../../core/use-command';

@@ -2,7 +2,7 @@ import type { SessionSummary } from '@shared/api/workspace';
 import type { CommandId } from '@shared/commands';
 import { dig } from '@shared/json/values';
 import type { ListKind } from '@shared/lists';
-import { isModern, TASKS_EXTENSION } from '@shared/revisions';
+import { isModern, TASKS_EXTENSION } from '@shared/protocol-versions';
 import {
   Braces,
   Files,

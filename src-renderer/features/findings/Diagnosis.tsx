@@ -42,7 +42,7 @@ export function Diagnosis({ failure }: { failure: Failure }): ReactNode {
   const { id: session } = useSession();
   const { data } = useEngine('diagnosis', { session }, { topic: `findings:${session}` });
   if (!data) return undefined;
-  // The failure itself tells of a revision that does not fit.
+  // The failure itself tells of a protocol version that does not fit.
   const causes = failure.stage === 'revision' ? [] : data.causes;
   return (
     <>

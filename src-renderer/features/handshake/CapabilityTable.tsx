@@ -4,7 +4,7 @@ import { dig, isObject } from '@shared/json/values';
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-/** Listed even when neither side declares them, from the revision that brought each. */
+/** Listed even when neither side declares them, from the protocol version that brought each. */
 const USUAL: [name: string, since?: string][] = [
   ['tools'],
   ['resources'],

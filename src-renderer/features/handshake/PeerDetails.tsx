@@ -52,7 +52,7 @@ export function PeerDetails({
           facts={[
             ['Server', peer && identityOf(peer.serverInfo)],
             ['Client', peer && identityOf(peer.clientInfo)],
-            ['Revision', peer?.protocolVersion],
+            ['Protocol version', peer?.protocolVersion],
             ['Transport', TRANSPORT_LABELS[transport]],
             ['Endpoint', code(url)],
             ['Session id', code(sessionId)],

@@ -3,7 +3,7 @@ import { useSession } from '../../core/session-context';
 import { Empty } from '../../ui/Empty';
 import { Split } from '../../ui/Split';
 import { Composer } from './Composer';
-import { RawReply } from './RawReply';
+import { RawResponse } from './RawResponse';
 import './raw.css';
 
 export function RawPane(): ReactNode {
@@ -15,7 +15,7 @@ export function RawPane(): ReactNode {
       id="raw"
       panes={[
         { id: 'frame', size: '64%', min: 420, content: <Composer /> },
-        { id: 'reply', min: 240, content: <RawReply /> },
+        { id: 'reply', min: 240, content: <RawResponse /> },
       ]}
     />
   );

@@ -1,7 +1,7 @@
 import { splitCommandLine } from '@shared/command-line';
 import { DEFAULT_CONNECT_SECONDS, DEFAULT_TIMEOUT_SECONDS } from '@shared/limits';
 import { looksSecret } from '@shared/masking';
-import { LOG_LEVELS, REVISIONS } from '@shared/revisions';
+import { LOG_LEVELS, PROTOCOL_VERSIONS } from '@shared/protocol-versions';
 import type { ReactNode } from 'react';
 import { useEngine } from '../../core/use-engine';
 import { Segmented } from '../../ui/Choices';
@@ -151,7 +151,9 @@ export function ProtocolFields(): ReactNode {
         label="Protocol version"
         options={[
           ['auto', 'Detect'],
-          ...REVISIONS.toReversed().map((revision) => [revision, revision] as const),
+          ...PROTOCOL_VERSIONS.toReversed().map(
+            (protocolVersion) => [protocolVersion, protocolVersion] as const,
+          ),
         ]}
       />
       <TextSetting

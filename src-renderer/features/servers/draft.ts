@@ -2,7 +2,7 @@
 import { messageOf } from '@shared/format';
 import { parseCommented } from '@shared/json/commented';
 import { isObject, type JsonObject } from '@shared/json/values';
-import type { LogLevel } from '@shared/revisions';
+import type { LogLevel } from '@shared/protocol-versions';
 import type { Root, ServerConfig } from '@shared/server-config';
 import { suggestName } from '@shared/server-name';
 import { withScheme } from '@shared/server-target';

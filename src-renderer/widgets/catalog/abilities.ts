@@ -6,7 +6,7 @@ export function canSubscribe(session: SessionSummary): boolean {
   return session.live && dig(session.peer?.capabilities, 'resources', 'subscribe') === true;
 }
 
-/** The first revision has completion but no capability that declares it. */
+/** The first protocol version has completion but no capability that declares it. */
 export function canComplete(session: SessionSummary): boolean {
   const { peer } = session;
   return (

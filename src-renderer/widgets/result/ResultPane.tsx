@@ -3,7 +3,7 @@ import { type ReactNode, useRef } from 'react';
 import { useSession } from '../../core/session-context';
 import { Empty } from '../../ui/Empty';
 import { Notice } from '../../ui/Notice';
-import { AnswerView } from './AnswerView';
+import { ResponseView } from './ResponseView';
 import { Pending } from './Pending';
 import { ResultHeading } from './ResultHeading';
 import './results.css';
@@ -25,7 +25,12 @@ export function ResultPane({ call, outputSchema, hint }: ResultPaneProps): React
       {!call ? (
         <Empty title={live ? 'No result yet' : 'No result'}>{live && hint}</Empty>
       ) : call.response ? (
-        <AnswerView key={call.response.seq} call={call} answer={call.response} outputSchema={outputSchema} />
+        <ResponseView
+          key={call.response.seq}
+          call={call}
+          answer={call.response}
+          outputSchema={outputSchema}
+        />
       ) : (
         <>
           <ResultHeading call={call} />

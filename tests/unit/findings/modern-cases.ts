@@ -1,4 +1,4 @@
-import { META } from '../../../src-shared/revisions';
+import { META } from '../../../src-shared/protocol-versions';
 import {
   client,
   COMPLETE,

@@ -1,5 +1,5 @@
 import { PROBE } from '../../../src-main/analysis/rules/checks/probe-requests';
-import { META } from '../../../src-shared/revisions';
+import { META } from '../../../src-shared/protocol-versions';
 import {
   client,
   COMPLETE,

@@ -1,5 +1,5 @@
 import { dig, isObject } from '@shared/json/values';
-import { META, TASKS_EXTENSION } from '@shared/revisions';
+import { META, TASKS_EXTENSION } from '@shared/protocol-versions';
 import { type Rule, specPage } from '../rule';
 import type { ObservedMessage } from '../observed';
 import { eachInputRequest } from './input-requests';
@@ -80,7 +80,7 @@ export const undeclaredCapability: Rule = {
         });
       },
       response(seen) {
-        const { from, method, call, revision, modern, message } = seen;
+        const { from, method, call, protocolVersion, modern, message } = seen;
         const { result } = message.value;
         if (from !== 'server' || !call) return;
         inputRequests.response(seen);
@@ -98,7 +98,7 @@ export const undeclaredCapability: Rule = {
           );
         const name = lacking(tracker.capabilities.server, method, modern ? undefined : call.params);
         // That capability came with 2025-03-26.
-        if (!name || (name === 'completions' && revision === '2024-11-05')) return;
+        if (!name || (name === 'completions' && protocolVersion === '2024-11-05')) return;
         // A server without tasks has to ignore the request for one.
         if (name.startsWith('tasks.') ? dig(result, 'task') !== undefined : result !== undefined)
           report(seen, `The server serves ${method} without having declared "${name}".`);

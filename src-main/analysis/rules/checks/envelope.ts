@@ -120,10 +120,10 @@ export const envelopeRules: Rule[] = [
         if (!messages[0]?.path.length) return;
         if (messages.some(({ method }) => method === 'initialize'))
           report(frame, 'The client put initialize in a batch, which no protocol version allows.');
-        else if (tracker.revision !== '2025-03-26')
+        else if (tracker.protocolVersion !== '2025-03-26')
           report(
             frame,
-            `The ${frame.from} sent a batch ${tracker.revision ? `under ${tracker.revision}` : 'before any handshake'}.`,
+            `The ${frame.from} sent a batch ${tracker.protocolVersion ? `under ${tracker.protocolVersion}` : 'before any handshake'}.`,
           );
       },
     }),

@@ -3,7 +3,7 @@ import { challengeHeaderIn } from '@shared/challenge-header';
 import { asArray, asString, dig, isObject } from '@shared/json/values';
 import { LISTS } from '@shared/lists';
 import { describeError, errorOf } from '@shared/messages';
-import { ERROR_CODES, META } from '@shared/revisions';
+import { ERROR_CODES, META } from '@shared/protocol-versions';
 import { Recent } from '../recent';
 import { type Rule, specPage } from '../rule';
 import type { ObservedMessage } from '../observed';
@@ -25,7 +25,7 @@ const isUrlElicitation = (params: unknown): boolean =>
 
 /** What the error's `data` has to hold and does not. */
 function missingData(
-  { modern, revision }: ObservedMessage,
+  { modern, protocolVersion }: ObservedMessage,
   code: unknown,
   data: unknown,
 ): string | undefined {
@@ -33,7 +33,7 @@ function missingData(
     return 'data.requiredCapabilities';
   if (modern && code === unsupportedVersion && asArray(dig(data, 'supported')).length === 0)
     return 'data.supported';
-  if (revision !== '2025-11-25' || code !== urlElicitationRequired) return undefined;
+  if (protocolVersion !== '2025-11-25' || code !== urlElicitationRequired) return undefined;
   const elicitations = asArray(dig(data, 'elicitations'));
   return elicitations.length > 0 && elicitations.every(isUrlElicitation)
     ? undefined

@@ -1,6 +1,6 @@
 import { challengeHeaderIn, refusesAccess } from '@shared/challenge-header';
 import { type HttpResponseEntry, headerValue, type WireRecord } from '@shared/records';
-import { isModern } from '@shared/revisions';
+import { isModern } from '@shared/protocol-versions';
 import { type Family, type Hooks, quote, specPage } from '../rule';
 import type { ConnectionTracker } from '../connection-tracker';
 import type { Exchange, Spot } from '../observed';
@@ -39,7 +39,7 @@ export const httpRules: Family = {
       watch: (report, tracker) =>
         onResponse(({ status, headers }, { request, sent }, spot) => {
           const type = headerValue(headers, 'content-type')?.split(';')[0]?.trim().toLowerCase();
-          const isStream = request.method === 'GET' && tracker.revision !== undefined;
+          const isStream = request.method === 'GET' && tracker.protocolVersion !== undefined;
           const isCall =
             tracker.transport === 'http' && sent?.kind === 'request' && sent.method !== 'server/discover';
           if (status < 200 || status >= 300 || !(isStream || isCall)) return;
@@ -91,7 +91,7 @@ export const httpRules: Family = {
         onResponse(({ status }, exchange, spot) => {
           // With a session, 400 and 404 may be about the session.
           const hasSession = headerValue(exchange.request.headers, 'mcp-session-id') !== undefined;
-          const isLegacy = tracker.revision !== undefined && !isModern(tracker.revision);
+          const isLegacy = tracker.protocolVersion !== undefined && !isModern(tracker.protocolVersion);
           if (
             isLegacy &&
             opensGetStream(exchange, tracker) &&

@@ -161,7 +161,7 @@ export const jsonRpcRules: Family = {
             const how = record.signal ? `was ended by ${record.signal}` : `exited with code ${record.code}`;
             for (const call of tracker.open.client.values().filter(isOwedResponse)) {
               // An exit that server/discover may have caused is checked once the second start has shown it.
-              if (!tracker.revision && tracker.triedModern) continue;
+              if (!tracker.protocolVersion && tracker.triedModern) continue;
               if (record.requested || record.code === 0) {
                 if (record.t - call.t > FAIR_WAIT_MS) timedOut(call, record.t);
               } else

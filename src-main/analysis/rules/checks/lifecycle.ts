@@ -1,6 +1,6 @@
 import { dig, textsIn } from '@shared/json/values';
 import { describeError } from '@shared/messages';
-import { ERROR_CODES, isModern, isRevision, REVISIONS } from '@shared/revisions';
+import { ERROR_CODES, isModern, isProtocolVersion, PROTOCOL_VERSIONS } from '@shared/protocol-versions';
 import { type Family, quote, specPage } from '../rule';
 import type { ObservedMessage, Spot } from '../observed';
 import { undeclaredCapability } from './capabilities';
@@ -95,7 +95,7 @@ export const lifecycleRules: Family = {
             if (method === 'notifications/initialized') stage = 'over';
           },
           request(seen) {
-            const { from, method, modern, revision } = seen;
+            const { from, method, modern, protocolVersion } = seen;
             if (method === 'initialize' && stage === 'none') stage = 'begun';
             if (modern || stage === 'over' || ['initialize', 'ping', 'server/discover'].includes(method))
               return;
@@ -104,7 +104,7 @@ export const lifecycleRules: Family = {
                 report(seen, `The server sent ${method} before notifications/initialized.`, {
                   severity: 'warning',
                 });
-            } else if (revision === undefined) {
+            } else if (protocolVersion === undefined) {
               // A host may join an HTTP tap with a session from before it.
               const mayHaveSession = tracker.overHttp && tracker.recording.header.source === 'tap';
               if (stage === 'begun')
@@ -127,7 +127,7 @@ export const lifecycleRules: Family = {
       severity: 'error',
       title: 'The two sides share no protocol version',
       why: 'Nothing else can work. Protocol versions up to 2025-11-25 open with initialize, and 2026-07-28 has no handshake at all.',
-      fix: `Respond to initialize with the client’s protocol version or another published one: ${REVISIONS.filter((revision) => !isModern(revision)).join(', ')}.`,
+      fix: `Respond to initialize with the client’s protocol version or another published one: ${PROTOCOL_VERSIONS.filter((protocolVersion) => !isModern(protocolVersion)).join(', ')}.`,
       spec: specPage('basic/versioning'),
       watch(report, tracker) {
         /** A refusal is no fault while the client may still try the other era. */
@@ -152,7 +152,7 @@ export const lifecycleRules: Family = {
               if (
                 method === 'initialize' &&
                 typeof version === 'string' &&
-                (!isRevision(version) || isModern(version))
+                (!isProtocolVersion(version) || isModern(version))
               )
                 report(
                   seen,
@@ -167,7 +167,7 @@ export const lifecycleRules: Family = {
             }
             const isAuthorization = [401, 403].includes(exchange?.response?.status ?? 0);
             const refusal =
-              (tracker.revision && !tracker.crowded) || isAuthorization ? undefined : eraRefusal(seen);
+              (tracker.protocolVersion && !tracker.crowded) || isAuthorization ? undefined : eraRefusal(seen);
             if (!refusal) return;
             refused = { ...refusal, spot: { slot, from: 'client' } };
             if (refusal.final && (method !== 'initialize' || !tracker.triedModern)) tell();

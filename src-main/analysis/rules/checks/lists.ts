@@ -2,7 +2,7 @@
 import { formatPath, type JsonPath } from '@shared/json/text';
 import { asArray, asString, dig, isObject, type JsonObject } from '@shared/json/values';
 import { LISTS, type ListSpec } from '@shared/lists';
-import { NEWEST_LEGACY_REVISION } from '@shared/revisions';
+import { NEWEST_LEGACY_VERSION } from '@shared/protocol-versions';
 import { type Hooks, quote, type Rule, specPage } from '../rule';
 import type { ObservedMessage } from '../observed';
 import { inspectSchema, type SchemaInspection } from '../shapes/json-schema';
@@ -82,7 +82,11 @@ function eachSchema(
     const schema = item[field];
     if (field === 'outputSchema' && schema === undefined) continue;
     const at = [...path, field];
-    const inspection = { revision: seen.revision ?? NEWEST_LEGACY_REVISION, path: at, ...handlers(at) };
+    const inspection = {
+      protocolVersion: seen.protocolVersion ?? NEWEST_LEGACY_VERSION,
+      path: at,
+      ...handlers(at),
+    };
     // From 2026-07-28 a tool's output may be any JSON value.
     if (field === 'inputSchema' || !seen.modern || !isObject(schema)) objectSchema(schema, inspection);
     if (!seen.modern && isObject(dig(schema, 'properties'))) legacyProperties(schema, inspection);

@@ -65,7 +65,7 @@ export const messageRules: Family = {
         fix: 'Give the field the type that it has to have. Leave an optional field out, and do not send null for it.',
         spec: specPage('schema'),
       },
-      ({ revision }) => `Under ${revision}, send only what that protocol version has.`,
+      ({ protocolVersion }) => `Under ${protocolVersion}, send only what that protocol version has.`,
     ),
     shapeRule({
       id: 'invalid-uri',

@@ -1,7 +1,7 @@
 import { asArray, asString, dig } from '@shared/json/values';
 import { decodeHeaderValue, headerAnnotations, mirroredHeaders } from '@shared/mcp-headers';
 import { type HeaderList, headerValue } from '@shared/records';
-import { isRevision } from '@shared/revisions';
+import { isProtocolVersion } from '@shared/protocol-versions';
 import { quote, type Rule, specPage } from '../rule';
 import type { ConnectionTracker } from '../connection-tracker';
 import type { ObservedRequest } from '../observed';
@@ -59,18 +59,23 @@ export const mirroredHeaderRules: Rule[] = [
           return;
         }
         // The header came with 2025-06-18.
-        const { revision, method } = call;
-        if (method === 'initialize' || tracker.crowded || !isRevision(revision) || revision < '2025-06-18')
+        const { protocolVersion, method } = call;
+        if (
+          method === 'initialize' ||
+          tracker.crowded ||
+          !isProtocolVersion(protocolVersion) ||
+          protocolVersion < '2025-06-18'
+        )
           return;
         const sent = headerValue(record.headers, 'mcp-protocol-version');
         if (sent === undefined)
-          report(call, `${method} went out without the header MCP-Protocol-Version: ${revision}.`, {
+          report(call, `${method} went out without the header MCP-Protocol-Version: ${protocolVersion}.`, {
             key: '',
           });
-        else if (sent !== revision)
+        else if (sent !== protocolVersion)
           report(
             call,
-            `The header MCP-Protocol-Version says ${quote(sent)}, but the two sides settled on ${revision}.`,
+            `The header MCP-Protocol-Version says ${quote(sent)}, but the two sides settled on ${protocolVersion}.`,
             { severity: 'warning' },
           );
       },

@@ -1,7 +1,7 @@
 import { asObject, asString, dig, isObject } from '@shared/json/values';
 import { LISTS } from '@shared/lists';
 import { headerValue } from '@shared/records';
-import { isModern, META, TASKS_EXTENSION } from '@shared/revisions';
+import { isModern, META, TASKS_EXTENSION } from '@shared/protocol-versions';
 import { type Family, quote, type Rule, specPage } from '../rule';
 import type { ObservedMessage, Spot } from '../observed';
 import { eachPage } from './lists';
@@ -96,7 +96,9 @@ const removedFeature: Rule = {
           committed = isModern(record.protocolVersion);
         const call = exchange?.sent?.call;
         const modern =
-          isModern(tracker.revision) && (!tracker.crowded || call?.claim) && call?.method !== 'initialize';
+          isModern(tracker.protocolVersion) &&
+          (!tracker.crowded || call?.claim) &&
+          call?.method !== 'initialize';
         if (!modern || !exchange || (record.type !== 'http-request' && record.type !== 'http-response'))
           return;
         const from = record.type === 'http-request' ? 'client' : 'server';

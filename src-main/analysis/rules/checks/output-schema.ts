@@ -110,7 +110,7 @@ export const outputSchemaRule: Rule = {
       if (!isObject(schema) || result.isError === true) return;
       if (result.structuredContent === undefined) {
         // Before 2025-06-18 there was no structured output to ask for.
-        if ((seen.revision ?? '') >= '2025-06-18')
+        if ((seen.protocolVersion ?? '') >= '2025-06-18')
           report(
             seen,
             `The tool ${quote(tool)} has an outputSchema, but its result has no structuredContent.`,

@@ -1,6 +1,6 @@
 // One rule for each kind of request that `check` sends to see how the server takes it.
 import { asArray, dig, isObject } from '@shared/json/values';
-import { ERROR_CODES, isModern, isRevision } from '@shared/revisions';
+import { ERROR_CODES, isModern, isProtocolVersion } from '@shared/protocol-versions';
 import { type Rule, specPage } from '../rule';
 import { type Expectation, type ProbeRequest, refusal, watchProbes } from './refusals';
 
@@ -42,7 +42,7 @@ const counterOffer: Expectation = {
   isMet({ result, error }) {
     const version = dig(result, 'protocolVersion');
     // The specification's own example refuses with -32602.
-    return (isRevision(version) && !isModern(version)) || dig(error, 'code') === invalidParams;
+    return (isProtocolVersion(version) && !isModern(version)) || dig(error, 'code') === invalidParams;
   },
   severity: ({ result }) => (dig(result, 'protocolVersion') === PROBE.version ? undefined : 'warning'),
 };
@@ -64,10 +64,11 @@ export const probeRequestRules: Rule[] = [
     watch: watchProbes({
       origin: {
         subject: `A request with the foreign Origin ${PROBE.origin}`,
-        expects: ({ revision = '' }) => ({
+        expects: ({ protocolVersion = '' }) => ({
           ...refusal({ status: 403 }),
           // Earlier versions ask for a refusal, and name no status.
-          severity: ({ status = 0 }) => (status >= 400 && revision < '2025-11-25' ? 'info' : undefined),
+          severity: ({ status = 0 }) =>
+            status >= 400 && protocolVersion < '2025-11-25' ? 'info' : undefined,
         }),
       },
     }),

@@ -2,7 +2,7 @@
 import { formatDuration } from '@shared/format';
 import { dig } from '@shared/json/values';
 import { LISTS } from '@shared/lists';
-import { isModern } from '@shared/revisions';
+import { isModern } from '@shared/protocol-versions';
 import { type Family, specPage } from '../rule';
 import type { Spot } from '../observed';
 import { eachPage } from './lists';
@@ -33,7 +33,7 @@ export const probeRules: Family = {
               // Only 2026-07-28 asks for a fixed order.
               report(seen, 'tools/list gave the same tools as before, in another order.', {
                 path: ['result', 'tools'],
-                severity: isModern(seen.revision) ? undefined : 'info',
+                severity: isModern(seen.protocolVersion) ? undefined : 'info',
               });
             previous = [...names];
           }),
@@ -81,7 +81,8 @@ export const probeRules: Family = {
         return {
           event(record, slot) {
             if (record.type === 'process-exit' && !record.requested)
-              suspect = tracker.triedModern && !tracker.revision ? { slot, from: 'server' } : undefined;
+              suspect =
+                tracker.triedModern && !tracker.protocolVersion ? { slot, from: 'server' } : undefined;
           },
           response({ method, message }) {
             if (method !== 'initialize' || message.value.result === undefined) return;

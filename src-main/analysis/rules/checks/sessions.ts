@@ -123,7 +123,7 @@ const sessionLost: Rule = {
           !exchange.sent.call?.claim &&
           stateless &&
           !sessions.get(id) &&
-          tracker.revision
+          tracker.protocolVersion
         )
           report(
             { slot, from: 'client' },

@@ -1,5 +1,5 @@
 import { asArray, dig } from '@shared/json/values';
-import { META } from '@shared/revisions';
+import { META } from '@shared/protocol-versions';
 import { Recent } from '../recent';
 import { quote, type Rule, specPage } from '../rule';
 

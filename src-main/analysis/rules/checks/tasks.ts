@@ -1,7 +1,7 @@
 // Rules on a task's life, and on cancellation, which differs for one.
 import { asString, dig } from '@shared/json/values';
 import { describeError, errorOf, taskIn } from '@shared/messages';
-import { ERROR_CODES, META } from '@shared/revisions';
+import { ERROR_CODES, META } from '@shared/protocol-versions';
 import { Recent } from '../recent';
 import { quote, type Rule, specPage } from '../rule';
 import type { ObservedRequest, ObservedMessage } from '../observed';
@@ -58,14 +58,14 @@ export const taskRules: Rule[] = [
         // On HTTP a notification may be overtaken by a later response on another stream.
         notification: (seen) => checkState(seen, seen.exchange ? 0 : seen.slot),
         response(seen) {
-          const { call, method, revision, message } = seen;
+          const { call, method, protocolVersion, message } = seen;
           if (!call) return;
           const created = method.startsWith('tasks/') ? undefined : taskIn(message.value.result);
           if (created) {
             if (tasks.get(keyOf(seen, created)) && !tracker.crowded)
               report(seen, `The task id ${quote(created.taskId)} was given before.`, { key: '' });
             // A task that ends at once may have done so before its first response is written.
-            if (revision === '2025-11-25' && created.status !== 'working')
+            if (protocolVersion === '2025-11-25' && created.status !== 'working')
               report(seen, `A task began as ${quote(created.status)}, and not as "working".`, {
                 severity: 'warning',
               });
@@ -74,7 +74,7 @@ export const taskRules: Rule[] = [
           if (!method.startsWith('tasks/')) return;
           const task = tasks.get(keyOf(seen, call.params));
           const ended = task && call.slot > task.endedAt ? task.ended : undefined;
-          const problem = revision === '2025-11-25' && responseProblem(seen, ended);
+          const problem = protocolVersion === '2025-11-25' && responseProblem(seen, ended);
           if (problem) report(seen, problem);
           checkState(seen, call.slot);
         },
@@ -91,8 +91,8 @@ export const taskRules: Rule[] = [
     spec: TASKS,
     watch: (report, tracker) => ({
       response(seen) {
-        const { call, method, revision, message } = seen;
-        if (!call || method !== 'tools/call' || revision !== '2025-11-25') return;
+        const { call, method, protocolVersion, message } = seen;
+        if (!call || method !== 'tools/call' || protocolVersion !== '2025-11-25') return;
         const tool = asString(dig(call.params, 'name'));
         const definition = tracker.tools.get(tool);
         if (!definition || !dig(tracker.capabilities.server, 'tasks', 'requests', 'tools', 'call')) return;
@@ -127,7 +127,9 @@ export const taskRules: Rule[] = [
           tracker.open[sender].get(JSON.stringify(id)) ?? tracker.responded[sender].get(JSON.stringify(id));
         // A host may join an HTTP tap with requests from before it.
         if (!call)
-          return tracker.revision ? `the id ${quote(id)}, which no request of the ${sender} has` : undefined;
+          return tracker.protocolVersion
+            ? `the id ${quote(id)}, which no request of the ${sender} has`
+            : undefined;
         if (modern && from === 'server')
           return call.method === 'subscriptions/listen'
             ? undefined

@@ -48,10 +48,10 @@ const TRACE_CONTEXT = new Map<string, Shape>([
 /** Any `_meta`. Its keys got a syntax with 2025-06-18, and its trace context with 2026-07-28. */
 export const meta: Shape = (value, inspection) => {
   if (!isObject(value)) return anyObject(value, inspection);
-  if (inspection.revision < '2025-06-18') return;
+  if (inspection.protocolVersion < '2025-06-18') return;
   for (const key in value) {
     if (!META_KEY.test(key)) inspection.fault(`has the malformed key ${quote(key)}`, false, 'invalid-meta');
-    const shape = inspection.revision >= '2026-07-28' && TRACE_CONTEXT.get(key);
+    const shape = inspection.protocolVersion >= '2026-07-28' && TRACE_CONTEXT.get(key);
     if (shape) at(key, shape, value[key], inspection);
   }
 };

@@ -104,7 +104,7 @@ const schema: Shape = (value, inspection) => {
     return;
   }
   // 2020-12 has been the default since 2025-11-25.
-  if (walk.dialect ? walk.dialect === '2020-12' : walk.revision >= '2025-11-25')
+  if (walk.dialect ? walk.dialect === '2020-12' : walk.protocolVersion >= '2025-11-25')
     at(
       'items',
       (_, { fault }) => fault('is an array, which JSON Schema 2020-12 writes as prefixItems'),

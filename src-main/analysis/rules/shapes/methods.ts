@@ -1,7 +1,7 @@
 // The params and the result of each method. What has a rule of its own, such as resultType, is left to it.
 import { dig } from '@shared/json/values';
 import { needsInput, taskIn } from '@shared/messages';
-import { isModern, LOG_LEVELS, META } from '@shared/revisions';
+import { isModern, LOG_LEVELS, META } from '@shared/protocol-versions';
 import { extensions, fileUri, iconSource, meta, mimeType, uri, url } from './formats';
 import {
   allOf,
@@ -115,8 +115,12 @@ const formElicitation = object(
 );
 const urlElicitation = object({ message: string, url });
 const legacyUrlElicitation = object({ message: string, url, elicitationId: string });
-const elicitation = chosen((value, revision) =>
-  dig(value, 'mode') !== 'url' ? formElicitation : isModern(revision) ? urlElicitation : legacyUrlElicitation,
+const elicitation = chosen((value, protocolVersion) =>
+  dig(value, 'mode') !== 'url'
+    ? formElicitation
+    : isModern(protocolVersion)
+      ? urlElicitation
+      : legacyUrlElicitation,
 );
 const sampling = object(
   { messages: arrayOf(object(sampled)), maxTokens: integer },
@@ -144,7 +148,7 @@ const legacyTask = object({
   lastUpdatedAt: timestamp,
   ttl: satisfying('a number or null', (value) => value === null || typeof value === 'number'),
 });
-const task = chosen((_, revision) => (isModern(revision) ? extensionTask : legacyTask));
+const task = chosen((_, protocolVersion) => (isModern(protocolVersion) ? extensionTask : legacyTask));
 
 const requestMeta = object(
   {},
@@ -235,9 +239,9 @@ const askingNothing = satisfying('a result with inputRequests, requestState or b
 
 /** A call may also respond that it needs input, or that it has become a task. */
 const orInterim = (final: Shape): Shape =>
-  chosen((value, revision) => {
+  chosen((value, protocolVersion) => {
     if (taskIn(value)) return dig(value, 'resultType') === 'task' ? task : createTaskResult;
-    if (!isModern(revision) || !needsInput(value)) return final;
+    if (!isModern(protocolVersion) || !needsInput(value)) return final;
     return (dig(value, 'inputRequests') ?? dig(value, 'requestState')) === undefined ? askingNothing : asking;
   });
 
@@ -251,7 +255,7 @@ export const TOOL_RESULT: Shape = result(
   { content: arrayOf(content) },
   {
     isError: boolean,
-    structuredContent: chosen((_, revision) => (isModern(revision) ? anything : anyObject)),
+    structuredContent: chosen((_, protocolVersion) => (isModern(protocolVersion) ? anything : anyObject)),
   },
 );
 

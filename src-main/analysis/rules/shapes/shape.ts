@@ -4,7 +4,7 @@ import { isObject } from '@shared/json/values';
 import { quote } from '../rule';
 
 export interface Inspection {
-  revision: string;
+  protocolVersion: string;
   /** Where the walk is. It changes, so copy it. */
   path: JsonPath;
   /** `mild` is for what a later protocol version allows, or hosts tolerate. `rule` is set for a fault that has a rule of its own. */
@@ -104,15 +104,15 @@ export function tagged(field: string, variants: Fields): Shape {
   return (value, inspection) => ((isObject(value) && shapes.get(value[field])) || unknown)(value, inspection);
 }
 
-export function chosen(choose: (value: unknown, revision: string) => Shape): Shape {
-  return (value, inspection) => choose(value, inspection.revision)(value, inspection);
+export function chosen(choose: (value: unknown, protocolVersion: string) => Shape): Shape {
+  return (value, inspection) => choose(value, inspection.protocolVersion)(value, inspection);
 }
 
 /** Something that came with a protocol version. */
-export function since(revision: string, shape: Shape): Shape {
+export function since(protocolVersion: string, shape: Shape): Shape {
   return (value, inspection) => {
-    if (inspection.revision < revision)
-      inspection.fault(`is of a kind that came only with ${revision}`, true);
+    if (inspection.protocolVersion < protocolVersion)
+      inspection.fault(`is of a kind that came only with ${protocolVersion}`, true);
     shape(value, inspection);
   };
 }

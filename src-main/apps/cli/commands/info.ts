@@ -1,7 +1,7 @@
 import { RawJson, stringifyExact } from '@shared/json/exact';
 import type { JsonPath } from '@shared/json/text';
 import { asString, dig } from '@shared/json/values';
-import { META } from '@shared/revisions';
+import { META } from '@shared/protocol-versions';
 import { revealed } from '@shared/visible';
 import { partOf } from '../../../recording/store/recording';
 import type { CliCommand } from '../command';

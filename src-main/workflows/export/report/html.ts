@@ -1,6 +1,6 @@
 // A whole session as one page.
 import { clip, formatDuration, plural } from '@shared/format';
-import { isOpeningMethod } from '@shared/revisions';
+import { isOpeningMethod } from '@shared/protocol-versions';
 import { handshakeOf } from '../../../analysis/present/handshake';
 import { excerpt } from '../excerpt';
 import { type Content, html } from '../html/html';

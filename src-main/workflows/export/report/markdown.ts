@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { clip, plural } from '@shared/format';
 import { holdsJson } from '@shared/json/values';
 import type { WireRecord } from '@shared/records';
-import { isOpeningMethod } from '@shared/revisions';
+import { isOpeningMethod } from '@shared/protocol-versions';
 import { visible } from '@shared/visible';
 import type { Flow } from '../../../recording/flows/flow';
 import { flowOf } from '../../../recording/flows/flows';

@@ -1,4 +1,4 @@
-import type { Question } from '@shared/api/calls';
+import type { PendingInput } from '@shared/api/calls';
 import { clip, messageOf } from '@shared/format';
 import { MessageCircleQuestionMark } from 'lucide-react';
 import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
@@ -10,8 +10,8 @@ import { Badge } from '../../ui/Badge';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 
-export interface QuestionProps {
-  question: Question;
+export interface InputRequestProps {
+  question: PendingInput;
   /** How many more questions come after this one. */
   waiting: number;
 }
@@ -25,7 +25,7 @@ export interface Reply {
   disabled?: boolean;
 }
 
-interface QuestionCardProps extends QuestionProps {
+interface InputRequestCardProps extends InputRequestProps {
   /** Reads on from the server's name. */
   asks: string;
   tools?: ReactNode;
@@ -38,14 +38,14 @@ export const ELICITATION_REFUSALS: Reply[] = [
   { label: 'Decline', hint: 'Tell the server no', result: '{"action":"decline"}' },
 ];
 
-export function QuestionCard({
+export function InputRequestCard({
   question,
   waiting,
   asks,
   tools,
   replies,
   children,
-}: QuestionCardProps): ReactNode {
+}: InputRequestCardProps): ReactNode {
   const session = useSession();
   const titleId = useId();
   const card = useRef<HTMLElement>(null);

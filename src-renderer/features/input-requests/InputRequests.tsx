@@ -1,21 +1,21 @@
-import type { Question } from '@shared/api/calls';
+import type { PendingInput } from '@shared/api/calls';
 import { textAt } from '@shared/json/text';
 import { type ReactNode, createElement, useRef } from 'react';
 import { useCommand } from '../../core/use-command';
 import { useEngine } from '../../core/use-engine';
 import { useSession } from '../../core/session-context';
-import { FormQuestion } from './FormQuestion';
-import { LinkQuestion } from './LinkQuestion';
-import { SamplingQuestion } from './SamplingQuestion';
-import './questions.css';
+import { FormElicitation } from './FormElicitation';
+import { UrlElicitation } from './UrlElicitation';
+import { Sampling } from './Sampling';
+import './input-requests.css';
 
-function viewOf({ method, params }: Question): typeof FormQuestion {
-  if (method === 'sampling/createMessage') return SamplingQuestion;
-  return textAt(params, ['mode']) === '"url"' ? LinkQuestion : FormQuestion;
+function viewOf({ method, params }: PendingInput): typeof FormElicitation {
+  if (method === 'sampling/createMessage') return Sampling;
+  return textAt(params, ['mode']) === '"url"' ? UrlElicitation : FormElicitation;
 }
 
 /** The oldest question that the server waits on. It covers its parent only, so the log stays in reach. */
-export function Questions(): ReactNode {
+export function InputRequests(): ReactNode {
   const { id: session, live } = useSession();
   const { data: questions } = useEngine('questions', live ? { session } : undefined, {
     topic: `calls:${session}`,

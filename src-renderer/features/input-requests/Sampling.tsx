@@ -7,7 +7,7 @@ import { ArgumentsEditor } from '../../widgets/form/ArgumentsEditor';
 import { useValidation } from '../../core/use-validation';
 import { Segmented } from '../../ui/Choices';
 import { useAnswerDraft } from './drafts';
-import { QuestionCard, type QuestionProps } from './QuestionCard';
+import { InputRequestCard, type InputRequestProps } from './InputRequestCard';
 import { type SamplingRequest, readSampling, textAnswer, toolAnswer } from './sampling';
 
 interface Draft {
@@ -56,7 +56,7 @@ function Conversation({ request }: { request: SamplingRequest }): ReactNode {
   );
 }
 
-export function SamplingQuestion(props: QuestionProps): ReactNode {
+export function Sampling(props: InputRequestProps): ReactNode {
   const { params, seq, id } = props.question;
   const request = useMemo(() => readSampling(params), [params]);
   const [draft, setDraft] = useAnswerDraft<Draft>(props.question, () => ({
@@ -77,7 +77,7 @@ export function SamplingQuestion(props: QuestionProps): ReactNode {
     change(draft.mode === 'json' ? { mode } : { mode, json: indent(built ?? '{}') });
 
   return (
-    <QuestionCard
+    <InputRequestCard
       {...props}
       asks="asks for a model's answer"
       tools={
@@ -135,6 +135,6 @@ export function SamplingQuestion(props: QuestionProps): ReactNode {
           </div>
         )}
       </div>
-    </QuestionCard>
+    </InputRequestCard>
   );
 }

@@ -7,14 +7,14 @@ import { useValidation } from '../../core/use-validation';
 import { Segmented } from '../../ui/Choices';
 import { useAnswerDraft } from './drafts';
 import { shownParam } from './params';
-import { ELICITATION_REFUSALS, QuestionCard, type QuestionProps } from './QuestionCard';
+import { ELICITATION_REFUSALS, InputRequestCard, type InputRequestProps } from './InputRequestCard';
 
 const VIEWS = [
   { value: 'form', label: 'Form' },
   { value: 'json', label: 'JSON' },
 ] as const;
 
-export function FormQuestion(props: QuestionProps): ReactNode {
+export function FormElicitation(props: InputRequestProps): ReactNode {
   const { params } = props.question;
   const schema = textAt(params, ['requestedSchema']);
   const [view, setView] = useState<'form' | 'json'>('form');
@@ -28,7 +28,7 @@ export function FormQuestion(props: QuestionProps): ReactNode {
     disabled: tryParse(content) === undefined,
   };
   return (
-    <QuestionCard
+    <InputRequestCard
       {...props}
       asks="asks for input"
       tools={<Segmented label="Answer as" value={view} options={VIEWS} onChange={setView} />}
@@ -46,6 +46,6 @@ export function FormQuestion(props: QuestionProps): ReactNode {
         />
         {unchecked && <p className="muted">Not validated: {unchecked}</p>}
       </div>
-    </QuestionCard>
+    </InputRequestCard>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { PageToOpen } from '../../widgets/result/PageToOpen';
 import { stringParam } from './params';
-import { ELICITATION_REFUSALS, QuestionCard, type QuestionProps } from './QuestionCard';
+import { ELICITATION_REFUSALS, InputRequestCard, type InputRequestProps } from './InputRequestCard';
 
 const ACCEPT = {
   label: 'Accept',
@@ -10,13 +10,13 @@ const ACCEPT = {
   primary: true,
 };
 
-export function LinkQuestion(props: QuestionProps): ReactNode {
+export function UrlElicitation(props: InputRequestProps): ReactNode {
   const { params } = props.question;
   return (
-    <QuestionCard {...props} asks="asks you to open a page" replies={[...ELICITATION_REFUSALS, ACCEPT]}>
+    <InputRequestCard {...props} asks="asks you to open a page" replies={[...ELICITATION_REFUSALS, ACCEPT]}>
       <div className="scroll padded stack">
         <PageToOpen message={stringParam(params, 'message')} url={stringParam(params, 'url')} />
       </div>
-    </QuestionCard>
+    </InputRequestCard>
   );
 }

@@ -51,13 +51,13 @@ function Content({ result }: { result: ResultView }): ReactNode {
   );
 }
 
-interface AnswerViewProps {
+interface ResponseViewProps {
   call: CallView;
   answer: NonNullable<CallView['response']>;
   outputSchema?: string;
 }
 
-export function AnswerView({ call, answer: { seq, path }, outputSchema }: AnswerViewProps): ReactNode {
+export function ResponseView({ call, answer: { seq, path }, outputSchema }: ResponseViewProps): ReactNode {
   const { id: session } = useSession();
   const [scale, setScale] = useState(1);
   const [chosen, setChosen] = useState<View>();

@@ -42,7 +42,7 @@ function NextFromServer({ sent }: { sent: number }): ReactNode {
 }
 
 /** The whole frame that answered the last one sent. */
-export function RawReply(): ReactNode {
+export function RawResponse(): ReactNode {
   const { id: session } = useSession();
   const { sent } = useRaw(session);
   const asked = useEngine('callView', sent === undefined ? undefined : { session, seq: sent }, {

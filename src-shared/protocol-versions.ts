@@ -1,17 +1,23 @@
-/** Oldest first. Revisions are dates, so they compare as strings. */
-export const REVISIONS = ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25', '2026-07-28'] as const;
-export type Revision = (typeof REVISIONS)[number];
+/** Oldest first. Versions are dates, so they compare as strings. */
+export const PROTOCOL_VERSIONS = [
+  '2024-11-05',
+  '2025-03-26',
+  '2025-06-18',
+  '2025-11-25',
+  '2026-07-28',
+] as const;
+export type ProtocolVersion = (typeof PROTOCOL_VERSIONS)[number];
 
-export const MODERN_REVISION = '2026-07-28' satisfies Revision;
-export const NEWEST_LEGACY_REVISION = '2025-11-25' satisfies Revision;
+export const MODERN_VERSION = '2026-07-28' satisfies ProtocolVersion;
+export const NEWEST_LEGACY_VERSION = '2025-11-25' satisfies ProtocolVersion;
 
-export function isRevision(version: unknown): version is Revision {
-  return REVISIONS.some((revision) => revision === version);
+export function isProtocolVersion(version: unknown): version is ProtocolVersion {
+  return PROTOCOL_VERSIONS.some((protocolVersion) => protocolVersion === version);
 }
 
 /** The modern era is stateless: no `initialize`, and the version travels in each request. */
 export function isModern(version: string | undefined): boolean {
-  return version !== undefined && version >= MODERN_REVISION && /^\d{4}-/.test(version);
+  return version !== undefined && version >= MODERN_VERSION && /^\d{4}-/.test(version);
 }
 
 export const META = {

@@ -1,4 +1,4 @@
-import type { Question } from '@shared/api/calls';
+import type { PendingInput } from '@shared/api/calls';
 import { useState } from 'react';
 import { useSession } from '../../core/session-context';
 
@@ -6,7 +6,7 @@ import { useSession } from '../../core/session-context';
 const drafts = new Map<string, { id: number; draft: unknown }>();
 
 export function useAnswerDraft<Draft>(
-  { id }: Question,
+  { id }: PendingInput,
   initial: () => Draft,
 ): [Draft, (draft: Draft) => void] {
   const session = useSession().id;
