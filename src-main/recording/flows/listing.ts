@@ -13,6 +13,8 @@ export interface ListedItem {
   value: unknown;
   /** Exact. */
   text: string;
+  /** Counted from 0. */
+  page: number;
 }
 
 /** Takes a list's pages one by one and says whether to ask for another. */
@@ -57,7 +59,7 @@ export class Listing {
       spanAt(page.json, [...page.message.path, 'result', field])?.start,
     ).slice(0, room);
     spans.forEach(({ start, end }, position) =>
-      this.items.push({ value: values[position], text: page.json.slice(start, end) }),
+      this.items.push({ value: values[position], text: page.json.slice(start, end), page: this.pages - 1 }),
     );
     this.follow(asString(dig(result, 'nextCursor')), values.length - room);
   }

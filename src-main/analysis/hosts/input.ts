@@ -1,0 +1,73 @@
+// What a profile reads: a server's tools, instructions and results, as a recording has them.
+import { asObject, asString, type JsonObject } from '@shared/json/values';
+import type { Flow } from '../../recording/flows/flow';
+import { latestFlows } from '../../recording/flows/flows';
+import { type Listing, listings } from '../../recording/flows/listing';
+import { connectionState } from '../../recording/flows/peer';
+import type { Recording } from '../../recording/store/recording';
+
+export interface ListedTool {
+  /** Empty if it has none. */
+  name: string;
+  /** The definition as JSON.parse reads it, and so as a host in JavaScript does. */
+  value: JsonObject;
+  /** Exact. */
+  text: string;
+  /** Counted from 0. */
+  page: number;
+}
+
+export interface RecordedResult {
+  seq: number;
+  tool: string;
+  value: JsonObject;
+  /** Exact. */
+  text: string;
+}
+
+export interface HostInput {
+  /** The server's name in the host's configuration. */
+  serverName: string;
+  instructions?: string;
+  tools: ListedTool[];
+  results: RecordedResult[];
+}
+
+export function listedTool(text: string, page = 0, parsed: unknown = JSON.parse(text)): ListedTool {
+  const value = asObject(parsed);
+  return { name: asString(value.name) ?? '', value, text, page };
+}
+
+/** Undefined for a call that got an error or no response. */
+export function recordedResult({ seq, name, response }: Flow): RecordedResult | undefined {
+  if (response?.field !== 'result') return undefined;
+  return { seq, tool: name, value: asObject(response.value), text: response.text };
+}
+
+function lastWholeListing(recording: Recording): Listing | undefined {
+  for (const listing of listings(recording, 'tools'))
+    if (listing.finished && listing.problem === undefined) return listing;
+  return undefined;
+}
+
+/** Undefined if the tools were never listed in full. It takes the results of the newest `calls` calls. */
+export function hostInputOf(
+  recording: Recording,
+  serverName: string,
+  calls = Infinity,
+): HostInput | undefined {
+  const listing = lastWholeListing(recording);
+  if (!listing) return undefined;
+  const results: RecordedResult[] = [];
+  for (const flow of latestFlows(recording, 'tools/call')) {
+    if (results.length >= calls) break;
+    const result = recordedResult(flow);
+    if (result) results.push(result);
+  }
+  return {
+    serverName,
+    instructions: connectionState(recording).peer?.instructions,
+    tools: listing.items.map(({ text, page, value }) => listedTool(text, page, value)),
+    results: results.toReversed(),
+  };
+}

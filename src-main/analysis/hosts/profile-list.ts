@@ -1,0 +1,4 @@
+import type { Profile } from './profile';
+
+/** In the order of the report: hosts, model APIs, clients. */
+export const PROFILES: Profile[] = [];
