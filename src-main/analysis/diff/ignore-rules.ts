@@ -1,11 +1,7 @@
 // The paths that a comparison leaves out: `[NAME:]$.result.items[*].created`, or `$..created` at any depth.
 import type { Subject } from '@shared/api/compare';
-import { formatPath, pointerKey, type JsonPath } from '@shared/json/text';
-import { asString, tryParse } from '@shared/json/values';
-
-const ANY = Symbol('any key');
-const DEEP = Symbol('any depth');
-type Segment = string | typeof ANY | typeof DEEP;
+import { ANY, DEEP, parsePath, type Segment } from '@shared/json/path';
+import { formatPath, type JsonPath } from '@shared/json/text';
 
 export interface IgnoreRule {
   text: string;
@@ -14,15 +10,18 @@ export interface IgnoreRule {
   segments: Segment[];
 }
 
-const SEGMENT = /(\.\.|\.|^|(?=\[))(?:\[(?:(\d+|\*)|("(?:[^"\\]|\\.)*")|'([^']*)')\]|([^.[\]\s]+))/y;
-
 /** Throws for text that is no path. */
 export function parseRule(text: string): IgnoreRule {
   const [, scope, path = text.trim()] = /^(?!\$)(.+?):(\$.*)$/s.exec(text.trim()) ?? [];
-  const segments = path.startsWith('/') ? pointerSegments(path) : pathSegments(path.replace(/^\$/, ''));
-  if (!segments || path === '')
+  const segments = segmentsOf(path);
+  if (!segments)
     throw new Error(
       `${JSON.stringify(text)} is not a path. Write one like $.result.items[*].created, $..created or TOOL:$.result.id.`,
+    );
+  // A rule is held against the place of a difference, where the two sides may have different items.
+  if (segments.some((segment) => typeof segment === 'object'))
+    throw new Error(
+      `${JSON.stringify(text)} is not a path to ignore: write [*] for a filter or a position from the end.`,
     );
   return { text, scope, segments };
 }
@@ -38,23 +37,12 @@ export function readableRules(texts: string[]): IgnoreRule[] {
   });
 }
 
-function pointerSegments(pointer: string): Segment[] {
-  const keys = pointer.split('/').slice(1);
-  return keys.map((key) => (key === '*' ? ANY : pointerKey(key)));
-}
-
-function pathSegments(path: string): Segment[] | undefined {
-  const segments: Segment[] = [];
-  for (SEGMENT.lastIndex = 0; SEGMENT.lastIndex < path.length;) {
-    const match = SEGMENT.exec(path);
-    if (!match) return undefined;
-    const [, dots, position, quoted, singleQuoted, word] = match;
-    const key = quoted === undefined ? (singleQuoted ?? position ?? word) : asString(tryParse(quoted));
-    if (key === undefined) return undefined;
-    if (dots === '..') segments.push(DEEP);
-    segments.push((position ?? word) === '*' ? ANY : key);
+function segmentsOf(path: string): Segment[] | undefined {
+  try {
+    return parsePath(path);
+  } catch {
+    return undefined;
   }
-  return segments;
 }
 
 /** A rule covers all that lies below its path. Its leading `result` may be left out. */

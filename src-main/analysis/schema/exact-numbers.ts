@@ -4,7 +4,7 @@
 import { canonicalJson } from '@shared/json/compare';
 import { eachToken } from '@shared/json/text';
 import type { FuncKeywordDefinition } from 'ajv';
-import { compareDecimals, isInteger, isMultiple } from './decimal';
+import { compareDecimals, isInteger, isMultiple } from '@shared/json/decimal';
 
 /** Numbers from here up always get a placeholder, so none is mistaken for one. */
 const FIRST_PLACEHOLDER = 1e15;

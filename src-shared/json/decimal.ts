@@ -1,5 +1,5 @@
 // Arithmetic on the text of JSON numbers. An exponent is never multiplied out, so 1e999999999 costs nothing.
-import { canonicalJson } from '@shared/json/compare';
+import { canonicalJson } from './compare';
 
 /** `digits` × 10^`power`. The digits have a sign, and no zero at either end. */
 function parse(text: string): { digits: string; power: bigint } {
