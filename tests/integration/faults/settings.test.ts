@@ -39,7 +39,7 @@ test('two processes that save settings at once never undo each other', async () 
 
 test('a process that is killed while it saves leaves the settings whole, and its lock does not stop the next save', async () => {
   await changeSettings({ theme: 'dark' });
-  const saver = run(`import { JsonFile } from '${await bundled('src-main/storage/json-file.ts')}';
+  const saver = run(`import { JsonFile } from '${await bundled('src-main/platform/storage/json-file.ts')}';
     process.stdin.resume();
     await new JsonFile('settings.json', 1).update(() => new Promise(() => console.log('locked')));`);
   await once(saver.stdout, 'data');

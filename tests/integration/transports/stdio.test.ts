@@ -226,7 +226,7 @@ describe.runIf(!isWindows)('on POSIX', () => {
   });
 
   test('no server outlives a Wirelens that was killed', async () => {
-    const program = `const { StdioTransport } = await import('${await bundled('src-main/transports/stdio.ts')}');
+    const program = `const { StdioTransport } = await import('${await bundled('src-main/connect/transports/stdio.ts')}');
       const wire = { record: (entry) => entry.type === 'frame' && console.log(entry.text), lost() {} };
       await new StdioTransport(${JSON.stringify(node(WRAPPER))}, wire).start();`;
     const owner = spawn(process.execPath, ['--input-type=module', '-e', program]);

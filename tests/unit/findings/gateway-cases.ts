@@ -19,7 +19,7 @@ const issuers = (named: string, found: string) => [
   step('resource', { 'Authorization servers': named }),
   step('issuer', { Issuer: found }),
 ];
-const forbidden = (oauth: string) =>
+const forbidden = (oauth: string, body: string) =>
   [
     {
       type: 'http-request',
@@ -27,7 +27,7 @@ const forbidden = (oauth: string) =>
       url: 'https://a.test/oauth',
       headers: [],
       oauth,
-      body: '{"redirect_uris":["http://127.0.0.1:1/"]}',
+      body,
     },
     { type: 'http-response', http: -1, status: 403, headers: [] },
   ] as Scripted[];
@@ -63,8 +63,10 @@ export const gatewayCases: Cases = {
     silent: [issuers('https://b.test https://a.test', 'https://a.test')],
   },
   'loopback-redirect-refused': {
-    fires: [[forbidden('client'), 'HTTP 403', ['deprecated-feature']]],
-    silent: [forbidden('token')],
+    fires: [
+      [forbidden('client', '{"redirect_uris":["http://127.0.0.1:1/"]}'), 'HTTP 403', ['deprecated-feature']],
+    ],
+    silent: [forbidden('token', 'redirect_uri=http://127.0.0.1:1/')],
   },
   'client-forgotten': {
     fires: [[[step('client', { 'Forgotten client': 'c1' })], 'refuses "c1"']],

@@ -1,4 +1,4 @@
-import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -66,6 +66,8 @@ test('any bytes survive being written and read, in the writer and in another rea
   );
   await fc.assert(
     fc.asyncProperty(fc.array(payload, { maxLength: 6 }), async (payloads) => {
+      // A recording with no result in it would not replace the one that is there.
+      rmSync(scratch, { force: true });
       const live = new LiveRecording({ name: 'x', command: 'x' }, { path: scratch });
       for (const bytes of payloads) live.append({ type: 'frame', from: 'server', ...payloadOf(bytes) });
       const own = recordsOf(live);
