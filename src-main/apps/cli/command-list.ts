@@ -13,10 +13,18 @@ export const COMMANDS: Record<string, Listed> = {
     load: () => import('./commands/info'),
   },
   list: { summary: 'list tools, resources, templates or prompts', load: () => import('./commands/list') },
+  describe: {
+    summary: 'show one tool’s arguments, and an example call',
+    load: () => import('./commands/describe'),
+  },
   call: { summary: 'call a tool', load: () => import('./commands/call') },
   read: { summary: 'read a resource', load: () => import('./commands/read') },
   prompt: { summary: 'get a prompt', load: () => import('./commands/prompt') },
   send: { summary: 'send one frame, exactly as given', load: () => import('./commands/send') },
+  session: {
+    summary: 'keep a connection open for the commands above: start, list, restart or stop',
+    load: () => import('./commands/session'),
+  },
   export: {
     summary: 'write a recording as a redacted copy, HAR or OTLP',
     load: () => import('./commands/export'),
@@ -41,7 +49,7 @@ export const COMMANDS: Record<string, Listed> = {
     load: () => import('./commands/servers'),
   },
   replay: {
-    summary: 'run a recording’s calls again, and compare the replies',
+    summary: 'run a recording’s calls again, and compare the responses',
     load: () => import('./commands/replay'),
   },
   diff: {

@@ -60,7 +60,7 @@ function overview(word: string): ExitCode {
     .exitOverride()
     .addHelpText(
       'after',
-      '\nA server is -- COMMAND [ARG]... last on the line, --url URL or --server NAME.\n' +
+      '\nA server is -- COMMAND [ARG]... last on the line, --url URL, --server NAME or --session NAME.\n' +
         'Example: wirelens call echo message=hi -- node build/index.js',
     );
   program.command('open').description('open the window, on a recording or a server (the default)');

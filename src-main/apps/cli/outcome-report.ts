@@ -4,12 +4,13 @@ import { sameJson } from '@shared/json/compare';
 import { indent, textAt } from '@shared/json/text';
 import { asArray, asString, dig, isObject, tryParse } from '@shared/json/values';
 import { describeError } from '@shared/messages';
-import { isFailure, type Outcome, outcomeText } from '../../connect/client/outcome';
+import { isFailure } from '../../connect/client/outcome';
 import { EXIT, type ExitCode } from './errors';
+import type { CallOutcome } from './operation-procedures';
 import { print, printJson, warn } from './terminal';
 
-export function reportOutcome(outcome: Outcome, json = false): ExitCode {
-  const text = outcomeText(outcome);
+export function reportOutcome(outcome: CallOutcome, json = false): ExitCode {
+  const { text } = outcome;
   if (json) printJson(outcome.field === 'error' ? `{"error":${text}}` : text);
   else if (outcome.field === 'error') reportError(outcome.value, text);
   else reportResult(outcome.value, text);

@@ -45,9 +45,16 @@ export function print(...pieces: Piece[]): void {
   write(process.stdout, pieces);
 }
 
+let writeWarning = (text: string, style?: Style): void => write(process.stderr, [[text, style]]);
+
 /** A line about the run, on stderr. */
 export function warn(text: string, style?: Style): void {
-  write(process.stderr, [[text, style]]);
+  writeWarning(text, style);
+}
+
+/** For a process with no stderr of its own. */
+export function redirectWarnings(to: typeof warn): void {
+  writeWarning = to;
 }
 
 /** A program gets the text exactly. A terminal gets the same JSON value, with what could steer it escaped. */

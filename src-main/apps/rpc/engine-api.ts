@@ -1,6 +1,5 @@
-import { type EngineApi, type ProcedureName, procedures, type Procedures } from '@shared/api';
-import type { Handlers } from '@shared/api/procedure';
-import { z } from 'zod';
+import { type EngineApi, procedures, type Procedures } from '@shared/api';
+import { type Handlers, validated } from '@shared/api/procedure';
 import { callHandlers } from './call-handlers';
 import { catalogHandlers } from './catalog-handlers';
 import { commandHandlers } from './command-handlers';
@@ -22,7 +21,7 @@ import { settingsHandlers } from './settings-handlers';
 import type { Workspace } from './workspace';
 import { workspaceHandlers } from './workspace-handlers';
 
-/** The engine as the window sees it. Every input is checked before its handler runs. */
+/** The engine as the window sees it. */
 export function createEngineApi(workspace: Workspace): EngineApi {
   const handlers: Handlers<Procedures> = {
     ...workspaceHandlers(workspace),
@@ -45,14 +44,5 @@ export function createEngineApi(workspace: Workspace): EngineApi {
     ...replayHandlers(workspace),
     ...compareHandlers(workspace),
   };
-  const guarded = (name: ProcedureName) => async (input: unknown) => {
-    const checked = procedures[name].input.safeParse(input);
-    if (!checked.success) throw new Error(z.prettifyError(checked.error));
-    return handlers[name](checked.data as never);
-  };
-  const names = Object.keys(procedures) as ProcedureName[];
-  return Object.assign(
-    Object.create(null) as object,
-    Object.fromEntries(names.map((name) => [name, guarded(name)])),
-  ) as EngineApi;
+  return validated(procedures, handlers);
 }

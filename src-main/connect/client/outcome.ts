@@ -28,6 +28,6 @@ export function outcomeText({ response, path, field }: Outcome): string {
   return textAt(response.json, [...path, field]) ?? 'null';
 }
 
-export function isFailure({ field, value }: Outcome): boolean {
+export function isFailure({ field, value }: Pick<Outcome, 'field' | 'value'>): boolean {
   return field === 'error' || dig(value, 'isError') === true;
 }

@@ -6,9 +6,9 @@ import { readTitle } from '../../recording/store/title';
 
 /** While one runs. A process that is killed leaves no trace to watch for. */
 const CHECK_EVERY_MS = 1000;
-const SOURCES = new Set(['tap', 'mock']);
+const SOURCES = new Set(['tap', 'mock', 'session']);
 
-/** The taps and mocks that are recording into the library. They leave a mark there, and nothing else joins them to the window. */
+/** The taps, mocks and sessions that are recording into the library. They leave a mark there, and nothing else joins them to the window. */
 export class Running {
   /** Every file that is being written, by path; undefined while its header cannot be read. */
   private known = new Map<string, (RunningView & { settled: boolean }) | undefined>();

@@ -11,6 +11,7 @@ const FRAMES_SEARCHED = 20;
 /** A tap's recording goes by its host and its server, any other by its server. */
 export function titleOf({ source, server }: RecordingHeader, clientInfo?: unknown): string {
   if (source === 'mock') return `Mock of ${server.name}`;
+  if (source === 'session') return `Session with ${server.name}`;
   const host = asString(dig(clientInfo, 'title')) || asString(dig(clientInfo, 'name'));
   return source === 'tap' && host ? `${clip(host, 60)} → ${server.name}` : server.name;
 }

@@ -1,5 +1,5 @@
 import type { WorkspaceView } from '@shared/api/workspace';
-import { Drama, Plus, Radio } from 'lucide-react';
+import { Drama, Plus, Radio, SquareTerminal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCommand } from '../../core/use-command';
 import { engine } from '../../core/engine';
@@ -9,7 +9,12 @@ import { IconButton } from '../../ui/Button';
 import { TapDialog } from './TapDialog';
 import { useRunning } from '../../core/use-running';
 
-/** The taps and mocks that are running and not open. One that has ended is among the recordings. */
+const ICONS = new Map([
+  ['mock', Drama],
+  ['session', SquareTerminal],
+]);
+
+/** The taps, mocks and sessions that are running and not open. One that has ended is among the recordings. */
 export function TapList({ workspace }: { workspace: WorkspaceView }): ReactNode {
   const { data: running = [], error } = useRunning();
   const [isTapping, setTapping] = useState(false);
@@ -24,7 +29,7 @@ export function TapList({ workspace }: { workspace: WorkspaceView }): ReactNode 
         note={error ?? (running.length === 0 && 'See what a real host sends.')}
       >
         {unopened.map(({ path, source, title, url }) => {
-          const Icon = source === 'mock' ? Drama : Radio;
+          const Icon = ICONS.get(source) ?? Radio;
           return (
             <SidebarRow
               key={path}

@@ -1,5 +1,7 @@
+import { stringifyExact } from '@shared/json/exact';
 import { textAt } from '@shared/json/text';
 import { dig } from '@shared/json/values';
+import { isModern } from '@shared/protocol-versions';
 import { readSchema } from '@shared/schema/read';
 import { branchesOf } from '@shared/schema/shape';
 import type { CliCommand } from '../command';
@@ -7,16 +9,16 @@ import { EXIT } from '../errors';
 import { reportOutcome } from '../outcome-report';
 import { warn } from '../terminal';
 import { readArguments, typeArguments, unknownArguments } from '../tool-arguments';
-import { addConnectOptions, type ConnectOptions, withServer } from '../with-server';
+import { addOperationOptions, type OperationOptions, withOperations } from '../with-operations';
 
-interface CallOptions extends ConnectOptions {
+interface CallOptions extends OperationOptions {
   args?: string;
   task?: boolean;
 }
 
 export const command: CliCommand<CallOptions> = {
   define: (call) =>
-    addConnectOptions(
+    addOperationOptions(
       call
         .argument('<tool>')
         .argument('[arguments...]', 'key=text, typed by the tool’s schema, or key:=json'),
@@ -27,15 +29,16 @@ export const command: CliCommand<CallOptions> = {
     const { options } = invocation;
     const [name = '', ...pairs] = invocation.args;
     const given = await readArguments(pairs, options.args);
-    return withServer(invocation, async (conversation, { recording }) => {
+    return withOperations(invocation, async (server, connection) => {
       // The list gives types and mirrored headers, but a server whose list fails can still be called.
-      const listing = await conversation.list('tools').catch(() => undefined);
+      const listing = await server.list({ kind: 'tools' }).catch(() => undefined);
+      const { ended, protocolVersion } = await server.info({});
       const tool = listing?.items.find(({ value }) => dig(value, 'name') === name);
       const why =
         !listing || listing.problem
           ? `The tools could not be listed, so "${name}" has no schema and key=text stays text.`
           : `The server does not list "${name}".`;
-      if (!tool && !conversation.sender.channel.ended) warn(`note: ${why} It is called anyway.`, 'yellow');
+      if (!tool && !ended) warn(`note: ${why} It is called anyway.`, 'yellow');
       const schema = readSchema(tool && textAt(tool.text, ['inputSchema']));
       const unknown = unknownArguments(given, schema);
       const known = new Set(branchesOf(schema).flatMap(({ properties }) => [...properties.keys()]));
@@ -45,10 +48,13 @@ export const command: CliCommand<CallOptions> = {
           'yellow',
         );
       const wantsTask = options.task ?? dig(tool?.value, 'execution', 'taskSupport') === 'required';
-      const task = wantsTask && !conversation.sender.modern ? {} : undefined;
-      const call = conversation.call('tools/call', { name, arguments: typeArguments(given, schema), task });
-      const code = reportOutcome(await call.outcome, options.json);
-      if (code !== EXIT.done && (!tool || unknown.length > 0)) recording.keepEarlier();
+      const task = wantsTask && !isModern(protocolVersion);
+      const args = stringifyExact(typeArguments(given, schema));
+      const code = reportOutcome(
+        await server.request({ method: 'tools/call', name, args, task }),
+        options.json,
+      );
+      if (code !== EXIT.done && (!tool || unknown.length > 0)) connection?.recording.keepEarlier();
       return code;
     });
   },

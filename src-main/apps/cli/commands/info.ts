@@ -1,44 +1,40 @@
 import { RawJson, stringifyExact } from '@shared/json/exact';
-import type { JsonPath } from '@shared/json/text';
-import { asString, dig } from '@shared/json/values';
-import { META } from '@shared/protocol-versions';
+import { asString, dig, isObject, tryParse } from '@shared/json/values';
 import { revealed } from '@shared/visible';
-import { partOf } from '../../../recording/store/recording';
 import type { CliCommand } from '../command';
 import { EXIT } from '../errors';
 import { printTable } from '../table';
 import { print, printJson } from '../terminal';
-import { addConnectOptions, type ConnectOptions, withServer } from '../with-server';
+import { addOperationOptions, type OperationOptions, withOperations } from '../with-operations';
 
-export const command: CliCommand<ConnectOptions> = {
-  define: addConnectOptions,
+export const command: CliCommand<OperationOptions> = {
+  define: addOperationOptions,
   run: (invocation) =>
-    withServer(invocation, async ({ peer, sender }, { recording }) => {
-      const answer = peer && recording.message(peer.seq);
-      const exact = (...path: JsonPath): RawJson | undefined => {
-        const text = answer && partOf(answer, 'result', ...path);
-        return text === undefined ? undefined : new RawJson(text);
-      };
-      const info = {
-        transport: sender.channel.kind,
-        protocolVersion: sender.protocolVersion,
-        serverInfo: exact('serverInfo') ?? exact('_meta', META.serverInfo) ?? null,
-        capabilities: exact('capabilities') ?? {},
-        instructions: peer?.instructions ?? null,
-      };
+    withOperations(invocation, async (server) => {
+      const {
+        transport,
+        protocolVersion,
+        serverInfo = 'null',
+        capabilities = '{}',
+        instructions,
+      } = await server.info({});
       if (invocation.options.json) {
-        printJson(stringifyExact(info));
+        const exact = { serverInfo: new RawJson(serverInfo), capabilities: new RawJson(capabilities) };
+        printJson(
+          stringifyExact({ transport, protocolVersion, ...exact, instructions: instructions ?? null }),
+        );
         return EXIT.done;
       }
-      const identity = ['name', 'version'].map((key) => asString(dig(peer?.serverInfo, key)) ?? '');
+      const identity = ['name', 'version'].map((key) => asString(dig(tryParse(serverInfo), key)) ?? '');
+      const declared = tryParse(capabilities);
       const rows = {
         Server: identity.join(' ').trim() || '(unnamed)',
-        Transport: info.transport,
-        'Protocol version': info.protocolVersion ?? '',
-        Capabilities: Object.keys(peer?.capabilities ?? {}).join(', ') || '(none)',
+        Transport: transport,
+        'Protocol version': protocolVersion ?? '',
+        Capabilities: Object.keys(isObject(declared) ? declared : {}).join(', ') || '(none)',
       };
       printTable(Object.entries(rows).map(([label, value]) => [[label, 'dim'], value]));
-      if (info.instructions) print(`\n${revealed(info.instructions)}`);
+      if (instructions) print(`\n${revealed(instructions)}`);
       return EXIT.done;
     }),
 };

@@ -2,35 +2,36 @@ import { clip } from '@shared/format';
 import { asString, dig } from '@shared/json/values';
 import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
 import { headerAnnotations } from '@shared/mcp-headers';
+import { isModern } from '@shared/protocol-versions';
 import { revealedLine } from '@shared/visible';
 import { Argument } from 'commander';
-import { partOf } from '../../../recording/store/recording';
-import type { Listing } from '../../../recording/flows/listing';
 import type { CliCommand } from '../command';
 import { EXIT } from '../errors';
+import type { ListOutcome } from '../operation-procedures';
 import { printTable } from '../table';
 import { type Piece, printJson, warn } from '../terminal';
-import { addConnectOptions, type ConnectOptions, withServer } from '../with-server';
+import { addOperationOptions, type OperationOptions, withOperations } from '../with-operations';
 
-export const command: CliCommand<ConnectOptions> = {
-  define: (list) => addConnectOptions(list.addArgument(new Argument('<kind>').choices(LIST_KINDS))),
+export const command: CliCommand<OperationOptions> = {
+  define: (list) => addOperationOptions(list.addArgument(new Argument('<kind>').choices(LIST_KINDS))),
   run: (invocation) =>
-    withServer(invocation, async (conversation) => {
-      const listing = await conversation.list(invocation.args[0] as ListKind);
-      if (invocation.options.json) printJson(asJson(listing));
-      else printItems(listing, conversation.sender.modern && conversation.sender.channel.kind === 'http');
+    withOperations(invocation, async (server) => {
+      const kind = invocation.args[0] as ListKind;
+      const listing = await server.list({ kind });
+      const { protocolVersion, transport } = await server.info({});
+      if (invocation.options.json) printJson(asJson(kind, listing));
+      else printItems(kind, listing, isModern(protocolVersion) && transport === 'http');
       if (listing.problem) warn(`error: ${listing.problem}`, 'red');
       return listing.problem ? EXIT.no : EXIT.done;
     }),
 };
 
-function asJson({ kind, items, pages, last }: Listing): string {
-  const error = pages === 0 && last ? partOf(last, 'error') : undefined;
+function asJson(kind: ListKind, { items, error }: ListOutcome): string {
   if (error !== undefined) return `{"error":${error}}`;
   return `{"${LISTS[kind].field}":[${items.map(({ text }) => text).join(',')}]}`;
 }
 
-function printItems({ kind, items, problem }: Listing, mirrorsHeaders: boolean): void {
+function printItems(kind: ListKind, { items, problem }: ListOutcome, mirrorsHeaders: boolean): void {
   if (items.length === 0 && !problem) warn(`The server has no ${kind}.`);
   const rows = items.map(({ value, text }): Piece[] => {
     const name = asString(dig(value, LISTS[kind].key));

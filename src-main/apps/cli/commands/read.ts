@@ -5,19 +5,19 @@ import type { CliCommand } from '../command';
 import { EXIT, type ExitCode, UsageError } from '../errors';
 import { reportOutcome } from '../outcome-report';
 import { warn } from '../terminal';
-import { addConnectOptions, type ConnectOptions, withServer } from '../with-server';
+import { addOperationOptions, type OperationOptions, withOperations } from '../with-operations';
 
-export const command: CliCommand<ConnectOptions & { output?: string }> = {
+export const command: CliCommand<OperationOptions & { output?: string }> = {
   define: (read) =>
-    addConnectOptions(read.argument('<uri>')).option(
+    addOperationOptions(read.argument('<uri>')).option(
       '-o, --output <file>',
       'save the text or the decoded blob',
     ),
   run: (invocation) =>
-    withServer(invocation, async (conversation, { recording }) => {
+    withOperations(invocation, async (server, connection) => {
       const { json, output } = invocation.options;
-      const outcome = await conversation.call('resources/read', { uri: invocation.args[0] }).outcome;
-      if (outcome.field === 'error') recording.keepEarlier();
+      const outcome = await server.request({ method: 'resources/read', uri: invocation.args[0] });
+      if (outcome.field === 'error') connection?.recording.keepEarlier();
       if (output === undefined || outcome.field === 'error') return reportOutcome(outcome, json);
       if (json) reportOutcome(outcome, json);
       return save(asArray(dig(outcome.value, 'contents')), output);
