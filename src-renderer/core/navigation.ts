@@ -9,6 +9,8 @@ export interface Place {
   handshake?: string;
   /** The `seq` selected in the log. */
   frame?: number;
+  /** When the command line last named a frame that was then selected. */
+  askedFrameAt?: number;
   /** The key of the selected item in each tab's list. */
   tools?: string;
   resources?: string;

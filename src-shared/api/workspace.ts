@@ -54,6 +54,8 @@ export interface SessionSummary extends Reach {
   login?: LoginWait;
   /** The share of the file read so far, while it is being indexed. */
   indexed?: number;
+  /** The record that `wirelens open --frame` named, and when. */
+  askedFrame?: { seq: number; at: number };
   /** What could not be read from the file. */
   notices: string[];
 }

@@ -1,3 +1,4 @@
+import type { ExactObject, ExactValue } from '@shared/json/exact';
 import { LIMITS } from '@shared/limits';
 import type { JsonPath } from '@shared/json/text';
 import { isObject, type JsonObject } from '@shared/json/values';
@@ -35,4 +36,15 @@ export function eachSubschema(schema: unknown, path: JsonPath, visit: (schema: J
     else eachSubschema(value, path, visit);
     path.pop();
   }
+}
+
+/** What stands where a schema belongs, one level inside an exact schema, each with the keys that lead to it. */
+export function childSchemas(schema: ExactObject): [JsonPath, ExactValue][] {
+  return [...schema].flatMap(([keyword, value]): [JsonPath, ExactValue][] => {
+    const named = BY_NAME.has(keyword);
+    if (!named && !IN_PLACE.has(keyword)) return [];
+    const several = named ? value instanceof Map : Array.isArray(value) && /Of$|^prefix/.test(keyword);
+    if (!several) return [[[keyword], value]];
+    return [...(value as ExactObject | ExactValue[]).entries()].map(([key, item]) => [[keyword, key], item]);
+  });
 }

@@ -52,6 +52,7 @@ export const COMMANDS: Record<string, Listed> = {
     summary: 'run a recording’s calls again, and compare the responses',
     load: () => import('./commands/replay'),
   },
+  test: { summary: 'run test files against a server', load: () => import('./commands/test') },
   diff: {
     summary: 'compare two recordings, or a server across a restart',
     load: () => import('./commands/diff'),

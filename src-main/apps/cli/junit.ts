@@ -60,11 +60,15 @@ export function junitXml({ name, cases }: JunitSuite): string {
 }
 
 /** Makes the file's folder if it is not there. */
-export async function writeJunit(path: string, suite: JunitSuite): Promise<void> {
+export async function writeReport(path: string, kind: string, text: string): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, junitXml(suite));
+    await writeFile(path, text);
   } catch (error) {
-    throw new UsageError(`Cannot write the JUnit report: ${messageOf(error)}`);
+    throw new UsageError(`Cannot write the ${kind} report: ${messageOf(error)}`);
   }
+}
+
+export function writeJunit(path: string, suite: JunitSuite): Promise<void> {
+  return writeReport(path, 'JUnit', junitXml(suite));
 }

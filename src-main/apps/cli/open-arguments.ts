@@ -4,8 +4,9 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ServerConfig } from '@shared/server-config';
 import { isUrlLike } from '@shared/server-target';
-import { Command } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import { RECORDING_EXTENSION } from '../../recording/store/library';
+import { UsageError } from './errors';
 import { writtenServer } from './find-server';
 import { addServerOptions, type ServerOptions, splitAtDashes } from './server-options';
 
@@ -13,13 +14,20 @@ export interface OpenRequest {
   file?: string;
   server?: ServerConfig;
   record?: string;
+  /** The `seq` to select in the file's log. */
+  frame?: number;
 }
 
 function openCommand(): Command {
   const command = new Command('wirelens open')
     .description('open the window: on a recording, or connected to a server')
     .argument('[target...]', 'a recording, a URL, or a command with its arguments');
-  return addServerOptions(command);
+  return addServerOptions(command).option('--frame <seq>', 'select this record; before the recording', seqOf);
+}
+
+function seqOf(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It takes a number from wirelens log.');
+  return Number(text);
 }
 
 /** With `speaks`, help and mistakes are printed as well as thrown. */
@@ -44,12 +52,14 @@ export async function parseOpenArguments(
     first !== undefined && !isUrl && parsed.args.length === 1 && isRecording(resolve(cwd, first));
   // Options after a URL are ours; those after a command are its own.
   if (isUrl) parsed = parse(own, false);
-  const options = parsed.opts<ServerOptions>();
+  const options = parsed.opts<ServerOptions & { frame?: number }>();
+  if (options.frame && !isFile) throw new UsageError('--frame is for a recording.');
   const words = first !== undefined && !isFile ? [...parsed.args, ...all.slice(own.length)] : serverCommand;
   return {
     file: isFile ? resolve(cwd, first) : undefined,
     server: await writtenServer(options, words, cwd),
     record: options.record && resolve(cwd, options.record),
+    frame: options.frame,
   };
 }
 

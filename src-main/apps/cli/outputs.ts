@@ -1,15 +1,20 @@
 import { isSameFile } from '../../platform/same-file';
 import { UsageError } from './errors';
 
-const OUTPUTS = ['junit', 'record', 'accept', 'output'] as const;
+const OUTPUTS = ['junit', 'html', 'record', 'accept', 'output'] as const;
 type NamedFiles = { [Flag in (typeof OUTPUTS)[number] | 'config' | 'lock']?: string };
 
 /** Refuses an output that is one of the command's inputs, or another of its outputs. */
-export function checkOutputs(recording: string | undefined, options: NamedFiles): void {
+export function checkOutputs(
+  recording: string | undefined,
+  options: NamedFiles,
+  testFiles: string[] = [],
+): void {
   const taken: [what: string, path?: string][] = [
     ['the recording that is read', recording],
     ['the file of --config', options.config],
     ['the file of --lock', options.lock],
+    ...testFiles.map((path): [string, string] => ['a test file', path]),
   ];
   for (const flag of OUTPUTS) {
     const path = options[flag];

@@ -21,6 +21,7 @@ export const orderSchema = z.object({
   status: statusSchema,
   items: z.array(itemSchema),
   total: z.number().describe('In euros'),
+  placedOn: z.string().describe('A date, as YYYY-MM-DD'),
 });
 export type Order = z.infer<typeof orderSchema>;
 
@@ -31,7 +32,9 @@ export const findOrder = (id: unknown): Order | undefined => orders.find((order)
 
 export function addOrder(customer: string, items: Item[], status: Order['status'] = 'open'): Order {
   const total = items.reduce((sum, item) => sum + priceOf(item), 0);
-  const order = { id: `A-${1001 + orders.length}`, customer, status, items, total };
+  // One order a day, so that a replay sees the same dates.
+  const placedOn = new Date(Date.UTC(2026, 2, 2 + orders.length)).toISOString().slice(0, 10);
+  const order = { id: `A-${1001 + orders.length}`, customer, status, items, total, placedOn };
   orders.push(order);
   return order;
 }

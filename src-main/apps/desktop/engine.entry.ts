@@ -19,10 +19,10 @@ const { hostPort, windowPort } = workerData as Record<'hostPort' | 'windowPort',
 const control: EngineControl = {
   async open({ args, cwd, env }) {
     try {
-      const { file, server, record } = await parseOpenArguments(args, cwd);
+      const { file, server, record, frame } = await parseOpenArguments(args, cwd);
       if (server && env) inheritFromLaunch(server.name, env);
       if (server) workspace.connect(server, record);
-      if (file) await workspace.openRecording(file);
+      if (file) await workspace.openRecording(file, frame);
     } catch (error) {
       report(error);
     }

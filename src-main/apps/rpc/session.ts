@@ -21,6 +21,7 @@ export abstract class Session {
   readonly dependents = new Set<{ close(): Promise<void> }>();
   readonly recording: Recording;
   readonly findings: Findings;
+  askedFrame?: SessionSummary['askedFrame'];
   /** Set for a file that had ended when it was opened. */
   protected outline?: RecordingOutline;
   private readonly topics: Record<'log' | 'calls' | 'lists' | 'findings', Topic>;
@@ -79,6 +80,7 @@ export abstract class Session {
       path,
       started: header.started,
       notices,
+      askedFrame: this.askedFrame,
       ...state,
     };
   }

@@ -87,7 +87,7 @@ export class Workspace {
     return session.id;
   }
 
-  async openRecording(file: string): Promise<string> {
+  async openRecording(file: string, frame?: number): Promise<string> {
     const path = resolve(file);
     let session = [...this.sessions.values()].find(({ recording }) => recording.path === path);
     if (!session) {
@@ -95,6 +95,7 @@ export class Workspace {
       void opened.load();
       session = opened;
     }
+    if (frame) session.askedFrame = { seq: frame, at: Date.now() };
     this.select(session.id);
     return session.id;
   }

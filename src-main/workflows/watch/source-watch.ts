@@ -43,6 +43,8 @@ export class SourceWatch {
   constructor(
     private readonly targets: string[],
     private readonly listeners: Listeners,
+    /** Files to watch in a folder beside its code. */
+    private readonly alsoWants?: (path: string) => boolean,
   ) {
     this.ready = this.open();
   }
@@ -82,7 +84,7 @@ export class SourceWatch {
       if (path === target || path === dirname(target)) return true;
       const inner = relative(target, path);
       if (isAbsolute(inner) || inner.split(sep).some((part) => SKIPPED.test(part))) return false;
-      return !isPlainFile || CODE.test(path);
+      return !isPlainFile || CODE.test(path) || this.alsoWants?.(path);
     });
     // An entry is asked about twice, and only the second time is it known to be a file.
     if (isPlainFile && !wanted) this.entries.delete(path);

@@ -10,10 +10,12 @@ import { FrameList } from './FrameList';
 import { LogLine } from './LogLine';
 import './log.css';
 import './detail.css';
+import { useAskedFrame } from './use-asked-frame';
 
 export function LogPane(): ReactNode {
   const isFolded = useLogFolded();
   const { id: session } = useSession();
+  useAskedFrame();
   const hasDetail = usePlace(session, 'frame') !== undefined;
   const pane = useRef<HTMLDivElement>(null);
   const focusLog = (): void => pane.current?.querySelector<HTMLElement>('.log-line, [role="grid"]')?.focus();
