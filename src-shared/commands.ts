@@ -25,6 +25,15 @@ const LIST = {
   filterFrames: { menu: 'Edit', group: 'find', label: 'Filter frames', keys: 'F' },
   filterList: { menu: 'Edit', group: 'find', label: 'Filter the list', keys: 'Shift+F' },
 
+  omitField: {
+    menu: 'Edit',
+    group: 'field',
+    label: 'Do not send the field, or remove the item',
+    keys: 'Shift+X',
+  },
+  emptyField: { menu: 'Edit', group: 'field', label: 'Send the field empty', keys: 'Shift+E' },
+  nullField: { menu: 'Edit', group: 'field', label: 'Send the field as null', keys: 'Shift+N' },
+
   palette: { menu: 'View', group: 'palette', label: 'Go to anything…', keys: 'K' },
   showHandshake: { menu: 'View', group: 'tabs', label: 'Show the handshake', keys: '1' },
   showTools: { menu: 'View', group: 'tabs', label: 'Show tools', keys: '2' },
@@ -48,6 +57,12 @@ const LIST = {
 
   send: { menu: 'Server', group: 'call', label: 'Call or send', keys: 'Enter' },
   cancelCall: { menu: 'Server', group: 'call', label: 'Cancel the call', keys: '.' },
+  showInputRequest: {
+    menu: 'Server',
+    group: 'call',
+    label: 'Go to the elicitation or sampling request',
+    keys: 'I',
+  },
   fillExample: { menu: 'Server', group: 'call', label: 'Fill the form with an example' },
   saveCall: { menu: 'Server', group: 'call', label: 'Save the call…', keys: 'S' },
   copyCall: { menu: 'Server', group: 'call', label: 'Copy the call as a command or code…' },

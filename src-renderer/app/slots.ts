@@ -3,6 +3,7 @@ import { CompareAction } from '../features/compare/CompareAction';
 import { CopyCall } from '../features/edit-loop/CopyCall';
 import { SaveCall } from '../features/edit-loop/SaveCall';
 import { ShareDialog } from '../features/export/ShareDialog';
+import { DockedInputRequest } from '../features/input-requests/DockedInputRequest';
 import { CopyAction, EditAndResendAction, ResendAction, SaveAction } from '../features/log/actions';
 import { NoteAction, NoteSection } from '../features/recordings/Notes';
 import { OpenInFormAction } from '../features/tap/OpenInFormAction';
@@ -23,5 +24,9 @@ export const SLOTS: Slots = {
   toolActions: [SaveCall],
   toolCopy: [CopyCall],
   recordedCall: [TryLive],
+  resultViews: [],
+  resultActions: [],
+  resultSections: [],
+  resultDock: [DockedInputRequest],
   shareDialog: [ShareDialog],
 };

@@ -44,6 +44,16 @@ export interface CallView {
   task?: TaskView;
   /** While it waits on a live server: the `Date.now()` at which it times out. Progress moves it. */
   deadline?: number;
+  /** The connection has been opened afresh since it was sent. */
+  beforeRestart: boolean;
+}
+
+/** What the server wrote to stderr during a call. */
+export interface CallStderr {
+  /** The last lines, without colour codes. */
+  lines: string[];
+  /** How many lines came before those. */
+  omitted: number;
 }
 
 /** An input request that waits for the user. It came as a request of its own or in an `input_required` result. */
@@ -55,6 +65,11 @@ export interface PendingInput {
   params: string;
   /** The frame that asked. */
   seq: number;
+}
+
+/** `call` is the one that caused it, if any did. */
+export interface InputRequestView extends PendingInput {
+  call?: Pick<CallView, 'seq' | 'method' | 'name'>;
 }
 
 const CALL_METHODS = ['tools/call', 'resources/read', 'prompts/get'] as const;
@@ -74,14 +89,17 @@ export const callProcedures = {
   callView: takes({ session, seq }).gives<CallView | undefined>(),
   /** The exact text of a call's `arguments`. */
   callArguments: takes({ session, seq }).gives<string | undefined>(),
+  /** Topic `log`. */
+  callStderr: takes({ session, seq }).gives<CallStderr>(),
   /** Cancels a call, or its task. */
   cancel: takes({ session, seq }).gives(),
   /** Calls that became tasks, newest first. */
   tasks: takes({ session }).gives<CallView[]>(),
 
-  questions: takes({ session }).gives<PendingInput[]>(),
+  /** Those that wait for the user, oldest first. */
+  inputRequests: takes({ session }).gives<InputRequestView[]>(),
   /** `result` is JSON text. Without it the request is declined with an error. */
-  answer: takes({ session, id: z.number(), result: z.string().optional() }).gives(),
+  respondToInput: takes({ session, id: z.number(), result: z.string().optional() }).gives(),
 
   /** What can be changed without a restart. Topic `calls`. */
   controls: takes({ session }).gives<{ logLevel?: LogLevel; roots: Root[] }>(),

@@ -37,7 +37,7 @@ export type Block = BlockContent & {
   annotations?: string;
 };
 
-/** An answer laid out for reading. Everything in it is cut from the frame's text, never written afresh. */
+/** A response laid out for reading. Everything in it is cut from the frame's text, never written afresh. */
 export interface ResultView {
   blocks: Block[];
   /** How many more blocks there are. */
@@ -65,18 +65,18 @@ export interface OutputCheck {
 }
 
 const path = z.array(z.union([z.string(), z.number()]));
-const answer = { session, seq, path };
-const part = { ...answer, encoding: z.enum(['text', 'base64', 'json']) };
+const response = { session, seq, path };
+const part = { ...response, encoding: z.enum(['text', 'base64', 'json']) };
 
 export const resultProcedures = {
   /** `seq` and `path` are those of `CallView.response`. */
   result: takes({
-    ...answer,
+    ...response,
     method: z.string(),
     scale: z.number().int().min(1).max(LIMITS.resultScale),
   }).gives<ResultView>(),
   /** Holds a tool's `structuredContent` to its `outputSchema`, given as JSON text. */
-  checkOutput: takes({ ...answer, schema: z.string() }).gives<OutputCheck>(),
+  checkOutput: takes({ ...response, schema: z.string() }).gives<OutputCheck>(),
   /** A part comes in pieces, so that no one message stalls the window. An empty piece is the end. */
   resultBytes: takes({ ...part, offset: z.number().int().nonnegative() }).gives<Uint8Array<ArrayBuffer>>(),
   /** Asks where, and gives the file's path, or undefined if none was chosen. */

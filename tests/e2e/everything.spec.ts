@@ -14,14 +14,15 @@ import {
   pick,
   result,
   suggestions,
+  inputRequest,
 } from '../support/catalog';
 import { everythingStdio, serverArgs } from '../support/servers';
 
 interface Use {
   /** With none, the form is filled with an example. */
   values?: Record<string, string>;
-  /** Deals with what the server asks in mid-call. */
-  answer?: (page: Page) => Promise<void>;
+  /** Deals with the call's input request. */
+  respond?: (page: Page) => Promise<void>;
   shows: string | RegExp;
 }
 
@@ -46,7 +47,7 @@ const TOOLS: Record<string, Use> = {
   'trigger-long-running-operation': { values: { duration: '0.2', steps: '2' }, shows: 'operation completed' },
   'get-roots-list': { shows: /roots/i },
   'trigger-elicitation-request': {
-    async answer(page) {
+    async respond(page) {
       await field(page, 'name').fill('Ada');
       await button(page, 'Accept').click();
     },
@@ -54,14 +55,14 @@ const TOOLS: Record<string, Use> = {
   },
   'trigger-url-elicitation': {
     values: { url: 'http://127.0.0.1:9/confirm' },
-    answer: (page) => button(page, 'Decline').click(),
+    respond: (page) => button(page, 'Decline').click(),
     shows: 'User declined to open the URL',
   },
   'trigger-sampling-request': {
     values: { prompt: 'Say something' },
-    async answer(page) {
-      await page.getByRole('textbox', { name: 'Answer' }).fill('something sampled');
-      await button(page.getByRole('dialog'), 'Send').click();
+    async respond(page) {
+      await page.getByRole('textbox', { name: 'Response' }).fill('something sampled');
+      await button(inputRequest(page), 'Send').click();
     },
     shows: 'something sampled',
   },
@@ -74,12 +75,12 @@ test('every tool of server-everything is used from the window', async ({ launch 
   await openTab(page, 'Tools');
   await expect(options(page)).toHaveCount(Object.keys(TOOLS).length);
 
-  for (const [name, { values, answer, shows }] of Object.entries(TOOLS))
+  for (const [name, { values, respond, shows }] of Object.entries(TOOLS))
     await test.step(name, async () => {
       await pick(page, name, values);
       if (!values) await button(page, 'Fill with an example').click();
       await button(page, 'Call').click();
-      await answer?.(page);
+      await respond?.(page);
       await expect(result(page)).toContainText(shows, { timeout: 30_000 });
       await expect(result(page).getByRole('status')).toHaveText('Result');
     });

@@ -52,8 +52,10 @@ test('not sent, null and empty are three states, and numbers go as typed', async
   await expectSent(page, '{"ratio":"1,5"}');
 
   await box(page, 'ratio').clear();
-  await box(page, 'city').pressSequentially('two\nlines');
-  await expectSent(page, '{"city":"two\\nlines"}');
+  await box(page, 'city').pressSequentially('two');
+  await page.keyboard.press('Shift+Enter');
+  await page.keyboard.type('more\nlines');
+  await expectSent(page, '{"city":"two\\nmore\\nlines"}');
 });
 
 test('objects, unions, tuples, maps and recursion are filled in field by field', async ({ launch }) => {

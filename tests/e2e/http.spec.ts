@@ -30,7 +30,7 @@ for (const era of ERAS) {
     await test.step('a header is mirrored where the revision has that', async () => {
       await callTool(page, 'header', { region: 'Zürich' });
       const header = era === 'modern' ? '"=?base64?WsO8cmljaA==?="' : 'null';
-      await expect(result(page)).toContainText(`"header":${header}`);
+      await expect(result(page)).toContainText(`"header": ${header}`);
     });
 
     await test.step('a cancellation is a notice in the old era, and a closed stream in the new', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from '../support/app';
-import { button, callTool, ERAS, openTab, result } from '../support/catalog';
+import { button, callTool, ERAS, openTab, result, inputRequest } from '../support/catalog';
 import { editorText, setEditorText } from '../support/forms';
 import {
   detail,
@@ -87,7 +87,7 @@ test('rounds group under their call', async ({ launch }) => {
   const { page } = await launch({ args: serverArgs((await startSdkHttp('modern')).config) });
   await openTab(page, 'Tools');
   await callTool(page, 'two_rounds');
-  await button(page.getByRole('dialog', { name: /asks/ }), 'Accept').click();
+  await button(inputRequest(page), 'Accept').click();
   await expect(result(page)).toContainText('2 input rounds');
   await filterLog(page, 'name:two_rounds');
   await expect(rows(page)).toHaveText([
@@ -101,7 +101,7 @@ test('rounds group under their call', async ({ launch }) => {
 test('an old server’s questions group under their call', async ({ launch }) => {
   const { page } = await launch({ args: serverArgs((await startSdkHttp('legacy')).config) });
   await callTool(page, 'two_rounds');
-  await button(page.getByRole('dialog', { name: /asks/ }), 'Accept').click();
+  await button(inputRequest(page), 'Accept').click();
   await expect(result(page)).toContainText('"roots"');
   await filterLog(page, 'method:tools/call|elicitation/create|roots/list');
   await expect(rows(page)).toHaveText([/two_rounds.*ok/, /elicitation\/create/, /roots\/list/]);

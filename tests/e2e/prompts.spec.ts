@@ -27,7 +27,8 @@ for (const era of ERAS) {
     await expectPicture(page);
 
     await pick(page, 'trip');
-    await button(page, 'Get anyway').click();
+    await button(page, 'Get').click();
+    await expect(button(page, 'Get anyway')).toBeVisible();
     await expect(result(page)).toContainText('JSON-RPC error -32602');
 
     await field(page, 'country').fill('n');

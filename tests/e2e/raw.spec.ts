@@ -17,16 +17,16 @@ async function send(page: Page, text: string) {
   await page.keyboard.press('ControlOrMeta+Enter');
 }
 
-test('any text goes to a stdio server as a frame, and the reply shows beside it', async ({ launch }) => {
+test('any text goes to a stdio server as a frame, and the response shows beside it', async ({ launch }) => {
   const { page, home } = await launch({ args: serverArgs(rawStdio()) });
   await openTab(page, 'Raw');
   await page.getByRole('combobox', { name: 'Template' }).selectOption('tools/list');
   await expect(editorText(page, 'Frame')).toContainText('"method": "tools/list"');
   await button(page, 'Send').click();
-  await expect(editorText(page, 'Reply')).toContainText('"name": "exact"');
+  await expect(editorText(page, 'Response')).toContainText('"name": "exact"');
 
   await send(page, '{\n"jsonrpc": "2.0", "id": "a b",\n"method": "ping", "params": {"n": 1.0}}');
-  await expect(editorText(page, 'Reply')).toContainText('"id": "a b"');
+  await expect(editorText(page, 'Response')).toContainText('"id": "a b"');
   await expect
     .poll(() => clientFrames(home).at(-1))
     .toBe('{"jsonrpc":"2.0","id":"a b","method":"ping","params":{"n":1.0}}');
@@ -35,11 +35,11 @@ test('any text goes to a stdio server as a frame, and the reply shows beside it'
   await expect(page.getByText('the server will read 3 messages')).toBeVisible();
 
   await send(page, '{"oops":');
-  await expect(editorText(page, 'Reply')).toContainText('Parse error');
+  await expect(editorText(page, 'Response')).toContainText('Parse error');
   await expect.poll(() => clientFrames(home).at(-1)).toBe('{"oops":');
 
   await send(page, '{"jsonrpc":"2.0","method":"notifications/initialized"}');
-  await expect(result(page)).toContainText('no reply is due');
+  await expect(result(page)).toContainText('no response is due');
 });
 
 test("after a restart without a handshake, the user's frame is the first", async ({ launch }) => {
@@ -48,12 +48,12 @@ test("after a restart without a handshake, the user's frame is the first", async
   const starts = () => readFileSync(recordingIn(home), 'utf8').match(/"pid":/g)?.length ?? 0;
   await openTab(page, 'Raw');
   await send(page, ping('before'));
-  await expect(editorText(page, 'Reply')).toContainText('"before"');
+  await expect(editorText(page, 'Response')).toContainText('"before"');
   const started = starts();
   await button(page, 'Restart without handshake').click();
   await expect.poll(starts).toBeGreaterThan(started);
   await send(page, ping('after'));
-  await expect(editorText(page, 'Reply')).toContainText('"after"');
+  await expect(editorText(page, 'Response')).toContainText('"after"');
   const frames = () => clientFrames(home);
   await expect
     .poll(() =>
@@ -72,7 +72,7 @@ test('header overrides reach an HTTP server', async ({ launch }) => {
   await page.getByRole('combobox', { name: 'Template' }).selectOption('tools/list');
   await expect(editorText(page, 'Frame')).toContainText('tools/list');
   await button(page, 'Send').click();
-  await expect(editorText(page, 'Reply')).toContainText('"result"');
+  await expect(editorText(page, 'Response')).toContainText('"result"');
 
   await button(page, 'Headers').click();
   const headers = page.getByRole('textbox', { name: 'Header overrides' });
@@ -81,18 +81,18 @@ test('header overrides reach an HTTP server', async ({ launch }) => {
   await expect(page.getByText('is not a header')).toBeVisible();
   await headers.fill('Mcp-Method: prompts/list');
   await button(page, 'Send').click();
-  await expect(editorText(page, 'Reply')).toContainText('-32020');
+  await expect(editorText(page, 'Response')).toContainText('-32020');
 });
 
 test('a header override replaces the session id of the old era', async ({ launch }) => {
   const { page } = await launch({ args: serverArgs((await startSdkHttp('legacy')).config) });
   await openTab(page, 'Raw');
   await send(page, '{"jsonrpc":"2.0","id":"mine","method":"ping"}');
-  await expect(editorText(page, 'Reply')).toContainText('"result"');
+  await expect(editorText(page, 'Response')).toContainText('"result"');
   await button(page, 'Headers').click();
   await page.getByRole('textbox', { name: 'Header overrides' }).fill('Mcp-Session-Id: unknown');
   await button(page, 'Send').click();
-  await expect(editorText(page, 'Reply')).toContainText('Session not found');
+  await expect(editorText(page, 'Response')).toContainText('Session not found');
 });
 
 for (const era of ERAS) {
@@ -103,15 +103,15 @@ for (const era of ERAS) {
     await expect(option(page, 'echo')).toBeVisible();
     await openTab(page, 'Raw');
     await send(page, '{"oops":');
-    await expect(editorText(page, 'Reply')).toContainText('"code": -32700');
+    await expect(editorText(page, 'Response')).toContainText('"code": -32700');
     await page.getByRole('combobox', { name: 'Template' }).selectOption('notifications/cancelled');
     await expect(editorText(page, 'Frame')).toContainText('notifications/cancelled');
     await button(page, 'Send').click();
-    await expect(editorText(page, 'Reply')).toContainText('"status": 202');
+    await expect(editorText(page, 'Response')).toContainText('"status": 202');
   });
 
   test(`the ${era} era is opened by hand, from its template`, async ({ launch }) => {
-    const [method, reply] =
+    const [method, response] =
       era === 'modern' ? ['server/discover', 'supportedVersions'] : ['initialize', 'protocolVersion'];
     const { page } = await launch({ args: serverArgs(sdkStdio(era)) });
     await openTab(page, 'Raw');
@@ -123,6 +123,6 @@ for (const era of ERAS) {
     await template.selectOption(method);
     await expect(editorText(page, 'Frame')).toContainText(method);
     await button(page, 'Send').click();
-    await expect(editorText(page, 'Reply')).toContainText(reply);
+    await expect(editorText(page, 'Response')).toContainText(response);
   });
 }

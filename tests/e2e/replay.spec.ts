@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app';
 import { expectAccessible } from '../support/axe';
-import { button, callTool, ERAS, openTab, recordingIn, result } from '../support/catalog';
+import { button, callTool, ERAS, openTab, recordingIn, result, inputRequest } from '../support/catalog';
 import { runCli } from '../support/cli';
 import { changingServer } from '../support/replay';
 import { serverArgs } from '../support/servers';
@@ -31,10 +31,7 @@ for (const era of ERAS) {
     await callTool(first.page, 'add', { a: '1', b: '2' });
     await expect(result(first.page)).toContainText('3');
     await callTool(first.page, 'greet');
-    await first.page
-      .getByRole('dialog', { name: /asks/ })
-      .getByRole('textbox', { name: 'name' })
-      .fill('Grace');
+    await inputRequest(first.page).getByRole('textbox', { name: 'name' }).fill('Grace');
     await first.page.keyboard.press('ControlOrMeta+Enter');
     await expect(result(first.page)).toContainText('Hello, Grace');
     await first.app.close();

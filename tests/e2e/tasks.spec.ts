@@ -4,8 +4,8 @@ import { legacyTasksStdio, sdkStdio, serverArgs } from '../support/servers';
 
 const SERVERS = { '2025-11-25': legacyTasksStdio(), '2026-07-28': sdkStdio('modern') };
 
-for (const [revision, server] of Object.entries(SERVERS)) {
-  test(`tasks finish, fail, take input and are cancelled in ${revision}`, async ({ launch }) => {
+for (const [version, server] of Object.entries(SERVERS)) {
+  test(`tasks finish, fail, take input and are cancelled in ${version}`, async ({ launch }) => {
     const { page } = await launch({ args: serverArgs(server) });
     await openTab(page, 'Tools');
     await callTool(page, 'task_count');

@@ -27,7 +27,8 @@ for (const era of ERAS) {
 
     await test.step('a problem does not block the call', async () => {
       await pick(page, 'echo');
-      await button(page, 'Call anyway').click();
+      await button(page, 'Call').click();
+      await expect(button(page, 'Call anyway')).toBeVisible();
       await expect(result(page).getByRole('status')).toHaveText('Error');
       await expect(button(page, 'Call')).toBeFocused();
     });
@@ -90,7 +91,7 @@ test('exact numbers outlast a crash, a restart and the reopening of the recordin
   const { app, page, home } = await launch({ args: serverArgs(rawStdio()) });
   await openTab(page, 'Tools');
   await callTool(page, 'exact', { id: '9007199254740993', ratio: '1.0' });
-  await expect(result(page)).toContainText('{"id":9007199254740993,"ratio":1.0}');
+  await expect(result(page)).toContainText('{ "id": 9007199254740993, "ratio": 1.0 }');
 
   await callTool(page, 'crash');
   await expect(result(page)).toContainText('No response');

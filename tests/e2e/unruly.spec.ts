@@ -1,27 +1,27 @@
 import { expect, test } from '../support/app';
-import { button, callTool, ERAS, result } from '../support/catalog';
+import { button, callTool, ERAS, result, inputRequest } from '../support/catalog';
 import { filterLog, row, rowCount } from '../support/log';
 import { serverArgs, unrulyStdio } from '../support/servers';
 import { failure } from './shell';
 
 for (const era of ERAS) {
-  test(`a stdio server that is silent, nags or stops in mid-reply ends clearly in the ${era} era`, async ({
+  test(`a stdio server that is silent, nags or stops in mid-response ends clearly in the ${era} era`, async ({
     launch,
   }) => {
     const { page } = await launch({ args: ['--timeout', '3', ...serverArgs(unrulyStdio(era))] });
-    const question = page.getByRole('dialog', { name: /asks/ });
+    const elicitation = inputRequest(page);
 
     await callTool(page, 'silent');
     await expect(result(page)).toContainText(/Timed out.* 3 s/);
 
     await callTool(page, 'nag');
     for (let round = 0; round < 25; round++) {
-      const decline = await button(question, 'Decline').elementHandle();
+      const decline = await button(elicitation, 'Decline').elementHandle();
       await decline.click();
       await decline.waitForElementState('hidden');
     }
     await expect(result(page)).toContainText('Stopped after 25 rounds');
-    await expect(question).toBeHidden();
+    await expect(elicitation).toBeHidden();
 
     await callTool(page, 'drop');
     await expect(result(page).getByRole('status')).toHaveText('No response');

@@ -13,6 +13,7 @@ export const oddStdio = (...args: string[]) =>
 const startingWith = (name: string) => new RegExp(`^${name.replace(/[^\w ]/g, '\\$&')}(?![\\w-])`);
 
 export const result = (page: Page) => page.getByRole('region', { name: 'Result' });
+export const inputRequest = (page: Page) => page.getByRole('group', { name: /^(Elicitation|Sampling)$/ });
 export const options = (page: Page) =>
   page.getByRole('listbox', { name: /^(Tools|Resources|Prompts|Tasks)$/ }).getByRole('option');
 export const option = (page: Page, name: string) =>
@@ -51,7 +52,7 @@ export async function expectSound(page: Page): Promise<void> {
   await expect.poll(() => sound.evaluate((audio: HTMLAudioElement) => audio.duration)).toBeGreaterThan(0);
 }
 
-/** Playwright cannot reach a native dialog, so this answers it with a path, which it returns. */
+/** Playwright cannot reach a native dialog, so this stands in for it with a path, which it returns. */
 export async function answerSaveDialog(app: ElectronApplication): Promise<string> {
   const path = join(tempDir(), 'saved');
   await app.evaluate(({ dialog }, filePath) => {

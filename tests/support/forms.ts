@@ -3,6 +3,8 @@ import { fixturePath, nodeServer, serverArgs } from './servers';
 
 export const formsArgs = () => serverArgs(nodeServer('forms', [fixturePath('forms/forms-server.js')]));
 
+export const deskStdio = () => nodeServer('desk', [fixturePath('forms/desk-server.js')]);
+
 /** A Monaco editor's text box. */
 export const editor = (within: Page | Locator, name: string) =>
   within.getByRole('textbox', { name, exact: true });

@@ -58,6 +58,36 @@ describe('pydantic', () => {
 });
 
 describe('reading a schema', () => {
+  const exampleOf = (properties: object) =>
+    JSON.parse(exampleFor(JSON.stringify({ type: 'object', properties })));
+
+  test('an example of a union has its tag, even one with a default', () => {
+    const animal = (kind: string) => ({
+      type: 'object',
+      properties: { kind: { const: kind, default: kind }, lives: { type: 'integer' } },
+      required: ['lives'],
+    });
+    const pet = { anyOf: [{ oneOf: [animal('cat'), animal('dog')] }, { type: 'null' }], default: null };
+    expect(exampleOf({ pet })).toEqual({ pet: { kind: 'cat', lives: 0 } });
+  });
+
+  test('an example string comes from the description or the name', () => {
+    const type = 'string';
+    expect(
+      exampleOf({
+        city: { type, description: "A city, e.g. 'Oslo'." },
+        senderEmail: { type },
+        search_query: { type },
+        code: { type, maxLength: 3 },
+      }),
+    ).toEqual({
+      city: 'Oslo',
+      senderEmail: 'user@example.com',
+      search_query: 'example search query',
+      code: 'exa',
+    });
+  });
+
   test('an example has the required arguments, or all of them where none is required', () => {
     const properties = {
       name: { type: 'string', examples: ['Ada'] },

@@ -5,7 +5,7 @@ import { type ExactObject, type ExactValue, stringifyExact } from '@shared/json/
 import { indent, textAt } from '@shared/json/text';
 import { asString, dig, tryParse } from '@shared/json/values';
 import { choiceLabel, describeShape, showValue } from '@shared/schema/describe';
-import { presetAnswer } from '@shared/schema/examples';
+import { presetValue } from '@shared/schema/examples';
 import { readSchema } from '@shared/schema/read';
 import { type Shape, textKeyword } from '@shared/schema/shape';
 import { visible } from '@shared/visible';
@@ -52,7 +52,7 @@ async function fillIn(params: string, prompt: Prompt): Promise<ExactObject> {
     const description = textKeyword(shape, 'description');
     if (description) warn(description, 'dim');
     if (shape.choices.length > 0) warn(`One of: ${shape.choices.map(choiceLabel).join(', ')}`, 'dim');
-    const preset = presetAnswer(shape);
+    const preset = presetValue(shape);
     const hint = `${describeShape(shape)}${preset === undefined ? '' : `, default ${showValue(preset)}`}`;
     const typed = await prompt(`${name}${form.required.has(name) ? '*' : ''} (${hint}):`);
     const value = typed === '' ? preset : answerValue(shape, typed);

@@ -1,5 +1,7 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { callProcedures, CallView } from '@shared/api/calls';
 import type { Handlers } from '@shared/api/procedure';
+import { clip } from '@shared/format';
 import { indent, replaceAt } from '@shared/json/text';
 import { dig } from '@shared/json/values';
 import { describeError } from '@shared/messages';
@@ -11,11 +13,14 @@ import { rawTemplates } from '../../connect/client/raw-templates';
 import { textOf } from '../../recording/store/payload';
 import { partOf } from '../../recording/store/recording';
 import type { Flow } from '../../recording/flows/flow';
-import { flowAt, latestFlows, taskFlows } from '../../recording/flows/flows';
+import { flowAt, flowOf, latestFlows, taskFlows } from '../../recording/flows/flows';
+import { stderrSeqsOf } from '../../recording/flows/stderr';
+import { lastEvent } from '../../recording/store/summaries';
 import { LiveSession } from './live-session';
 import type { Workspace } from './workspace';
 
 const CALLS_SHOWN = 50;
+const STDERR_SHOWN = { lines: 300, lineLength: 2000 };
 
 export function callHandlers(workspace: Workspace): Handlers<typeof callProcedures> {
   const ready = (session: string): Promise<Conversation> => workspace.live(session).connection.ready();
@@ -36,6 +41,7 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
     rounds: flow.rounds.length - 1,
     task: flow.task,
     deadline: ifLive(session)?.connection.conversation?.calls.get(flow.seq)?.deadline.at,
+    beforeRestart: (lastEvent(flow.recording, 'opening')?.seq ?? 0) > flow.seq,
   });
   const newest = (session: string, flows: Iterable<Flow>, name?: string): CallView[] => {
     const views: CallView[] = [];
@@ -67,17 +73,30 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
       const request = workspace.session(session).recording.message(seq);
       return request && partOf(request, 'params', 'arguments');
     },
+    callStderr({ session, seq }) {
+      const { recording } = workspace.session(session);
+      const flow = flowAt(recording, seq);
+      const seqs = flow ? stderrSeqsOf(flow) : [];
+      const lines = seqs.slice(-STDERR_SHOWN.lines).flatMap((each) => {
+        const record = recording.read(each);
+        if (record?.type !== 'stderr') return [];
+        return clip(stripVTControlCharacters(textOf(record)).trimEnd(), STDERR_SHOWN.lineLength);
+      });
+      return { lines, omitted: seqs.length - lines.length };
+    },
     cancel: ({ session, seq }) => workspace.live(session).connection.conversation?.calls.get(seq)?.cancel(),
     tasks: ({ session }) => newest(session, taskFlows(workspace.session(session).recording)),
 
-    questions: ({ session }) =>
-      [...(ifLive(session)?.inputRequests.values() ?? [])].map(({ id, method, params, seq }) => ({
-        id,
-        method,
-        params,
-        seq,
-      })),
-    answer({ session, id, result }) {
+    inputRequests: ({ session }) =>
+      [...(ifLive(session)?.inputRequests.values() ?? [])].map(({ id, method, params, seq }) => {
+        const flow = flowOf(workspace.session(session).recording, seq);
+        const call =
+          flow?.from === 'client'
+            ? { seq: flow.seq, method: flow.method, name: flow.name || undefined }
+            : undefined;
+        return { id, method, params, seq, call };
+      }),
+    respondToInput({ session, id, result }) {
       if (result !== undefined) JSON.parse(result);
       workspace.live(session).inputRequests.get(id)?.respond(result);
     },

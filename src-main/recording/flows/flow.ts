@@ -3,7 +3,7 @@ import { textAt } from '@shared/json/text';
 import { asNumber, asString, dig } from '@shared/json/values';
 import { type Message, subjectOf, taskIn } from '@shared/messages';
 import { isInterrupted, type Outcome, outcomeIn } from '@shared/outcome';
-import type { AbandonCause, Side, WireRecord } from '@shared/records';
+import type { AbandonCause, Side } from '@shared/records';
 import { Flag, Kind, NONE, type RecordIndex } from '../store/record-index';
 import type { RecordedMessage, Recording } from '../store/recording';
 import { asInputRequest, type InputRequest, inputRequestsOfResults } from './input-requests';
@@ -223,15 +223,6 @@ export class Flow {
     }
     const status = asString(dig(latest, 'status')) ?? 'unknown';
     return { taskId: String(created.taskId), status, statusMessage: asString(dig(latest, 'statusMessage')) };
-  }
-
-  /** The lines that the server wrote while it was open, for this call or for any other. */
-  *stderr(): Generator<WireRecord> {
-    const stop = this.end === NONE ? this.visible : this.end;
-    for (let slot = this.slot + 1; slot < stop; slot++) {
-      const record = this.index.kind[slot] === Kind.stderr && this.recording.recordAt(slot);
-      if (record) yield record;
-    }
   }
 
   private get index(): RecordIndex {

@@ -1,4 +1,5 @@
 import type { Failure } from '@shared/records';
+import { exceptionLine } from '@shared/stack-trace';
 import { ChevronDown, ChevronUp, CircleAlert, Copy, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { engine } from '../../core/engine';
@@ -12,13 +13,15 @@ export function FailurePanel({ failure }: { failure: Failure }): ReactNode {
   const { message, evidence = [], advice, fix } = failure;
   const { id, live, peer } = useSession();
   const [expanded, setExpanded] = useState(true);
+  const exception = failure.stage === 'exit' ? exceptionLine(evidence) : undefined;
   const report = [message, ...evidence, advice].filter(Boolean).join('\n');
   return (
     <section className={peer ? 'failure-panel compact' : 'failure-panel'} aria-label="Failure">
       <div className="row">
         <CircleAlert className="tone-error" />
         <p role="alert" className="grow strip-text">
-          <strong className="tone-error">{message}</strong> {expanded && advice}
+          <strong className="tone-error">{exception ?? message}</strong> {exception && `${message} `}
+          {expanded && advice}
         </p>
         {live && fix && (
           <Button variant="primary" icon={Wrench} onClick={() => attempt(engine.applyFix({ session: id }))}>

@@ -1,7 +1,7 @@
 import './session.css';
 import type { ReactNode } from 'react';
 import { LogPane } from '../../features/log/LogPane';
-import { InputRequests } from '../../features/input-requests/InputRequests';
+import { InputRequestLine } from '../../features/input-requests/InputRequestLine';
 import { PlaybackBar } from '../../features/recordings/PlaybackBar';
 import { ErrorBoundary } from '../../ui/ErrorBoundary';
 import { Split } from '../../ui/Split';
@@ -23,7 +23,7 @@ export function SessionView(): ReactNode {
         </ErrorBoundary>
       </div>
       <ErrorBoundary name="The input request">
-        <InputRequests />
+        <InputRequestLine />
       </ErrorBoundary>
     </div>
   );

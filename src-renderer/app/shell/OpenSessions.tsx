@@ -10,7 +10,7 @@ import { ServerActions } from '../../features/servers/ServerList';
 import { IconButton } from '../../ui/Button';
 import { formatShortMoment } from '../../ui/dates';
 import { SidebarList, SidebarRow } from '../../ui/SidebarSection';
-import { AskingMark } from '../../widgets/session/AskingMark';
+import { InputRequestMark } from '../../widgets/session/InputRequestMark';
 import { StatusIcon } from '../../widgets/session/StatusIcon';
 import { ViewTabs } from '../session/ViewTabs';
 
@@ -25,7 +25,7 @@ function looksOf(session: SessionSummary, kind: Kind): { icon: ReactNode; detail
   if (unreachable) return { icon: <StatusIcon status="unreachable" />, detail: 'unreachable' };
   return {
     icon: <StatusIcon status={status} />,
-    detail: <AskingMark session={id}>{TRANSPORT_LABELS[transport]}</AskingMark>,
+    detail: <InputRequestMark session={id}>{TRANSPORT_LABELS[transport]}</InputRequestMark>,
   };
 }
 

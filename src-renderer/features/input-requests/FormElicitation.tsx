@@ -5,7 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { ArgumentsEditor } from '../../widgets/form/ArgumentsEditor';
 import { useValidation } from '../../core/use-validation';
 import { Segmented } from '../../ui/Choices';
-import { useAnswerDraft } from './drafts';
+import { useResponseDraft } from './drafts';
 import { shownParam } from './params';
 import { ELICITATION_REFUSALS, InputRequestCard, type InputRequestProps } from './InputRequestCard';
 
@@ -15,10 +15,10 @@ const VIEWS = [
 ] as const;
 
 export function FormElicitation(props: InputRequestProps): ReactNode {
-  const { params } = props.question;
+  const { params } = props.request;
   const schema = textAt(params, ['requestedSchema']);
   const [view, setView] = useState<'form' | 'json'>('form');
-  const [text, setText] = useAnswerDraft(props.question, () => defaultsFor(schema ?? '{}'));
+  const [text, setText, isTouched] = useResponseDraft(props.request, () => defaultsFor(schema ?? '{}'));
   const { problems, unchecked } = useValidation(schema, text);
   const content = text.trim() || '{}';
   const accept = {
@@ -30,19 +30,22 @@ export function FormElicitation(props: InputRequestProps): ReactNode {
   return (
     <InputRequestCard
       {...props}
-      asks="asks for input"
-      tools={<Segmented label="Answer as" value={view} options={VIEWS} onChange={setView} />}
-      replies={[...ELICITATION_REFUSALS, accept]}
+      tools={<Segmented label="Respond as" value={view} options={VIEWS} onChange={setView} />}
+      responses={[...ELICITATION_REFUSALS, accept]}
     >
-      <div className={view === 'form' ? 'scroll padded stack' : 'question-editor'}>
-        {view === 'form' && <p className="question-text">{shownParam(params, 'message')}</p>}
+      <div className={view === 'form' ? 'scroll padded stack' : 'input-request-editor'}>
+        {view === 'form' && (
+          <p className="server-text" dir="auto">
+            {shownParam(params, 'message')}
+          </p>
+        )}
         <ArgumentsEditor
-          label="Answer"
+          label="Response"
           schema={schema}
           value={text}
           onChange={setText}
           view={view}
-          problems={problems}
+          problems={isTouched ? problems : []}
         />
         {unchecked && <p className="muted">Not validated: {unchecked}</p>}
       </div>

@@ -1,97 +1,133 @@
 import type { PendingInput } from '@shared/api/calls';
-import { clip, messageOf } from '@shared/format';
-import { MessageCircleQuestionMark } from 'lucide-react';
-import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
+import { messageOf } from '@shared/format';
+import { MessageSquareMore } from 'lucide-react';
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { shortcutOf } from '../../core/keys';
 import { engine } from '../../core/engine';
-import { FrameLink } from '../../widgets/session/FrameLink';
+import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
+import { useCommand } from '../../core/use-command';
 import { Badge } from '../../ui/Badge';
 import { Button } from '../../ui/Button';
-import { Notice } from '../../ui/Notice';
+import { Problem } from '../../ui/Notice';
+import { singlePress } from '../../ui/single-press';
+import { useDocking } from './open-requests';
+import { titleOf } from './params';
 
 export interface InputRequestProps {
-  question: PendingInput;
-  /** How many more questions come after this one. */
+  request: PendingInput;
+  /** How many more come after this one. */
   waiting: number;
 }
 
-export interface Reply {
+export interface ResponseChoice {
   label: string;
   hint?: string;
-  /** JSON text. Without it the question is refused. */
+  /** JSON text. Without it the request is refused. */
   result?: string;
   primary?: boolean;
   disabled?: boolean;
 }
 
 interface InputRequestCardProps extends InputRequestProps {
-  /** Reads on from the server's name. */
-  asks: string;
   tools?: ReactNode;
-  replies: Reply[];
+  responses: ResponseChoice[];
   children: ReactNode;
 }
 
-export const ELICITATION_REFUSALS: Reply[] = [
+export const ELICITATION_REFUSALS: ResponseChoice[] = [
   { label: 'Cancel', hint: 'Tell the server that you made no choice', result: '{"action":"cancel"}' },
   { label: 'Decline', hint: 'Tell the server no', result: '{"action":"decline"}' },
 ];
 
+const FIRST_FIELD = ':scope > :not(.toolbar) :is(input, textarea, select)';
+
+/** It takes the focus only when the user goes to it, and has the keys only while the focus is in it. */
 export function InputRequestCard({
-  question,
+  request,
   waiting,
-  asks,
   tools,
-  replies,
+  responses,
   children,
 }: InputRequestCardProps): ReactNode {
-  const session = useSession();
-  const titleId = useId();
+  const { id: session } = useSession();
   const card = useRef<HTMLElement>(null);
   const [failure, setFailure] = useState<string>();
+  const [armed, setArmed] = useState(false);
+  const title = titleOf(request);
 
-  // The card takes the focus, not a field or button in it: keys meant for something else must not answer.
+  const isWanted = useDocking(({ wanted }) => wanted?.session === session && wanted.id === request.id);
   useLayoutEffect(() => {
-    const [element, before] = [card.current, document.activeElement];
-    element?.focus();
+    if (!isWanted) return;
+    (card.current?.querySelector<HTMLElement>(FIRST_FIELD) ?? card.current)?.focus();
+    useDocking.setState({ wanted: undefined });
+  }, [isWanted]);
+  // The focus goes neither to the next request nor to Call, where a second Enter would act.
+  useLayoutEffect(() => {
+    const element = card.current;
     return () => {
-      if (before instanceof HTMLElement && element?.contains(document.activeElement)) before.focus();
+      if (element?.contains(document.activeElement))
+        document.querySelector<HTMLElement>('section.result')?.focus();
     };
   }, []);
 
-  const send = ({ result }: Reply): void =>
+  const send = ({ result }: ResponseChoice): void =>
     void engine
-      .answer({ session: session.id, id: question.id, result })
+      .respondToInput({ session, id: request.id, result })
       .catch((error: unknown) => setFailure(messageOf(error)));
+  const sendPrimary = (): void => {
+    const primary = responses.find((response) => response.primary && !response.disabled);
+    if (primary) send(primary);
+  };
+  useCommand('send', armed && sendPrimary, { overOthers: true });
 
   return (
-    <section ref={card} role="dialog" aria-labelledby={titleId} tabIndex={-1} className="question">
+    <section
+      ref={card}
+      role="group"
+      aria-label={title}
+      tabIndex={-1}
+      className="input-request"
+      onFocus={() => setArmed(true)}
+      onBlur={({ currentTarget, relatedTarget }) => setArmed(currentTarget.contains(relatedTarget))}
+    >
       <div className="toolbar">
-        <MessageCircleQuestionMark className="question-icon" />
-        <h2 id={titleId} className="truncate">
-          {clip(session.name, 40)} {asks}
+        <MessageSquareMore className="input-request-icon" />
+        <h2 className="truncate">
+          <span role="alert">{title}</span>
         </h2>
-        {waiting > 0 && <Badge>{waiting} more waiting</Badge>}
+        <button
+          type="button"
+          className="link"
+          title="Show in the log"
+          aria-label={`Show frame #${request.seq} in the log`}
+          onClick={() => goTo(session, { frame: request.seq })}
+        >
+          #{request.seq}
+        </button>
+        {waiting > 0 && <Badge>{waiting} more</Badge>}
         <span className="grow" />
         {tools}
       </div>
       {children}
-      {failure && <Notice tone="error">{failure}</Notice>}
+      <Problem text={failure} />
       <footer className="toolbar">
-        <FrameLink seq={question.seq} />
-        <span className="grow" />
-        {replies.map((reply, position) => (
+        {responses.map((response, position) => (
           <Button
             key={position}
-            variant={reply.primary ? 'primary' : undefined}
-            aria-keyshortcuts={reply.primary ? 'Control+Enter Meta+Enter' : undefined}
-            title={reply.hint}
-            disabled={reply.disabled}
-            onClick={() => send(reply)}
+            variant={response.primary ? 'primary' : undefined}
+            aria-keyshortcuts={response.primary && armed ? 'Control+Enter Meta+Enter' : undefined}
+            title={response.hint}
+            disabled={response.disabled}
+            {...singlePress(() => send(response))}
           >
-            {reply.label}
-            {reply.primary && <kbd aria-hidden>{shortcutOf('send')}</kbd>}
+            {response.label}
+            {/* It keeps its room, so that no button moves under the pointer that arms it. */}
+            {response.primary && (
+              <kbd aria-hidden className={armed ? undefined : 'unarmed'}>
+                {shortcutOf('send')}
+              </kbd>
+            )}
           </Button>
         ))}
       </footer>

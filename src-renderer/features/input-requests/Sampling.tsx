@@ -6,9 +6,9 @@ import { JsonEditor } from '../../widgets/editor/JsonEditor';
 import { ArgumentsEditor } from '../../widgets/form/ArgumentsEditor';
 import { useValidation } from '../../core/use-validation';
 import { Segmented } from '../../ui/Choices';
-import { useAnswerDraft } from './drafts';
+import { useResponseDraft } from './drafts';
 import { InputRequestCard, type InputRequestProps } from './InputRequestCard';
-import { type SamplingRequest, readSampling, textAnswer, toolAnswer } from './sampling';
+import { type SamplingRequest, readSampling, textResult, toolUseResult } from './sampling';
 
 interface Draft {
   mode: 'text' | 'tool' | 'json';
@@ -27,11 +27,11 @@ const MODES = [
 function Conversation({ request }: { request: SamplingRequest }): ReactNode {
   const { turns, omitted, tools, settings } = request;
   return (
-    <dl className="question-turns scroll padded" tabIndex={0}>
+    <dl className="sampling-turns">
       {turns.map((turn, position) => (
         <div key={position}>
           <dt>{turn.role}</dt>
-          <dd className={turn.prose ? 'question-text' : 'mono'}>{turn.text}</dd>
+          <dd className={turn.prose ? 'server-text' : 'mono'}>{turn.text}</dd>
         </div>
       ))}
       {tools.length > 0 && (
@@ -43,7 +43,7 @@ function Conversation({ request }: { request: SamplingRequest }): ReactNode {
       {settings.length > 0 && (
         <div>
           <dt>settings</dt>
-          <dd className="mono muted question-text">{settings.join('\n')}</dd>
+          <dd className="mono muted server-text">{settings.join('\n')}</dd>
         </div>
       )}
       {omitted > 0 && (
@@ -57,9 +57,9 @@ function Conversation({ request }: { request: SamplingRequest }): ReactNode {
 }
 
 export function Sampling(props: InputRequestProps): ReactNode {
-  const { params, seq, id } = props.question;
+  const { params, seq, id } = props.request;
   const request = useMemo(() => readSampling(params), [params]);
-  const [draft, setDraft] = useAnswerDraft<Draft>(props.question, () => ({
+  const [draft, setDraft] = useResponseDraft<Draft>(props.request, () => ({
     mode: request.needsTool && request.tools.length > 0 ? 'tool' : 'text',
     text: '',
     tool: 0,
@@ -71,7 +71,7 @@ export function Sampling(props: InputRequestProps): ReactNode {
   const { problems } = useValidation(tool?.schema, draft.input);
 
   const typed = tryParse(draft.json) === undefined ? undefined : compact(draft.json);
-  const built = tool ? toolAnswer(`call_${seq}_${id}`, tool.name, draft.input) : textAnswer(draft.text);
+  const built = tool ? toolUseResult(`call_${seq}_${id}`, tool.name, draft.input) : textResult(draft.text);
   const result = draft.mode === 'json' ? typed : built;
   const setMode = (mode: Draft['mode']): void =>
     change(draft.mode === 'json' ? { mode } : { mode, json: indent(built ?? '{}') });
@@ -79,26 +79,25 @@ export function Sampling(props: InputRequestProps): ReactNode {
   return (
     <InputRequestCard
       {...props}
-      asks="asks for a model's answer"
       tools={
         <Segmented
-          label="Answer as"
+          label="Respond as"
           value={draft.mode}
           options={MODES.filter(({ value }) => value !== 'tool' || request.tools.length > 0)}
           onChange={setMode}
         />
       }
-      replies={[
+      responses={[
         { label: 'Refuse', hint: 'Turn the request down' },
-        { label: 'Send answer', result, primary: true, disabled: result === undefined },
+        { label: 'Send response', result, primary: true, disabled: result === undefined },
       ]}
     >
-      <div className="question-sampling">
+      <div className="scroll padded stack sampling" tabIndex={0}>
         <Conversation request={request} />
         {draft.mode === 'json' ? (
-          <JsonEditor label="Answer" value={draft.json} onChange={(json) => change({ json })} />
+          <JsonEditor label="Response" value={draft.json} onChange={(json) => change({ json })} />
         ) : (
-          <div className="scroll padded stack">
+          <div className="stack">
             {tool ? (
               <>
                 <select
@@ -113,7 +112,7 @@ export function Sampling(props: InputRequestProps): ReactNode {
                     </option>
                   ))}
                 </select>
-                {tool.description && <p className="muted question-text">{tool.description}</p>}
+                {tool.description && <p className="muted server-text">{tool.description}</p>}
                 <ArgumentsEditor
                   label="Input"
                   view="form"
@@ -125,8 +124,9 @@ export function Sampling(props: InputRequestProps): ReactNode {
               </>
             ) : (
               <textarea
-                className="input question-answer"
-                aria-label="Answer"
+                className="input sampling-response"
+                dir="auto"
+                aria-label="Response"
                 placeholder="Write what the model would say"
                 value={draft.text}
                 onChange={(event) => change({ text: event.target.value })}

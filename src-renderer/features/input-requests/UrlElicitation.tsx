@@ -11,9 +11,9 @@ const ACCEPT = {
 };
 
 export function UrlElicitation(props: InputRequestProps): ReactNode {
-  const { params } = props.question;
+  const { params } = props.request;
   return (
-    <InputRequestCard {...props} asks="asks you to open a page" replies={[...ELICITATION_REFUSALS, ACCEPT]}>
+    <InputRequestCard {...props} responses={[...ELICITATION_REFUSALS, ACCEPT]}>
       <div className="scroll padded stack">
         <PageToOpen message={stringParam(params, 'message')} url={stringParam(params, 'url')} />
       </div>

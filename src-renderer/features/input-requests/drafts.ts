@@ -2,21 +2,18 @@ import type { PendingInput } from '@shared/api/calls';
 import { useState } from 'react';
 import { useSession } from '../../core/session-context';
 
-/** The half-written answer to each session's open question, which outlives a look at another session. */
-const drafts = new Map<string, { id: number; draft: unknown }>();
+/** Half-written responses, which outlive a look at another view or session. */
+const drafts = new Map<string, unknown>();
 
-export function useAnswerDraft<Draft>(
+export function useResponseDraft<Draft>(
   { id }: PendingInput,
   initial: () => Draft,
-): [Draft, (draft: Draft) => void] {
-  const session = useSession().id;
-  const [current, setCurrent] = useState(() => {
-    const kept = drafts.get(session);
-    return kept?.id === id ? (kept.draft as Draft) : initial();
-  });
+): [draft: Draft, change: (draft: Draft) => void, isTouched: boolean] {
+  const key = `${useSession().id} ${id}`;
+  const [current, setCurrent] = useState(() => (drafts.get(key) as Draft | undefined) ?? initial());
   const change = (draft: Draft): void => {
-    drafts.set(session, { id, draft });
+    drafts.set(key, draft);
     setCurrent(draft);
   };
-  return [current, change];
+  return [current, change, drafts.has(key)];
 }

@@ -1,4 +1,4 @@
-// A sampling request laid out for reading, and the result that a typed answer stands for.
+// A sampling request laid out for reading, and the result that a typed response stands for.
 import { clip } from '@shared/format';
 import { RawJson, stringifyExact } from '@shared/json/exact';
 import { childrenOf, compact, textAt } from '@shared/json/text';
@@ -80,12 +80,12 @@ export function readSampling(params: string): SamplingRequest {
 const resultOf = (content: object, stopReason: string): string =>
   stringifyExact({ role: 'assistant', content, model: 'wirelens-by-hand', stopReason });
 
-export function textAnswer(text: string): string {
+export function textResult(text: string): string {
   return resultOf({ type: 'text', text }, 'endTurn');
 }
 
 /** Undefined while the input is not JSON. */
-export function toolAnswer(id: string, name: string, input: string): string | undefined {
+export function toolUseResult(id: string, name: string, input: string): string | undefined {
   const json = input.trim() || '{}';
   if (tryParse(json) === undefined) return undefined;
   return resultOf([{ type: 'tool_use', id, name, input: new RawJson(compact(json)) }], 'toolUse');

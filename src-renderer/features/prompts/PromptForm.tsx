@@ -34,7 +34,8 @@ export function PromptForm({ prompt, calls }: { prompt: Entry; calls: Calls }): 
   const definition = useDefinition(prompt);
   const declared = useMemo(() => declaredArguments(definition.text), [definition.text]);
   const key = draftKey(session.name, 'prompts', name);
-  const args = useShownArguments(useDraft(key), calls.shown);
+  const draft = useDraft(key);
+  const args = useShownArguments(draft, calls.shown);
   const values = valuesOf(args);
   // What will be sent is always on show, declared or not.
   const fields = [...new Set([...declared.keys(), ...values.keys()])];
@@ -62,7 +63,7 @@ export function PromptForm({ prompt, calls }: { prompt: Entry; calls: Calls }): 
         {definition.ready && fields.length === 0 && <p className="muted">This prompt takes no arguments.</p>}
       </EntryViews>
       <SendBar
-        label={incomplete ? 'Get anyway' : 'Get'}
+        label={incomplete && (draft !== undefined || calls.shown) ? 'Get anyway' : 'Get'}
         onSend={() => calls.send({ name, args })}
         calls={calls}
         onReuse={(text) => setDraft(key, text)}

@@ -13,6 +13,7 @@ import { goTo, placeOf, usePlace } from '../../core/navigation';
 import { canSend, useSession } from '../../core/session-context';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
+import { singlePress } from '../../ui/single-press';
 import { outgoingFrame, parseHeaders } from './outgoing';
 import { changeRaw, useRaw } from '../../core/raw-state';
 
@@ -111,7 +112,7 @@ export function Composer(): ReactNode {
           icon={Send}
           aria-disabled={!canSend(session)}
           title={canSend(session) ? undefined : 'The server is not connected.'}
-          onClick={() => void send()}
+          {...singlePress(() => void send())}
         >
           Send <kbd aria-hidden>{shortcutOf('send')}</kbd>
         </Button>

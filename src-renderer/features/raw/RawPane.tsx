@@ -15,7 +15,7 @@ export function RawPane(): ReactNode {
       id="raw"
       panes={[
         { id: 'frame', size: '64%', min: 420, content: <Composer /> },
-        { id: 'reply', min: 240, content: <RawResponse /> },
+        { id: 'response', min: 240, content: <RawResponse /> },
       ]}
     />
   );

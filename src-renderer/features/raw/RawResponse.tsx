@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { JsonEditor } from '../../widgets/editor/JsonEditor';
 import { useEngine } from '../../core/use-engine';
-import { ResultHeading } from '../../widgets/result/ResultHeading';
 import { ResultPane } from '../../widgets/result/ResultPane';
 import { FrameLink } from '../../widgets/session/FrameLink';
 import { useSession } from '../../core/session-context';
@@ -11,7 +10,7 @@ import { useRaw } from '../../core/raw-state';
 function FrameText({ seq }: { seq: number }): ReactNode {
   const { id: session } = useSession();
   const { data } = useEngine('recordText', { session, seq }, { keepPrevious: true });
-  return data && <JsonEditor label="Reply" value={data.text} language={data.language} />;
+  return data && <JsonEditor label="Response" value={data.text} language={data.language} />;
 }
 
 /** For text that is not a request there is no id to match, so this shows whatever the server says next. */
@@ -26,7 +25,7 @@ function NextFromServer({ sent }: { sent: number }): ReactNode {
   if (!next)
     return (
       <Empty title="Sent">
-        It is not a request, so no reply is due. None has come.
+        It is not a request, so no response is due. None has come.
         <FrameLink seq={sent} />
       </Empty>
     );
@@ -41,26 +40,23 @@ function NextFromServer({ sent }: { sent: number }): ReactNode {
   );
 }
 
-/** The whole frame that answered the last one sent. */
+/** The whole frame that responds to the last one sent. */
 export function RawResponse(): ReactNode {
   const { id: session } = useSession();
   const { sent } = useRaw(session);
-  const asked = useEngine('callView', sent === undefined ? undefined : { session, seq: sent }, {
+  const view = useEngine('callView', sent === undefined ? undefined : { session, seq: sent }, {
     topic: `calls:${session}`,
   });
-  const call = asked.data;
-  if (sent === undefined || (call && !call.response))
-    return <ResultPane call={call} hint="Send a frame to see the reply here." />;
+  const call = view.data;
+  if (sent === undefined || call)
+    return (
+      <ResultPane call={call} hint="Send a frame to see the response here.">
+        {call?.response && <FrameText seq={call.response.seq} />}
+      </ResultPane>
+    );
   return (
     <section aria-label="Result" className="pane">
-      {call?.response ? (
-        <>
-          <ResultHeading call={call} />
-          <FrameText seq={call.response.seq} />
-        </>
-      ) : (
-        'data' in asked && <NextFromServer sent={sent} />
-      )}
+      {'data' in view && <NextFromServer sent={sent} />}
     </section>
   );
 }

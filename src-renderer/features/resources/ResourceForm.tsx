@@ -3,20 +3,20 @@ import { asNumber, asObject, asString, tryParse } from '@shared/json/values';
 import { Bell, BellOff } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { canSubscribe } from '../../widgets/catalog/abilities';
-import { draftKey, setDraft, useDraft } from '../../widgets/catalog/drafts';
 import type { Entry } from '../../widgets/catalog/entries';
 import { EntryFacts } from '../../widgets/catalog/EntryFacts';
 import { EntryViews } from '../../widgets/catalog/EntryViews';
 import { SendBar } from '../../widgets/catalog/SendBar';
 import type { Calls } from '../../widgets/catalog/use-calls';
 import { useDefinition } from '../../widgets/catalog/use-catalog';
+import { sendOnEnter } from '../../widgets/form/field-keys';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { canSend, useSession } from '../../core/session-context';
 import { Button } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { TemplateFields } from './TemplateFields';
-import { expand, type Typed } from './uri-template';
+import { useUri } from './use-uri';
 import type { Subscriptions } from './use-subscriptions';
 
 function SubscribeButton({ uri, subscribed }: { uri?: string; subscribed: boolean }): ReactNode {
@@ -55,13 +55,8 @@ export function ResourceForm({
   const { text: definition } = useDefinition(entry);
   const { mimeType, size } = useMemo(() => asObject(tryParse(definition ?? '')), [definition]);
   const address = entry.item.key;
-  const key = draftKey(session.name, entry.kind, address);
-  const draft = useDraft(key);
-
+  const { uri, isEditable, draft, change, typed } = useUri(entry);
   const isTemplate = entry.kind === 'templates';
-  const isEditable = session.live && entry.position === undefined;
-  const typed = new Map(isTemplate && draft ? (JSON.parse(draft) as [string, Typed][]) : []);
-  const uri = isTemplate ? expand(address, typed) : isEditable ? (draft ?? address).trim() : address;
   const subscription = subscriptions.get(uri ?? '');
   const read = uri ? (): void => onRead(uri) : undefined;
   const bytes = asNumber(size);
@@ -84,8 +79,8 @@ export function ResourceForm({
               autoFocus={focusUri}
               placeholder="file:///notes.md"
               value={draft ?? address}
-              onChange={(event) => setDraft(key, event.target.value)}
-              onKeyDown={(event) => event.key === 'Enter' && canSend(session) && read?.()}
+              onChange={(event) => change(event.target.value)}
+              onKeyDown={sendOnEnter}
             />
           </label>
         )}
@@ -93,7 +88,7 @@ export function ResourceForm({
           <TemplateFields
             template={address}
             typed={typed}
-            onChange={(next) => setDraft(key, JSON.stringify([...next]))}
+            onChange={(next) => change(JSON.stringify([...next]))}
           />
         )}
         <EntryFacts

@@ -10,24 +10,30 @@ import { useSession } from '../../core/session-context';
 import { IconButton } from '../../ui/Button';
 import { ResourceForm } from './ResourceForm';
 import { subscriptionMarks, useSubscriptions } from './use-subscriptions';
+import { useUri } from './use-uri';
 
 export function ResourcesPane(): ReactNode {
   const session = useSession();
   const catalog = useCatalog('resources');
   const entry = catalog.selected;
   const subscriptions = useSubscriptions();
-  const [askedForUri, setAskedForUri] = useState(false);
+  const [focusUri, setFocusUri] = useState(false);
 
   // A template or a typed URI goes on showing its last read while the next URI is being typed.
-  const lastKey = `${draftKey(session.name, 'resources', entry?.id ?? '')} last read`;
+  const lastKey = draftKey(session.name, 'resources', `${entry?.id ?? ''} last read`);
   const lastRead = useDraft(lastKey);
-  const calls = useCalls('resources/read', (session.live ? lastRead : undefined) ?? entry?.item.key);
+  const calls = useCalls(
+    'resources/read',
+    (session.live ? lastRead : undefined) ?? entry?.item.key,
+    entry?.item.key,
+  );
+  const { uri: nextUri } = useUri(entry);
   const read = (uri: string): void => {
     setDraft(lastKey, uri);
     calls.send({ name: uri });
   };
   const typeUri = (): void => {
-    setAskedForUri(true);
+    setFocusUri(true);
     catalog.select('');
   };
 
@@ -47,12 +53,20 @@ export function ResourcesPane(): ReactNode {
             entry={entry}
             calls={calls}
             subscriptions={subscriptions}
-            focusUri={askedForUri}
+            focusUri={focusUri}
             onRead={read}
           />
         )
       }
-      result={entry && <ResultPane call={calls.shown} hint="Read the resource to see what it holds." />}
+      result={
+        entry && (
+          <ResultPane
+            call={calls.shown}
+            edited={nextUri !== calls.shown?.name}
+            hint="Read the resource to see what it holds."
+          />
+        )
+      }
     />
   );
 }

@@ -33,6 +33,7 @@ export function TemplateFields({ template, typed, onChange }: TemplateFieldsProp
         name={name}
         description={HINTS[shape]}
         value={text}
+        multiline={shape !== 'text'}
         onChange={(value) => change({ shape, text: value })}
         completion={completes ? { kind: 'templates', key: template, context: contextFor(name) } : undefined}
       >

@@ -9,7 +9,7 @@ import { type LoginDraft, usesToken } from './login-draft';
 type TextName = Exclude<keyof LoginDraft, 'method' | 'clientAuth' | 'params' | 'dpop' | 'assumePkce'>;
 
 const METHODS: [LoginMethod | undefined, string][] = [
-  [undefined, 'When the server asks'],
+  [undefined, 'When the server requires it'],
   ['browser', 'Browser'],
   ['client-credentials', 'Client credentials'],
   ['token', 'Bearer token'],

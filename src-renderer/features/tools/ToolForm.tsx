@@ -15,6 +15,7 @@ import { Slot } from '../../core/slots';
 import { useConfirmedCall } from './use-confirmed-call';
 import { ToolFindings } from './tool-findings';
 import { ArgumentsEditor } from '../../widgets/form/ArgumentsEditor';
+import { syntaxErrorIn } from '../../widgets/form/syntax-error';
 import { useValidation } from '../../core/use-validation';
 import { useSession } from '../../core/session-context';
 import { IconButton } from '../../ui/Button';
@@ -40,17 +41,24 @@ export function ToolForm({ tool, calls }: { tool: Entry; calls: Calls }): ReactN
   );
 
   const key = draftKey(session.name, 'tools', name);
-  const args = useShownArguments(useDraft(key), calls.shown);
+  const draft = useDraft(key);
+  const args = useShownArguments(draft, calls.shown);
   const setArgs = (text: string): void => setDraft(key, text);
-  // A form that nobody used in a recording has nothing to complain of.
-  const { problems, unchecked } = useValidation(session.live || calls.shown ? schema : undefined, args);
+  // A form that nobody has used has nothing to complain of.
+  const isUsed = calls.shown !== undefined || (session.live && draft !== undefined);
+  const { problems, unchecked } = useValidation(isUsed ? schema : undefined, args);
+  const syntaxError = useMemo(() => syntaxErrorIn(args), [args]);
   const [asTask, setAsTask] = useState(taskSupport === 'required');
 
-  const [send, question] = useConfirmedCall(tool.item, (text) =>
+  const [send, confirmation] = useConfirmedCall(tool.item, (text) =>
     calls.send({ name, args: text, asTask: taskSupport && asTask }),
   );
-  // Read from the store, so that a key pressed before the next render is in the request.
-  const call = (): void => send(useDrafts.getState()[key]?.trim() || '{}');
+  const call = (): void => {
+    // Read from the store, so that a key pressed before the next render is in the request.
+    const text = useDrafts.getState()[key]?.trim() || '{}';
+    if (!syntaxErrorIn(text)) send(text);
+    else if (view === 'schema') useView.setState({ view: 'json' });
+  };
 
   useCommand('fillExample', session.live && schema !== undefined && (() => setArgs(exampleFor(schema))));
 
@@ -85,8 +93,9 @@ export function ToolForm({ tool, calls }: { tool: Entry; calls: Calls }): ReactN
       {view === 'json' && <div className="pane">{editor}</div>}
       {view === 'schema' && definition.ready && <Definition text={definition.text} />}
       <SendBar
-        label={problems.length > 0 ? 'Call anyway' : 'Call'}
+        label={problems.length > 0 && !syntaxError ? 'Call anyway' : 'Call'}
         onSend={call}
+        obstacle={syntaxError}
         calls={calls}
         onReuse={setArgs}
         copy={(session.live || calls.shown) && <Slot name="toolCopy" props={{ tool: name, args }} />}
@@ -107,7 +116,7 @@ export function ToolForm({ tool, calls }: { tool: Entry; calls: Calls }): ReactN
           </label>
         )}
       </SendBar>
-      {question}
+      {confirmation}
     </div>
   );
 }

@@ -9,11 +9,11 @@ import { AskDialog } from '../../ui/AskDialog';
 
 const LONGEST_SHOWN = 1500;
 
-/** Wraps `send` so that it asks first for a tool that is marked destructive. The question has to be rendered. */
+/** Wraps `send` so that it asks first for a tool that is marked destructive. The dialog has to be rendered. */
 export function useConfirmedCall(
   tool: ListItem,
   send: (args: string) => void,
-): [call: (args: string) => void, question: ReactNode] {
+): [call: (args: string) => void, confirmation: ReactNode] {
   const { id: session, name: server, live } = useSession();
   const { data: loop } = useEngine('editLoop', live && tool.destructive ? { session } : undefined, {
     topic: 'servers',
@@ -25,7 +25,7 @@ export function useConfirmedCall(
     if (fields.has('trust')) await engine.changeEditLoop({ session, trusted: [...trusted, tool.key] });
     send(args);
   };
-  const question = waiting !== undefined && (
+  const confirmation = waiting !== undefined && (
     <AskDialog
       title={`Call ${tool.name}?`}
       action="Call"
@@ -43,6 +43,6 @@ export function useConfirmedCall(
   );
   return [
     (args) => (tool.destructive && !trusted.includes(tool.key) ? setWaiting(args) : send(args)),
-    question,
+    confirmation,
   ];
 }

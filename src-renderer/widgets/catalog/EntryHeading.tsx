@@ -51,7 +51,7 @@ export function EntryNotes({
         </Notice>
       )}
       {(title || description) && (
-        <p className="muted entry-description">
+        <p className="muted entry-description" dir="auto">
           {title && <strong>{clip(title, 200)}</strong>}
           {title && description && ' · '}
           {clip(description, unfolded ? DESCRIPTION.most : DESCRIPTION.folded)}{' '}

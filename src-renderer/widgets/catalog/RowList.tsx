@@ -122,7 +122,9 @@ export function RowList({ label, rows, selected, onSelect, moreMarks, checks }: 
             </div>
             <div className="row">
               <Marks marks={[...(moreMarks?.(row.id) ?? []), ...row.marks]} />
-              <span className="muted truncate">{clip(row.detail ?? '', 300)}</span>
+              <span className="muted truncate" dir="auto">
+                {clip(row.detail ?? '', 300)}
+              </span>
             </div>
           </div>
         ))}

@@ -5,6 +5,7 @@ import { useCommand } from '../../core/use-command';
 import { canSend, useSession } from '../../core/session-context';
 import { Slot } from '../../core/slots';
 import { Button } from '../../ui/Button';
+import { singlePress } from '../../ui/single-press';
 import { History } from './History';
 import type { Calls } from './use-calls';
 
@@ -12,6 +13,8 @@ interface SendBarProps {
   label: string;
   /** Missing while there is nothing to send. */
   onSend?: () => void;
+  /** Why `onSend` will send nothing. */
+  obstacle?: string;
   calls: Calls;
   /** Takes an earlier call's arguments back into the form. */
   onReuse?: (args: string) => void;
@@ -20,7 +23,15 @@ interface SendBarProps {
   children?: ReactNode;
 }
 
-export function SendBar({ label, onSend, calls, onReuse, copy, children }: SendBarProps): ReactNode {
+export function SendBar({
+  label,
+  onSend,
+  obstacle,
+  calls,
+  onReuse,
+  copy,
+  children,
+}: SendBarProps): ReactNode {
   const session = useSession();
   const send = canSend(session) ? onSend : undefined;
   useCommand('send', send && (() => send()));
@@ -32,9 +43,9 @@ export function SendBar({ label, onSend, calls, onReuse, copy, children }: SendB
           <Button
             variant="primary"
             icon={Send}
-            aria-disabled={!send}
-            title={canSend(session) ? undefined : 'The server is not connected.'}
-            onClick={send}
+            aria-disabled={!send || obstacle !== undefined}
+            title={canSend(session) ? obstacle : 'The server is not connected.'}
+            {...singlePress(send)}
           >
             {label} <kbd aria-hidden>{shortcutOf('send')}</kbd>
           </Button>

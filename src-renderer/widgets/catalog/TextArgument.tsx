@@ -4,8 +4,9 @@ import { X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react';
 import { useEngine } from '../../core/use-engine';
 import { useSession } from '../../core/session-context';
-import { IconButton } from '../../ui/Button';
+import { Button, IconButton } from '../../ui/Button';
 import { useSettled } from '../../ui/use-settled';
+import { sendOnEnter, switchProps, useFieldKeys } from '../form/field-keys';
 import { canComplete } from './abilities';
 
 const TYPING_PAUSE_MS = 120;
@@ -20,39 +21,49 @@ interface TextArgumentProps {
   onChange: (value: string | undefined) => void;
   /** The prompt or template to complete for, and its other arguments so far. */
   completion?: { kind: 'prompts' | 'templates'; key: string; context: Record<string, string> };
+  /** Enter starts a new line, and does not send. */
+  multiline?: boolean;
   /** A control beside the field. */
   children?: ReactNode;
 }
 
 /** A prompt's argument or a template's variable, with the server's suggestions. */
 export function TextArgument(props: TextArgumentProps): ReactNode {
-  const { name, description, required, value, onChange, completion, children } = props;
+  const { name, description, required, value, onChange, completion, multiline, children } = props;
   const session = useSession();
+  useFieldKeys(session.live);
   const id = useId();
   const field = useRef<HTMLTextAreaElement>(null);
-  const [asking, setAsking] = useState(false);
+  const [suggesting, setSuggesting] = useState(false);
   const [active, setActive] = useState<number>();
   const typed = useSettled(value ?? '', TYPING_PAUSE_MS);
   const completes = completion !== undefined && canComplete(session);
   const { data, error } = useEngine(
     'complete',
-    completes && asking ? { session: session.id, ...completion, argument: name, value: typed } : undefined,
+    completes && suggesting
+      ? { session: session.id, ...completion, argument: name, value: typed }
+      : undefined,
   );
   const suggestions = data?.values.slice(0, MOST_SUGGESTIONS) ?? [];
   const open = suggestions.some((suggestion) => suggestion !== value);
 
-  const change = (next: string | undefined, ask: boolean): void => {
+  const change = (next: string | undefined, suggest: boolean): void => {
     onChange(next);
-    setAsking(ask);
+    setSuggesting(suggest);
     setActive(undefined);
   };
-  const onKeyDown = (event: KeyboardEvent): void => {
+  const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
+    const chosen = open && active !== undefined ? suggestions[active] : undefined;
+    if (event.key === 'Enter' && chosen === undefined) {
+      setSuggesting(false);
+      if (!multiline) sendOnEnter(event);
+      return;
+    }
     if (!open) return;
-    const chosen = active === undefined ? undefined : suggestions[active];
     if (event.key === 'ArrowDown') setActive(((active ?? -1) + 1) % suggestions.length);
     else if (event.key === 'ArrowUp') setActive((active || suggestions.length) - 1);
-    else if (event.key === 'Enter') change(chosen ?? value, false);
-    else if (event.key === 'Escape') setAsking(false);
+    else if (event.key === 'Enter') change(chosen, false);
+    else if (event.key === 'Escape') setSuggesting(false);
     else return;
     event.preventDefault();
   };
@@ -72,6 +83,7 @@ export function TextArgument(props: TextArgumentProps): ReactNode {
           ref={field}
           id={id}
           rows={1}
+          dir="auto"
           className="input grow"
           spellCheck={false}
           readOnly={!session.live}
@@ -83,8 +95,8 @@ export function TextArgument(props: TextArgumentProps): ReactNode {
           placeholder={value === undefined ? 'not sent' : 'empty'}
           value={value ?? ''}
           onChange={(event) => change(event.target.value, true)}
-          onFocus={() => setAsking(true)}
-          onBlur={() => setAsking(false)}
+          onFocus={() => setSuggesting(true)}
+          onBlur={() => setSuggesting(false)}
           onKeyDown={onKeyDown}
         />
         {children}
@@ -92,11 +104,26 @@ export function TextArgument(props: TextArgumentProps): ReactNode {
           <IconButton
             icon={X}
             label={`Do not send ${name}`}
+            {...switchProps('omitField', 'Do not send')}
             onClick={() => {
               field.current?.focus();
               change(undefined, false);
             }}
           />
+        )}
+        {session.live && value === undefined && (
+          <Button
+            variant="quiet"
+            className="icon form-literal"
+            aria-label={`Send ${name} empty`}
+            {...switchProps('emptyField', 'Send empty')}
+            onClick={() => {
+              field.current?.focus();
+              change('', false);
+            }}
+          >
+            {'""'}
+          </Button>
         )}
       </div>
       {open && (
@@ -123,7 +150,7 @@ export function TextArgument(props: TextArgumentProps): ReactNode {
       )}
       {error && <p className="tone-warning">No suggestions: {error}</p>}
       {description && (
-        <p id={`${id}-about`} className="muted">
+        <p id={`${id}-about`} className="muted" dir="auto">
           {clip(revealed(description), 2000)}
         </p>
       )}

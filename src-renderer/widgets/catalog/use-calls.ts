@@ -1,4 +1,6 @@
 import type { CallMethod, CallView } from '@shared/api/calls';
+import { compact } from '@shared/json/text';
+import { useMemo } from 'react';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { useEngine } from '../../core/use-engine';
@@ -14,8 +16,8 @@ export interface Calls {
   send: (request: { name: string; args?: string; asTask?: boolean }) => void;
 }
 
-/** The calls made to one tool, resource or prompt. */
-export function useCalls(method: CallMethod, name: string | undefined): Calls {
+/** The calls made to one tool, resource or prompt. A call to `alias` is shown too, but only when it is picked. */
+export function useCalls(method: CallMethod, name: string | undefined, alias = name): Calls {
   const { id: session } = useSession();
   const { data: all = [] } = useEngine('calls', name === undefined ? undefined : { session, method, name }, {
     topic: `calls:${session}`,
@@ -29,7 +31,7 @@ export function useCalls(method: CallMethod, name: string | undefined): Calls {
   return {
     all,
     shown:
-      picked?.method === method && picked.name === name
+      picked?.method === method && (picked.name === name || picked.name === alias)
         ? (all.find((call) => call.seq === picked.seq) ?? picked)
         : all[0],
     show: (call) => goTo(session, { call }),
@@ -46,4 +48,14 @@ export function useShownArguments(draft: string | undefined, shown: CallView | u
   const input = !live && shown ? { session, seq: shown.seq } : undefined;
   const recorded = useEngine('callArguments', input, { keepPrevious: true });
   return (live ? draft : recorded.data) ?? '{}';
+}
+
+/** Whether a form's draft differs from what a call sent, in more than spacing. */
+export function useIsEdited(draft: string | undefined, call: CallView | undefined): boolean {
+  const { id: session, live } = useSession();
+  const sent = useEngine('callArguments', live && call ? { session, seq: call.seq } : undefined);
+  return useMemo(
+    () => 'data' in sent && compact(draft?.trim() || '{}') !== compact(sent.data ?? '{}'),
+    [draft, sent],
+  );
 }

@@ -65,12 +65,12 @@ export function useCatalog(tab: CatalogTab): Catalog {
   return { tab, lists, entries, selected, select: (id) => goTo(session, { [tab]: id }) };
 }
 
-/** The entry's exact JSON text. `ready` is false until the engine has answered. */
+/** The entry's exact JSON text. `ready` is false until the engine has responded. */
 export function useDefinition({ kind, position }: Entry): { text?: string; ready: boolean } {
   const { id: session } = useSession();
-  const answer = useEngine('listItem', position === undefined ? undefined : { session, kind, position }, {
+  const item = useEngine('listItem', position === undefined ? undefined : { session, kind, position }, {
     topic: `lists:${session}`,
     keepPrevious: true,
   });
-  return { text: answer.data, ready: position === undefined || 'data' in answer || 'error' in answer };
+  return { text: item.data, ready: position === undefined || 'data' in item || 'error' in item };
 }

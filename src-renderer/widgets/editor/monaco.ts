@@ -74,6 +74,8 @@ export const EDITOR_OPTIONS = {
   wrappingIndent: 'indent',
   fixedOverflowWidgets: true,
   tabFocusMode: true,
+  // A bracket or quote typed over a selection replaces it, as any other character does.
+  autoSurround: 'never',
   links: false,
   renderValidationDecorations: 'on',
   contextmenu: false,

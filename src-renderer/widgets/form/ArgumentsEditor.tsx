@@ -8,6 +8,7 @@ import { tryParseExact } from '@shared/schema/values';
 import { type ReactNode, useMemo, useState } from 'react';
 import { JsonEditor } from '../editor/JsonEditor';
 import { Notice } from '../../ui/Notice';
+import { syntaxErrorIn } from './syntax-error';
 import { ProblemList } from './ProblemList';
 import { RootFields } from './RootFields';
 import './form.css';
@@ -45,6 +46,10 @@ export function ArgumentsEditor({
       view === 'json' || depthOf(value) > LIMITS.jsonDepth ? undefined : tryParseExact(value.trim() || '{}'),
     [view, value],
   );
+  const syntaxError = useMemo(
+    () => (parsed === undefined ? syntaxErrorIn(value) : undefined),
+    [parsed, value],
+  );
   // The editor that stands in for the form stays until the user leaves it, even once the text is mended.
   const [mending, setMending] = useState(false);
 
@@ -64,7 +69,7 @@ export function ArgumentsEditor({
     <div className="form-json" onFocus={() => setMending(view === 'form')} onBlur={() => setMending(false)}>
       {view === 'form' && <Notice tone="info">The form comes back once this text is a JSON object.</Notice>}
       <JsonEditor label={label} value={value} onChange={readOnly ? undefined : onChange} schema={schema} />
-      <ProblemList problems={problems} />
+      <ProblemList problems={syntaxError ? [{ path: [], message: syntaxError }] : problems} />
     </div>
   );
 }

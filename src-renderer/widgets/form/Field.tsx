@@ -60,6 +60,8 @@ export function Field({ required, startsOpen, heading, onRemove, ...whole }: Row
 
   const opensUnsent = value === undefined && startsOpen && shape.properties.size <= MAX_OPEN_PROPERTIES;
   const open = !Control && (shape.kind === 'array' || value instanceof Map || Boolean(opensUnsent));
+  // An open object has no control in which its switches' keys could be pressed.
+  const isOwnStop = open && shape.kind === 'object' && !heading && (!required || whole.shape.nullable);
   const problems = field.problems.filter(({ path }) => !open || !showsMember(shape, value, path[0]));
   const state = stateOf(whole.shape, value);
   // An object's title is mostly the name of a class, which says little beside its fields.
@@ -101,7 +103,12 @@ export function Field({ required, startsOpen, heading, onRemove, ...whole }: Row
             </div>
           ) : (
             <div className="form-input">
-              <span className="muted truncate grow">{state}</span>
+              <span
+                className="muted truncate grow"
+                {...(isOwnStop && { tabIndex: 0, role: 'group', 'aria-label': `${name}: ${state}` })}
+              >
+                {state}
+              </span>
               {shape.kind === 'array' ? (
                 <AddItem {...field} />
               ) : (
@@ -154,7 +161,7 @@ function Description({
   const text = clip(revealed([telling, description].filter(Boolean).join(': ')), 2000);
   return (
     text && (
-      <p className="form-description" title={text}>
+      <p className="form-description" dir="auto" title={text}>
         {text}
       </p>
     )

@@ -2,6 +2,7 @@ import type { ExactObject } from '@shared/json/exact';
 import { type MouseEvent, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { BranchPicker, useBranch } from './branches';
 import { Field } from './Field';
+import { useFieldKeys } from './field-keys';
 import type { FieldProps } from './field-props';
 import { focusFirstControl } from './focus';
 import { ObjectFields, showsMember } from './ObjectFields';
@@ -13,6 +14,7 @@ interface RootFieldsProps extends Omit<FieldProps, 'depth'> {
 }
 
 export function RootFields({ readOnly, ...props }: RootFieldsProps): ReactNode {
+  useFieldKeys(!readOnly);
   const branch = useBranch({ ...props, depth: 0 });
   const { shape, value, problems } = branch.field;
   const unplaced = problems.filter(({ path }) => !showsMember(shape, value, path[0]));

@@ -3,6 +3,7 @@ import { blankValue } from '@shared/schema/values';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FieldButton } from './FieldButton';
+import { switchProps } from './field-keys';
 import type { FieldProps } from './field-props';
 
 const EMPTY_VALUES: Partial<Record<Shape['kind'], string>> = { string: '""', array: '[]', object: '{}' };
@@ -26,6 +27,7 @@ export function Switches({
           className="form-literal"
           name={name}
           action="Send null"
+          {...switchProps('nullField', 'Send null')}
           aria-pressed={value === null}
           onClick={() => onChange(value !== null ? null : onRemove ? blankValue(shape) : undefined)}
         >
@@ -39,6 +41,7 @@ export function Switches({
           icon={X}
           name={name}
           action="Remove"
+          {...switchProps('omitField', 'Remove')}
           onClick={onRemove}
         />
       ) : value !== undefined ? (
@@ -49,6 +52,7 @@ export function Switches({
           icon={X}
           name={name}
           action="Do not send"
+          {...switchProps('omitField', 'Do not send')}
           onClick={() => onChange(undefined)}
         />
       ) : empty ? (
@@ -57,6 +61,7 @@ export function Switches({
           className="icon form-literal form-empty"
           name={name}
           action="Send empty"
+          {...switchProps('emptyField', 'Send empty')}
           onClick={() => onChange(shape.kind === 'object' ? new Map() : blankValue(shape))}
         >
           {empty}

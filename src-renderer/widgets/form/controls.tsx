@@ -3,6 +3,7 @@ import { choiceLabel, showValue } from '@shared/schema/describe';
 import { numberFromText, sameValue, tryParseExact } from '@shared/schema/values';
 import { type ReactNode, useState } from 'react';
 import { Segmented } from '../../ui/Choices';
+import { sendOnEnter } from './field-keys';
 import type { ControlProps } from './field-props';
 
 export function TextControl({ value, onChange, placeholder, attributes }: ControlProps): ReactNode {
@@ -14,6 +15,8 @@ export function TextControl({ value, onChange, placeholder, attributes }: Contro
       spellCheck={false}
       placeholder={placeholder}
       value={typeof value === 'string' ? value : ''}
+      dir="auto"
+      onKeyDown={sendOnEnter}
       onChange={(event) => onChange(event.target.value)}
     />
   );
@@ -25,6 +28,7 @@ export function NumberControl({ value, onChange, placeholder, attributes }: Cont
       {...attributes}
       className="input"
       inputMode="decimal"
+      onKeyDown={sendOnEnter}
       spellCheck={false}
       placeholder={placeholder}
       value={value instanceof RawJson ? value.text : typeof value === 'string' ? value : ''}

@@ -40,10 +40,10 @@ function Heading({ block, children }: { block: Block; children?: ReactNode }): R
 function TextBlock({ block }: BlockOf<'text'>): ReactNode {
   const { text, json, part, uri, mimeType = '' } = block;
   const rich: Format = json ? 'JSON' : 'Markdown';
-  const declared = json ? /json/i.test(mimeType) : /markdown/i.test(mimeType) && part.size < MARKDOWN_AT_ONCE;
-  const [format, setFormat] = useState<Format>(declared ? rich : 'Plain');
+  const startsRich = json !== undefined || (/markdown/i.test(mimeType) && part.size < MARKDOWN_AT_ONCE);
+  const [format, setFormat] = useState<Format>(startsRich ? rich : 'Plain');
   const shown = format === 'JSON' && json ? json : text;
-  const plain = <pre>{text.text}</pre>;
+  const plain = <pre dir={json ? undefined : 'auto'}>{text.text}</pre>;
   return (
     <>
       <Heading block={block}>
@@ -77,11 +77,15 @@ function LinkBlock({ block }: BlockOf<'link'>): ReactNode {
   return (
     <>
       <Heading block={block} />
-      {block.name && <strong>{block.name}</strong>}
+      {block.name && <strong dir="auto">{block.name}</strong>}
       <button type="button" className="link mono" title="Open in Resources" onClick={open}>
         {block.uri}
       </button>
-      {block.description && <p className="muted">{block.description}</p>}
+      {block.description && (
+        <p className="muted" dir="auto">
+          {block.description}
+        </p>
+      )}
     </>
   );
 }

@@ -33,7 +33,7 @@ const COMPONENTS: Components = {
 
 export default memo(function Markdown({ text }: { text: string }): ReactNode {
   return (
-    <div className="markdown">
+    <div className="markdown" dir="auto">
       <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
         {text}
       </ReactMarkdown>

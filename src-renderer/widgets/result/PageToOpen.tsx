@@ -15,7 +15,7 @@ function Address({ url }: { url: URL }): ReactNode {
   const start = url.href.indexOf('/', url.protocol.length + 2) - url.host.length;
   return (
     <>
-      <pre className="question-address">
+      <pre className="page-address">
         {url.href.slice(0, start)}
         <strong>{url.host}</strong>
         {url.href.slice(start + url.host.length)}
@@ -35,12 +35,14 @@ export function PageToOpen({ message, url }: { message: string; url: string }): 
   const link = openableLink(url);
   return (
     <>
-      <p className="question-text">{clip(message, MAX_TEXT)}</p>
+      <p className="server-text" dir="auto">
+        {clip(message, MAX_TEXT)}
+      </p>
       {link ? (
         <Address url={new URL(link)} />
       ) : (
         <>
-          <pre className="question-address">{clip(url, MAX_TEXT)}</pre>
+          <pre className="page-address">{clip(url, MAX_TEXT)}</pre>
           <Notice tone="error">Wirelens opens only https: addresses, and http: on this computer.</Notice>
         </>
       )}

@@ -61,7 +61,7 @@ export function Pending({ call, onCancel }: { call: CallView; onCancel: () => vo
             <Clock call={call} />
           </div>
           <Button icon={X} onClick={cancel}>
-            Cancel
+            Cancel call
           </Button>
         </div>
       ) : (

@@ -2,16 +2,18 @@ import type { CallView } from '@shared/api/calls';
 import type { ResultView } from '@shared/api/results';
 import { plural } from '@shared/format';
 import { LIMITS } from '@shared/limits';
+import { exceptionLine } from '@shared/stack-trace';
 import { type ReactNode, useState } from 'react';
 import { useEngine } from '../../core/use-engine';
 import { PageToOpen } from './PageToOpen';
 import { useSession } from '../../core/session-context';
+import { type ResultViewSlot, Slot, useResultViews } from '../../core/slots';
 import { Segmented } from '../../ui/Choices';
 import { Notice } from '../../ui/Notice';
 import { BlockView } from './BlockView';
 import { FrameContext, JsonPartView, ShowMore } from './parts';
 import { OutputVerdict } from './OutputVerdict';
-import { ResultHeading } from './ResultHeading';
+import { Stderr } from './Stderr';
 
 type View = 'content' | 'structured' | 'raw';
 const LABELS: Record<View, string> = { content: 'Content', structured: 'Structured', raw: 'Raw' };
@@ -23,21 +25,33 @@ function viewsOf(result: ResultView): View[] {
   return result.problem && !hasContent ? ['raw'] : ['content', 'raw'];
 }
 
+/** The exception's line, where an error's text is a stack trace. */
+function Headline({ texts }: { texts: string[] }): ReactNode {
+  const lines = texts.flatMap((text) => text.trim().split('\n'));
+  const exception = lines.length > 1 && exceptionLine(lines);
+  return exception && <strong>{exception}</strong>;
+}
+
 function Content({ result }: { result: ResultView }): ReactNode {
   const { error, pages, description, blocks, omitted } = result;
   return (
     <>
       {error && (
         <Notice tone="error" title={`JSON-RPC error ${error.code}`}>
-          <pre>{error.message}</pre>
+          <Headline texts={[error.message]} />
+          <pre dir="auto">{error.message}</pre>
         </Notice>
       )}
-      {pages.length > 0 && <strong>The server asks you to open a page, then try again.</strong>}
+      {pages.length > 0 && <strong>URL elicitation required: open the page, then try again.</strong>}
       {pages.map((page, position) => (
         <PageToOpen key={position} {...page} />
       ))}
       {error?.data && <JsonPartView json={error.data} />}
-      {description && <p className="muted">{description}</p>}
+      {description && (
+        <p className="muted" dir="auto">
+          {description}
+        </p>
+      )}
       {blocks.map((block, position) => (
         <BlockView key={position} block={block} />
       ))}
@@ -53,18 +67,28 @@ function Content({ result }: { result: ResultView }): ReactNode {
 
 interface ResponseViewProps {
   call: CallView;
-  answer: NonNullable<CallView['response']>;
+  response: NonNullable<CallView['response']>;
   outputSchema?: string;
 }
 
-export function ResponseView({ call, answer: { seq, path }, outputSchema }: ResponseViewProps): ReactNode {
+export function ResponseView({ call, response: { seq, path }, outputSchema }: ResponseViewProps): ReactNode {
   const { id: session } = useSession();
   const [scale, setScale] = useState(1);
-  const [chosen, setChosen] = useState<View>();
+  const [chosen, setChosen] = useState<string>();
   const input = { session, seq, path, method: call.method, scale };
   const { data: result, error } = useEngine('result', input, { keepPrevious: true });
-  const views = result ? viewsOf(result) : [];
-  const view = chosen ?? views[0];
+  const added = useResultViews(call);
+  const optionsOf = (slots: ResultViewSlot[]): { value: string; label: string }[] =>
+    slots.map(({ id, label }) => ({ value: id, label }));
+  const options = result
+    ? [
+        ...optionsOf(added.filter(({ first }) => first)),
+        ...viewsOf(result).map((value) => ({ value, label: LABELS[value] })),
+        ...optionsOf(added.filter(({ first }) => !first)),
+      ]
+    : [];
+  const view = (options.find(({ value }) => value === chosen) ?? options[0])?.value;
+  const AddedView = added.find(({ id }) => id === view)?.View;
   const showMore = scale < LIMITS.resultScale ? (): void => setScale(scale * 4) : undefined;
   const caching = [
     result?.ttlMs && `ttlMs ${result.ttlMs}`,
@@ -73,27 +97,31 @@ export function ResponseView({ call, answer: { seq, path }, outputSchema }: Resp
 
   return (
     <FrameContext value={{ session, seq, showMore }}>
-      <ResultHeading call={call}>
-        {view && views.length > 1 && (
-          <Segmented
-            label="Show"
-            value={view}
-            options={views.map((value) => ({ value, label: LABELS[value] }))}
-            onChange={setChosen}
-          />
-        )}
-      </ResultHeading>
+      {view && options.length > 1 && (
+        <div className="result-views">
+          <Segmented label="Show" value={view} options={options} onChange={setChosen} />
+        </div>
+      )}
       <div className="scroll stack result-body" tabIndex={0}>
         {error && <Notice tone="error">{error}</Notice>}
-        {result?.isError && <Notice tone="error" title="The tool reported an error (isError)" />}
+        {result?.isError && (
+          <Notice tone="error" title="The tool reported an error (isError)">
+            <Headline
+              texts={result.blocks.flatMap((block) => (block.kind === 'text' ? block.text.text : []))}
+            />
+          </Notice>
+        )}
         {result?.problem && <Notice tone="warning">{result.problem}</Notice>}
         {result && outputSchema !== undefined && !result.isError && !result.error && (
           <OutputVerdict session={session} seq={seq} path={path} schema={outputSchema} />
         )}
+        <Slot name="resultSections" props={{ call }} />
+        {AddedView && <AddedView call={call} />}
         {result && view === 'content' && <Content result={result} />}
         {result?.structured && view === 'structured' && <JsonPartView json={result.structured} />}
         {result && view === 'raw' && <JsonPartView json={result.raw} />}
         {caching.length > 0 && <p className="muted result-note">{caching.join(' · ')}</p>}
+        {result && <Stderr call={call} />}
       </div>
     </FrameContext>
   );

@@ -1,41 +1,54 @@
 import type { CallView } from '@shared/api/calls';
 import { formatBytes, formatDuration, plural } from '@shared/format';
+import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
+import { Slot } from '../../core/slots';
 import { CallState } from './CallState';
 import { FillButton } from './FillButton';
 
-/** `children` is the switch between the response's views. */
-export function ResultHeading({ call, children }: { call: CallView; children?: ReactNode }): ReactNode {
-  const { id: session } = useSession();
-  const frame = call.response?.seq ?? call.seq;
+/** `edited` says that the form no longer holds what the call sent. */
+export function ResultHeading({ call, edited }: { call: CallView; edited?: boolean }): ReactNode {
+  const { id: session, live } = useSession();
   const facts = [
     call.duration !== undefined && formatDuration(call.duration),
     call.response && formatBytes(call.response.size),
     call.rounds > 0 && plural(call.rounds, 'input round'),
-  ];
+  ]
+    .filter(Boolean)
+    .join(' · ');
+  const changes = [
+    edited && 'the arguments have changed',
+    call.beforeRestart && 'the server has restarted',
+  ].filter(Boolean);
   return (
-    <div className="toolbar result-heading">
-      <div className="row">
+    <>
+      <div className="toolbar result-heading">
         <span role="status">
           <CallState call={call} />
         </span>
-        <span className="muted truncate">{facts.filter(Boolean).join(' · ')}</span>
         <button
           type="button"
           className="link"
           title="Show in the log"
-          aria-label={`Show frame #${frame} in the log`}
-          onClick={() => goTo(session, { frame })}
+          aria-label={`Show frame #${call.seq} in the log`}
+          onClick={() => goTo(session, { frame: call.seq })}
         >
-          #{frame}
+          #{call.seq}
         </button>
-      </div>
-      <div className="row">
-        {children}
+        <span className="muted truncate grow" title={facts}>
+          {facts}
+        </span>
+        {call.response && <Slot name="resultActions" props={{ call }} />}
         <FillButton />
       </div>
-    </div>
+      {live && call.outcome !== 'pending' && changes.length > 0 && (
+        <p className="row result-stale">
+          <History className="tone-warning" />
+          Stale: {changes.join(' and ')}.
+        </p>
+      )}
+    </>
   );
 }

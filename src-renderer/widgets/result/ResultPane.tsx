@@ -1,47 +1,59 @@
 import type { CallView } from '@shared/api/calls';
 import { type ReactNode, useRef } from 'react';
 import { useSession } from '../../core/session-context';
+import { Slot } from '../../core/slots';
 import { Empty } from '../../ui/Empty';
 import { Notice } from '../../ui/Notice';
 import { ResponseView } from './ResponseView';
 import { Pending } from './Pending';
 import { ResultHeading } from './ResultHeading';
+import { Stderr } from './Stderr';
 import './results.css';
 
 interface ResultPaneProps {
   call?: CallView;
+  /** The form no longer holds what the call sent. */
+  edited?: boolean;
   /** JSON text. */
   outputSchema?: string;
   /** What to do for a first result. */
   hint?: string;
+  /** Stands in for the usual views of a response. */
+  children?: ReactNode;
 }
 
 /** One call: its progress while it waits, then its response or why none came. */
-export function ResultPane({ call, outputSchema, hint }: ResultPaneProps): ReactNode {
+export function ResultPane({ call, edited, outputSchema, hint, children }: ResultPaneProps): ReactNode {
   const { live } = useSession();
   const region = useRef<HTMLElement>(null);
   return (
     <section ref={region} aria-label="Result" tabIndex={-1} className="pane result">
-      {!call ? (
-        <Empty title={live ? 'No result yet' : 'No result'}>{live && hint}</Empty>
-      ) : call.response ? (
-        <ResponseView
-          key={call.response.seq}
-          call={call}
-          answer={call.response}
-          outputSchema={outputSchema}
-        />
-      ) : (
+      {call ? (
         <>
-          <ResultHeading call={call} />
-          <div className="scroll stack result-body">
-            {call.outcome === 'pending' ? (
-              <Pending call={call} onCancel={() => region.current?.focus()} />
-            ) : (
-              <Notice tone="warning">{call.message}</Notice>
-            )}
-          </div>
+          <ResultHeading call={call} edited={edited} />
+          {call.response ? (
+            (children ?? (
+              <ResponseView
+                key={call.response.seq}
+                call={call}
+                response={call.response}
+                outputSchema={outputSchema}
+              />
+            ))
+          ) : (
+            <div className="scroll stack result-body">
+              {call.outcome === 'pending' ? (
+                <Pending call={call} onCancel={() => region.current?.focus()} />
+              ) : (
+                <Notice tone="warning">{call.message}</Notice>
+              )}
+              <Stderr call={call} />
+            </div>
+          )}
+          <Slot name="resultDock" props={{ call }} />
         </>
+      ) : (
+        <Empty title={live ? 'No result yet' : 'No result'}>{live && hint}</Empty>
       )}
     </section>
   );

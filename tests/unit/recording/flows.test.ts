@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { flowAt, flowOf, flows, latestFlows } from '../../../src-main/recording/flows/flows';
+import { stderrSeqsOf } from '../../../src-main/recording/flows/stderr';
 import { OpenedRecording } from '../../../src-main/recording/store/opened-recording';
 import { summaries } from '../../../src-main/recording/store/summaries';
 import type { Entry } from '../../../src-shared/records';
@@ -74,7 +75,9 @@ test('a cancelled call keeps its progress, and a lost one its stderr', async () 
   expect(cancelled.notifications).toHaveLength(2);
   const lost = await sampleCall('crash');
   expect(lost).toMatchObject({ outcome: 'lost', interruption: { cause: 'failed' } });
-  expect([...lost.stderr()][0]).toMatchObject({ text: 'Error: the warehouse is on fire' });
+  expect(lost.recording.read(stderrSeqsOf(lost)[0])).toMatchObject({
+    text: 'Error: the warehouse is on fire',
+  });
 });
 
 test.each<[string, string, Entry[]]>([

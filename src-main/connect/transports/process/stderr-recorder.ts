@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { clip, formatBytes, plural } from '@shared/format';
+import { exceptionLine, isStackFrame } from '@shared/stack-trace';
 import { type KeptBytes } from '../../../platform/bounded-bytes';
 import { LineSplitter } from '../../../platform/line-splitter';
 import { payloadOfKept } from '../../../recording/store/payload';
@@ -9,6 +10,8 @@ import { afterInput } from '../waiting';
 
 const STDERR_LIMITS = { lineBytes: 64 * 1024, linesPerSecond: 10_000, bytesPerSecond: 4_000_000 };
 const TAIL_LINES = 20;
+/** Java, Go and Rust name the exception above its frames, which may be many. */
+const TRACE_LINES = 200;
 const PARTIAL_LINE_WAIT_MS = 250;
 
 /** Records stderr line by line. Of a flood it keeps each second's start and end, and says what it skipped. */
@@ -42,16 +45,19 @@ export class StderrRecorder {
     this.releaseHeldBack();
   }
 
-  /** The last lines, as evidence for a failure. */
+  /** The last lines, as evidence for a failure. A trace that begins above them keeps its exception's line. */
   lastLines(): string[] {
-    return this.tail
-      .map(({ bytes }) => clip(stripVTControlCharacters(bytes.toString()).trimEnd(), 500))
-      .filter(Boolean);
+    const lines = this.tail.map(({ bytes }) =>
+      clip(stripVTControlCharacters(bytes.toString()).trimEnd(), 500),
+    );
+    const last = lines.slice(-TAIL_LINES).filter(Boolean);
+    const above = last.some(isStackFrame) && !exceptionLine(last) && exceptionLine(lines);
+    return above ? [above, '…', ...last] : last;
   }
 
   private take(line: KeptBytes): void {
     this.stopPartialWait();
-    if (this.tail.push(line) > TAIL_LINES) this.tail.shift();
+    if (this.tail.push(line) > TRACE_LINES) this.tail.shift();
     this.second.lines++;
     this.second.bytes += line.bytes.length;
     if (
@@ -72,7 +78,7 @@ export class StderrRecorder {
     const { lines, bytes } = this.heldBack;
     if (lines === 0) return;
     this.heldBack = { lines: 0, bytes: 0 };
-    const kept = this.tail.slice(-lines);
+    const kept = this.tail.slice(-Math.min(lines, TAIL_LINES));
     if (lines > kept.length) {
       const size = formatBytes(kept.reduce((rest, line) => rest - line.bytes.length, bytes));
       notice(

@@ -10,13 +10,11 @@ import type { Flow } from '../../../recording/flows/flow';
 import { connectionState } from '../../../recording/flows/peer';
 import { textOf } from '../../../recording/store/payload';
 import { partOf } from '../../../recording/store/recording';
-import { summaries } from '../../../recording/store/summaries';
+import { stderrSeqsOf } from '../../../recording/flows/stderr';
 import { wirelensCommand } from '../../snippets/commands';
 import { subjectOf } from '../../snippets/subject';
 import type { Tone } from '../html/page';
 
-/** stderr is another pipe than stdout, so a call's last lines may come just after its response. */
-const LATE_STDERR_MS = 100;
 const LONGEST_REQUEST = 20_000;
 
 export const OUTCOME_WORDS: Record<Outcome, [word: string, tone?: Tone]> = {
@@ -59,15 +57,7 @@ export const recordsOf = (call: Flow): number[] => [
 ];
 
 export function stderrOf(call: Flow): WireRecord[] {
-  const { recording, endSeq, t, durationMs = 0 } = call;
-  const lines = [...call.stderr()];
-  if (endSeq === undefined) return lines;
-  for (const next of summaries(recording, { after: endSeq })) {
-    if (next.kind === 'request' || next.t > t + durationMs + LATE_STDERR_MS) break;
-    const record = next.kind === 'stderr' && recording.read(next.seq);
-    if (record) lines.push(record);
-  }
-  return lines;
+  return stderrSeqsOf(call).flatMap((seq) => call.recording.read(seq) ?? []);
 }
 
 /** A record's payload, or its fields where it has none. */

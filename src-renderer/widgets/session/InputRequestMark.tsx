@@ -2,7 +2,15 @@ import type { ReactNode } from 'react';
 import { useEngine } from '../../core/use-engine';
 
 /** Says that a server has an open input request, which would otherwise go unseen while another is on screen. */
-export function AskingMark({ session, children }: { session?: string; children: ReactNode }): ReactNode {
-  const { data } = useEngine('questions', session ? { session } : undefined, { topic: `calls:${session}` });
+export function InputRequestMark({
+  session,
+  children,
+}: {
+  session?: string;
+  children: ReactNode;
+}): ReactNode {
+  const { data } = useEngine('inputRequests', session ? { session } : undefined, {
+    topic: `calls:${session}`,
+  });
   return data?.length ? <strong className="tone-warning">needs input</strong> : children;
 }
