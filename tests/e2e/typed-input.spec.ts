@@ -147,9 +147,10 @@ test('an elicitation docks at its call, and takes neither the focus nor a key', 
   await test.step('the next one is not armed by the keys that accepted the first', async () => {
     await expect(inputRequest(page)).toContainText('And drop the old tables?');
     await expect(result(page)).toBeFocused();
-    await expect(button(inputRequest(page), 'Accept')).not.toHaveAttribute('aria-keyshortcuts');
+    await keyboard.press('ControlOrMeta+Enter');
     await button(inputRequest(page), 'Decline').click();
     await expect(result(page)).toContainText('accept a fix, then decline');
+    await expect(button(page, 'History')).toHaveText('1');
   });
 
   await test.step('one that no call caused opens in place of the line', async () => {

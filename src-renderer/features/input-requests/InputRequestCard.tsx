@@ -1,6 +1,6 @@
 import type { PendingInput } from '@shared/api/calls';
 import { messageOf } from '@shared/format';
-import { MessageSquareMore } from 'lucide-react';
+import { Logs, MessageSquareMore } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { shortcutOf } from '../../core/keys';
 import { engine } from '../../core/engine';
@@ -8,9 +8,10 @@ import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { useCommand } from '../../core/use-command';
 import { Badge } from '../../ui/Badge';
-import { Button } from '../../ui/Button';
+import { Button, IconButton } from '../../ui/Button';
 import { Problem } from '../../ui/Notice';
 import { singlePress } from '../../ui/single-press';
+import { useFocusIn } from '../../ui/use-focus-in';
 import { useDocking } from './open-requests';
 import { titleOf } from './params';
 
@@ -53,7 +54,8 @@ export function InputRequestCard({
   const { id: session } = useSession();
   const card = useRef<HTMLElement>(null);
   const [failure, setFailure] = useState<string>();
-  const [armed, setArmed] = useState(false);
+  const armed = useFocusIn(`[data-request="${request.id}"]`);
+  const inResult = useFocusIn('section.result');
   const title = titleOf(request);
 
   const isWanted = useDocking(({ wanted }) => wanted?.session === session && wanted.id === request.id);
@@ -75,11 +77,16 @@ export function InputRequestCard({
     void engine
       .respondToInput({ session, id: request.id, result })
       .catch((error: unknown) => setFailure(messageOf(error)));
+  const primary = responses.find((response) => response.primary);
   const sendPrimary = (): void => {
-    const primary = responses.find((response) => response.primary && !response.disabled);
-    if (primary) send(primary);
+    if (armed && primary && !primary.disabled) send(primary);
   };
-  useCommand('send', armed && sendPrimary, { overOthers: true });
+  // Pressed in Result but outside the card, the keys do nothing: they were not meant to call the tool again.
+  useCommand('send', (armed || inResult) && sendPrimary, { overOthers: true });
+
+  const keys = armed
+    ? `${shortcutOf('send')} ${primary?.label}`
+    : `${shortcutOf('showInputRequest')} to go here`;
 
   return (
     <section
@@ -88,23 +95,18 @@ export function InputRequestCard({
       aria-label={title}
       tabIndex={-1}
       className="input-request"
-      onFocus={() => setArmed(true)}
-      onBlur={({ currentTarget, relatedTarget }) => setArmed(currentTarget.contains(relatedTarget))}
+      data-request={request.id}
     >
       <div className="toolbar">
         <MessageSquareMore className="input-request-icon" />
         <h2 className="truncate">
           <span role="alert">{title}</span>
         </h2>
-        <button
-          type="button"
-          className="link"
-          title="Show in the log"
-          aria-label={`Show frame #${request.seq} in the log`}
+        <IconButton
+          icon={Logs}
+          label="Show the request in the log"
           onClick={() => goTo(session, { frame: request.seq })}
-        >
-          #{request.seq}
-        </button>
+        />
         {waiting > 0 && <Badge>{waiting} more</Badge>}
         <span className="grow" />
         {tools}
@@ -112,6 +114,9 @@ export function InputRequestCard({
       {children}
       <Problem text={failure} />
       <footer className="toolbar">
+        <span className="muted truncate grow input-request-keys" title={keys}>
+          {keys}
+        </span>
         {responses.map((response, position) => (
           <Button
             key={position}
@@ -122,12 +127,6 @@ export function InputRequestCard({
             {...singlePress(() => send(response))}
           >
             {response.label}
-            {/* It keeps its room, so that no button moves under the pointer that arms it. */}
-            {response.primary && (
-              <kbd aria-hidden className={armed ? undefined : 'unarmed'}>
-                {shortcutOf('send')}
-              </kbd>
-            )}
           </Button>
         ))}
       </footer>
