@@ -1,4 +1,4 @@
-// Runs what is copied. PowerShell and Python join in where WIRELENS_TEST_PWSH and WIRELENS_TEST_PYTHON (with mcp 2) name them.
+// Runs what is copied.
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { symlinkSync, writeFileSync } from 'node:fs';
@@ -7,24 +7,33 @@ import { createServer, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
+import { isModern } from '@shared/protocol-versions';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { snippetOf } from '../../src-main/workflows/snippets/snippet';
 import { scripted } from '../support/connection';
 import { CLI_PATH, ROOT } from '../support/paths';
+import { NO_PWSH, NO_PYTHON, PWSH, PWSH_ENV, PYTHON, pythonSdkMajor } from '../support/programs';
 import { startEverything, startSdkHttp } from '../support/servers';
 import { tempDir, tempFile } from '../support/temp';
 
-const { WIRELENS_TEST_PWSH: PWSH, WIRELENS_TEST_PYTHON: PYTHON } = process.env;
 const AWKWARD = `it's "$HOME" \`id\` $(id) \\n %PATH% ‘a’ “b” !x é😀 \u001b[201~\u202e\n; # {a,b} *`;
 const SECRET = `s'e"c $ret`;
 
-const SHELLS = [...(process.platform === 'win32' ? [] : ['posix']), ...(PWSH ? ['powershell'] : [])];
+const SHELLS = ['posix', 'powershell'];
 const ways = (...commands: string[]) => [
   ...commands.flatMap((form) => SHELLS.map((shell) => [form, shell])),
   ['typescript', 'posix'],
-  ...(PYTHON ? [['python', 'posix']] : []),
+  ['python', 'posix'],
 ];
+
+function skipWhatCannotRun({ skip }, form, shell, protocolVersion?) {
+  if (form === 'python') {
+    skip(!PYTHON, NO_PYTHON);
+    skip(isModern(protocolVersion) && pythonSdkMajor() < 2, `${protocolVersion} needs mcp 2`);
+  } else if (shell === 'powershell') skip(!PWSH, NO_PWSH);
+  else skip(form !== 'typescript' && process.platform === 'win32', 'Windows has no sh');
+}
 
 async function run(
   call,
@@ -46,14 +55,15 @@ async function run(
     powershell: [PWSH, 'call.ps1'],
   }[form === 'typescript' || form === 'python' ? form : shell];
   writeFileSync(join(folder, file), text);
-  const variables = { ...process.env, PATH: folder + delimiter + process.env.PATH, ...env };
+  const variables = { ...process.env, ...PWSH_ENV, PATH: folder + delimiter + process.env.PATH, ...env };
   return (await promisify(execFile)(program, [join(folder, file)], { cwd: folder, env: variables })).stdout;
 }
 
 describe('on stdio', () => {
-  test.each(ways('wirelens'))(
+  test.for(ways('wirelens'))(
     '%s (%s) delivers the arguments, the command line and the environment',
-    async (form, shell) => {
+    async ([form, shell], context) => {
+      skipWhatCannotRun(context, form, shell);
       const heard = tempFile('heard.json');
       const { command, args } = scripted(`import { writeFileSync } from 'node:fs';
       serveLines({ 'tools/list': () => ({ tools: [] }), 'tools/call': (params, { line }) => {
@@ -114,9 +124,10 @@ describe.each([
   ['2024-11-05', 'sse', () => startEverything('sse'), 'echo', { message: `it's $5` }, `Echo: it's $5`],
 ])('%s on %s', (protocolVersion, transport, start, tool, args, answer) => {
   let started;
-  test.each(transport === 'http' ? ways('wirelens', 'curl') : ways('wirelens'))(
-    '%s (%s) gets the answer',
-    async (form, shell) => {
+  test.for(transport === 'http' ? ways('wirelens', 'curl') : ways('wirelens'))(
+    '%s (%s) gets the response',
+    async ([form, shell], context) => {
+      skipWhatCannotRun(context, form, shell, protocolVersion);
       const url = await guarded((await (started ??= start())).url);
       const server = { name: 'x', url, headers: { Authorization: `Bearer ${SECRET}` } };
       const call = { server, transport, protocolVersion, tool, args: JSON.stringify(args), inputSchema };
@@ -133,7 +144,8 @@ const plain = {
 } as const;
 const options = (form) => ({ form, shell: 'posix', withSecrets: false }) as const;
 
-test.each(SHELLS)('any text reaches the command as it was, through %s', async (shell) => {
+test.for(SHELLS)('any text reaches the command as it was, through %s', async (shell, context) => {
+  skipWhatCannotRun(context, 'wirelens', shell);
   const unit = fc.constantFrom(...`'"\\$\`‘’‚‛“”„ \n!&|;<>(){}[]*?#~%@=,.:-a1é`);
   const words = fc.sample(fc.string({ unit, maxLength: 6 }), { seed: 8, numRuns: 400 });
   const server = { ...plain.server, args: words.flatMap((word) => [word, `${word}***${word}`]) };
