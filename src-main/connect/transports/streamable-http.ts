@@ -83,7 +83,8 @@ export class StreamableHttpTransport extends HttpTransport {
       if (entry.type === 'frame') checkSession(entry.text ?? '');
       return seq;
     };
-    const body = await recordBody({ record }, response, {
+    const drained = (): Promise<void> | undefined => this.wire.drained?.();
+    const body = await recordBody({ record, drained }, response, {
       onEndpoint: () => (announcedEndpoint = true),
       // After the handshake it is only an odd event.
       wanted: () => !announcedEndpoint || this.listening !== undefined,
