@@ -5,8 +5,10 @@ import { EVERY_TRANSPORT } from '../transports/every-transport';
 test.each(EVERY_TRANSPORT)(
   'the client lists, calls, answers, cancels and restarts on %s',
   async (name, start) => {
-    const ask = async () => '{"action":"accept","content":{"name":"Grace"}}';
-    const { connection, conversation, call, texts } = await connected((await start()).config, { ask });
+    const onInputRequest = async () => '{"action":"accept","content":{"name":"Grace"}}';
+    const { connection, conversation, call, texts } = await connected((await start()).config, {
+      onInputRequest,
+    });
     const [asking, slow] =
       name === 'HTTP+SSE'
         ? [

@@ -134,7 +134,7 @@ test('a line that never ends is given up on at the timeout, and its start is kep
       return NO_REPLY;
     } } }));`;
   const { code, stderr, path } = await capped(96, ['call', 'go', '--timeout', '10'], endless);
-  expect([code, stderr]).toEqual([3, expect.stringContaining('No answer')]);
+  expect([code, stderr]).toEqual([3, expect.stringContaining('No response or progress')]);
   expect(stderr).toContain('128 MiB');
   expect((await bigFrame(path)).fullSize).toBeGreaterThan(LIMITS.frameBytes);
   expect(statSync(path).size).toBeLessThan(MIB);

@@ -15,7 +15,10 @@ test('a check of a server on the Python SDK raises no error', async () => {
   const { code, stdout } = await runCli(['check', '--json', ...SERVER]);
   const findings = JSON.parse(stdout).findings.map(({ severity, rule }) => `${severity} ${rule}`);
   // The SDK refuses both of these, but with other codes than the specification's.
-  expect(findings.toSorted()).toEqual(['warning unknown-method-accepted', 'warning unknown-resource-accepted']);
+  expect(findings.toSorted()).toEqual([
+    'warning unknown-method-accepted',
+    'warning unknown-resource-accepted',
+  ]);
   expect(code).toBe(0);
 });
 

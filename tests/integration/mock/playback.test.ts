@@ -100,7 +100,7 @@ test('an unknown call names the nearest recorded one', async () => {
     'differs at $.arguments.n',
   );
   expect((await error(rpc({ id: 1, method: 'prompts/list' }))).code).toBe(-32601);
-  expect((await error(call(1, 'cut_off'))).message).toContain('no answer');
+  expect((await error(call(1, 'cut_off'))).message).toContain('but no response');
   expect((await error('{"half')).code).toBe(-32700);
   expect(
     await ask(`[${rpc({ id: 1, method: 'ping' })},${call(2, 'create_order', { arguments: {} })}]`),

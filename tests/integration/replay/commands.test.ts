@@ -10,7 +10,7 @@ import { changingServer } from '../../support/replay';
 import { nodeServer, sdkStdio, serverArgs } from '../../support/servers';
 import { tempDir, tempFile } from '../../support/temp';
 
-const ask = async () => '{"action":"accept","content":{"name":"Grace"}}';
+const onInputRequest = async () => '{"action":"accept","content":{"name":"Grace"}}';
 
 async function useNotes({ connection, call }: Awaited<ReturnType<typeof connected>>) {
   await connection.list('tools');
@@ -22,7 +22,7 @@ async function useNotes({ connection, call }: Awaited<ReturnType<typeof connecte
 
 test('a recording is a CI test: clean once its handle is ignored, then exactly the change, then accepted', async () => {
   const { server, change } = changingServer('modern');
-  const session = await connected(server, { ask });
+  const session = await connected(server, { onInputRequest });
   await useNotes(session);
   await session.connection.close();
   await session.recording.close();
@@ -67,7 +67,7 @@ test('a recording is a CI test: clean once its handle is ignored, then exactly t
 
 test('diff marks what breaks across a restart, and matches calls by a handle that was minted anew', async () => {
   const { server, change } = changingServer('legacy');
-  const session = await connected(server, { ask });
+  const session = await connected(server, { onInputRequest });
   const file = session.recording.path;
   await useNotes(session);
   expect((await runCli(['diff', file])).stderr).toContain('was not restarted');

@@ -23,7 +23,7 @@ async function replayed(baseline: Recording, server: ServerConfig, ignored: stri
   return { ...live, replay, outline };
 }
 
-const ask = async ({ method }: { method: string }) =>
+const onInputRequest = async ({ method }: { method: string }) =>
   method === 'elicitation/create'
     ? '{"action":"accept","content":{"name":"Grace"}}'
     : '{"role":"assistant","content":{"type":"text","text":"Rain."},"model":"m"}';
@@ -32,7 +32,7 @@ describe.each(['legacy', 'modern'] as const)('a session of the %s era', (era) =>
   test('replays over another transport and in the other era, with its answers and a new handle', async () => {
     const { connection, recording, call } = await connected(
       sdkStdio(era, { roots: [{ uri: 'file:///a' }] }),
-      { ask },
+      { onInputRequest },
     );
     for (const name of ['two_rounds', 'sample', 'failing']) await call(name);
     await call('header', { region: 'Malmö' });
@@ -70,7 +70,7 @@ describe.each(['legacy', 'modern'] as const)('a session of the %s era', (era) =>
 
   test('follows its tasks under their new ids, and leaves out a call that was cancelled', async () => {
     const server = era === 'modern' ? sdkStdio(era) : legacyTasksStdio();
-    const { conversation, recording } = await connected(server, { ask });
+    const { conversation, recording } = await connected(server, { onInputRequest });
     const start = (name: string) =>
       conversation.call('tools/call', { name, arguments: {}, task: era === 'legacy' ? {} : undefined });
     for (const name of ['task_ask', 'task_fail']) await start(name).outcome;
