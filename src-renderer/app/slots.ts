@@ -4,22 +4,34 @@ import { CopyCall } from '../features/edit-loop/CopyCall';
 import { SaveCall } from '../features/edit-loop/SaveCall';
 import { ShareDialog } from '../features/export/ShareDialog';
 import { DockedInputRequest } from '../features/input-requests/DockedInputRequest';
-import { CopyAction, EditAndResendAction, ResendAction, SaveAction } from '../features/log/actions';
+import {
+  BugReportAction,
+  CopyActions,
+  CopyCommandAction,
+  FilterAction,
+  SaveActions,
+  SendAgainActions,
+} from '../features/log/actions';
 import { NoteAction, NoteSection } from '../features/recordings/Notes';
 import { OpenInFormAction } from '../features/tap/OpenInFormAction';
 import { TryLive } from '../features/tap/TryLive';
+import { MenuSeparator } from '../ui/ContextMenu';
 import { FindingsSection } from '../widgets/findings/record-findings';
 
 export const SLOTS: Slots = {
   detailSections: [NoteSection, FindingsSection],
-  detailActions: [
+  frameMenu: [
     OpenInFormAction,
-    ResendAction,
-    EditAndResendAction,
+    SendAgainActions,
+    FilterAction,
+    MenuSeparator,
+    CopyCommandAction,
+    BugReportAction,
+    CopyActions,
+    MenuSeparator,
     NoteAction,
     CompareAction,
-    CopyAction,
-    SaveAction,
+    SaveActions,
   ],
   toolActions: [SaveCall],
   toolCopy: [CopyCall],

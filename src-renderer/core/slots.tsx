@@ -11,8 +11,8 @@ interface ToolCall {
 interface SlotProps {
   /** Under the detail pane's tabs, above whichever of them is open. */
   detailSections: DetailSubject;
-  /** What can be done with the record in the detail pane. */
-  detailActions: DetailSubject;
+  /** The menu of a log row and of the detail pane. Each renders a `ContextMenuItem`. */
+  frameMenu: DetailSubject;
   /** Beside Call, in a live session. */
   toolActions: ToolCall;
   /** Beside Call, in a recording too. */

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 const TAIL = 8;
 const graphemes = new Intl.Segmenter();
 /** Two halves would lose the order of these scripts' words and the joins of their letters. */
-const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
+export const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
 
 /** A name on one line. Where it does not fit it is cut in the middle, since names often differ only at the end. */
 export function LongName({ name, className = '' }: { name: string; className?: string }): ReactNode {

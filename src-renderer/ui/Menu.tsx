@@ -15,7 +15,7 @@ interface MenuProps {
   items: (MenuItem | false | undefined)[];
 }
 
-function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+export function moveFocus(event: KeyboardEvent<HTMLElement>): void {
   const items = [...event.currentTarget.querySelectorAll('button')];
   const current = items.findIndex((item) => item === document.activeElement);
   const next = { ArrowDown: current + 1, ArrowUp: current - 1, Home: 0, End: -1 }[event.key];

@@ -72,7 +72,7 @@ export interface InputRequestView extends PendingInput {
   call?: Pick<CallView, 'seq' | 'method' | 'name'>;
 }
 
-const CALL_METHODS = ['tools/call', 'resources/read', 'prompts/get'] as const;
+export const CALL_METHODS = ['tools/call', 'resources/read', 'prompts/get'] as const;
 export type CallMethod = (typeof CALL_METHODS)[number];
 
 export const callProcedures = {

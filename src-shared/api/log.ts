@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import type { SeenValues } from '../filter/complete';
+import type { Span } from '../json/text';
 import type { Side } from '../records';
+import { SHELLS, type Snippet } from './edit-loop';
 import { seq, session, takes } from './procedure';
 
 export type LogMode = 'paired' | 'wire';
@@ -15,12 +17,18 @@ export interface LogRow {
   source: Side | 'stderr' | 'process' | 'http' | 'note';
   title: string;
   summary: string;
+  /** The tool, prompt or resource, if the summary starts with it. */
+  name?: string;
   status?: string;
   statusTone?: LogTone;
   duration?: number;
   size?: number;
   /** It belongs to the request above it. */
   nested?: boolean;
+  /** The `seq` of that request, or its own if it heads a group. */
+  group?: number;
+  /** How many rows its group has under it, folded or not. */
+  children?: number;
   /** Something is wrong with the record itself. */
   problem?: 'warning' | 'error';
   finding?: 'info' | 'warning' | 'error';
@@ -44,6 +52,8 @@ export interface LogPage {
 export interface FoundRow {
   position: number;
   seq: number;
+  /** The record's own row is in this row's group, which is folded. */
+  inFold?: true;
 }
 
 export interface Timeline {
@@ -72,11 +82,17 @@ export interface TransportSection {
 export interface LogDetail {
   /** The record that was asked for. */
   seq: number;
+  /** As in its row: the method, or what kind of record it is. */
+  title: string;
   parts: DetailPart[];
-  /** The client's frame that it is, answers, was carried with or belongs to. */
+  /** The `seq` of the part that holds the filter's text. */
+  hit?: number;
+  /** The client's request whose call it is part of. */
+  request?: { seq: number; method: string; name: string };
+  /** The client's frame that it is, responds to, was carried with or belongs to. */
   sent?: number;
   /** Why a request has no response. */
-  unanswered?: string;
+  noResponse?: string;
   transport: TransportSection[];
 }
 
@@ -85,6 +101,8 @@ export interface RecordText {
   language: 'json' | 'plaintext';
   notes: { tone: 'error' | 'warning' | 'info'; title: string; quote?: string }[];
   clipped: boolean;
+  /** Where the filter's text stands in it. */
+  hits: Span[];
 }
 
 export interface BytesPage {
@@ -97,7 +115,14 @@ export interface BytesPage {
   invalidAt?: number;
 }
 
-const query = { session, filter: z.string(), mode: z.enum(['paired', 'wire']) };
+const query = {
+  session,
+  filter: z.string(),
+  mode: z.enum(['paired', 'wire']),
+  /** The first rows of the groups that are folded. */
+  folded: z.array(seq).optional(),
+};
+const record = { session, seq, filter: z.string().optional() };
 const position = z.number().int().nonnegative();
 
 export const logProcedures = {
@@ -109,11 +134,20 @@ export const logProcedures = {
   logValues: takes({ session }).gives<SeenValues>(),
   /** For when the user is about to type a filter. */
   prepareSearch: takes({ session }).gives<void>(),
-  logDetail: takes({ session, seq }).gives<LogDetail | undefined>(),
-  recordText: takes({ session, seq }).gives<RecordText>(),
+  /** The `seq` of the client's newest tool call, resource read or prompt. */
+  latestCall: takes({ session }).gives<number | undefined>(),
+  logDetail: takes(record).gives<LogDetail | undefined>(),
+  recordText: takes(record).gives<RecordText>(),
   recordBytes: takes({ session, seq, page: position, as: z.enum(['text', 'hex']) }).gives<BytesPage>(),
   /** The whole payload, exact. */
   copyRecord: takes({ session, seq }).gives(),
+  /** A command line that sends a request of the client's again. Secrets in the server's settings become variables. */
+  requestCommand: takes({
+    session,
+    seq,
+    form: z.enum(['curl', 'wirelens']),
+    shell: z.enum(SHELLS),
+  }).gives<Snippet>(),
   /** Asks where to put the payload's bytes. */
   saveRecord: takes({ session, seq }).gives(),
 };

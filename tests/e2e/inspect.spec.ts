@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from '../support/app';
 import { button, callTool, field, openTab, option, recordingIn, result } from '../support/catalog';
 import { editorText } from '../support/forms';
-import { detail, detailTab, filterLog, grid, row, rowCount, rows, showOrder } from '../support/log';
+import { detail, detailTab, filterLog, grid, menuItem, row, rowCount, rows, showOrder } from '../support/log';
 import {
   everythingStdio,
   rawStdio,
@@ -98,7 +98,10 @@ test('exact numbers, a stray line and a crash are on screen, and again in the re
   await option(reopened, 'exact').click();
   await filterLog(reopened, 'name:exact');
   await expectExactNumbers(reopened);
-  await expect(button(detail(reopened), 'Resend')).toBeHidden();
+  await button(detail(reopened), 'Actions on the frame').click();
+  await expect(menuItem(reopened, 'Copy as bug report')).toBeVisible();
+  await expect(menuItem(reopened, 'Send again')).toBeHidden();
+  await reopened.keyboard.press('Escape');
   await filterLog(reopened, 'is:error');
   await expect(row(reopened, 'debug: stray line on stdout')).toBeVisible();
   await expect(row(reopened, 'process exited with code 7')).toBeVisible();

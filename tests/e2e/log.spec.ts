@@ -2,6 +2,7 @@ import { expect, test } from '../support/app';
 import { button, callTool, ERAS, openTab, result, inputRequest } from '../support/catalog';
 import { editorText, setEditorText } from '../support/forms';
 import {
+  actOnFrame,
   detail,
   detailTab,
   filterBox,
@@ -98,7 +99,7 @@ test('rounds group under their call', async ({ launch }) => {
   await expect(rows(page).locator('.nested')).toHaveCount(2);
 });
 
-test('an old server’s questions group under their call', async ({ launch }) => {
+test('a legacy server’s input requests group under their call', async ({ launch }) => {
   const { page } = await launch({ args: serverArgs((await startSdkHttp('legacy')).config) });
   await callTool(page, 'two_rounds');
   await button(inputRequest(page), 'Accept').click();
@@ -115,11 +116,11 @@ for (const era of ERAS) {
     await page.getByLabel('Filter tools').fill('slow');
     await callTool(page, 'slow', { steps: '1', stepMs: '1' });
     await row(page, 'notifications/progress').click();
-    await button(detail(page), 'Resend').click();
+    await actOnFrame(page, 'Send again');
     await expect(rows(page)).toHaveText([/slow.*ok/, /progress/, /slow.*ok/, /progress/]);
     await expect(selectedRow(page)).toHaveAttribute('aria-rowindex', '4');
 
-    await button(detail(page), 'Edit and resend').click();
+    await actOnFrame(page, 'Edit and send again');
     await expect(editorText(page, 'Frame')).toContainText('"slow"');
     await setEditorText(
       page,

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from '../support/app';
+import { actOnFrame } from '../support/log';
 import { expectAccessible } from '../support/axe';
 import { answerSaveDialog, button, option, options, recordingIn, result } from '../support/catalog';
 import { runCli } from '../support/cli';
@@ -40,7 +41,7 @@ test('a recording is found, named, annotated, shared without its secrets and del
 
   const call = page.getByRole('grid', { name: 'Frames' }).getByRole('row', { name: /tools\/call/ });
   await call.click();
-  await button(page, 'Add a note').click();
+  await actOnFrame(page, 'Add a note');
   await page.keyboard.type('It echoes tulip-7\n');
   await expect(page.getByRole('note')).toHaveText('It echoes tulip-7');
   await expect(call.getByRole('img', { name: /^Note/ })).toBeVisible();

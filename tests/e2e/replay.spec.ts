@@ -2,6 +2,7 @@ import type { Locator, Page } from '@playwright/test';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../support/app';
+import { actOnFrame } from '../support/log';
 import { expectAccessible } from '../support/axe';
 import { button, callTool, ERAS, openTab, recordingIn, result, inputRequest } from '../support/catalog';
 import { runCli } from '../support/cli';
@@ -136,10 +137,13 @@ test('a handle is replaced and ignored step by step, and a restart and two frame
   const lists = page.getByRole('grid', { name: 'Frames' }).getByRole('row').filter({ hasText: 'tools/list' });
   await page.getByLabel('Filter frames').fill('method:tools/list');
   await expect(lists).toHaveCount(2);
-  for (const row of [lists.first(), lists.last()]) {
+  for (const [row, item] of [
+    [lists.first(), 'Select the request'],
+    [lists.last(), 'Compare with'],
+  ] as const) {
     await row.click();
     await expect(page.getByRole('tab', { name: 'Request', selected: true })).toBeVisible();
-    await button(page.getByRole('region', { name: 'Frame detail' }), 'Compare with').click();
+    await actOnFrame(page, item);
   }
   await expect(differences(page.getByRole('dialog', { name: 'Two frames: 1 difference' }))).toHaveText([
     /^\$\.id/,

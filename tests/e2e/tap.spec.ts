@@ -2,6 +2,7 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { quoteCommandLine } from '../../src-shared/command-line';
 import { expect, test } from '../support/app';
+import { actOnFrame } from '../support/log';
 import { expectAccessible } from '../support/axe';
 import { startCli } from '../support/cli';
 import { CLI_PATH } from '../support/paths';
@@ -84,7 +85,7 @@ test('a host is tapped from the window, watched live, and its call is tried agai
   await call('echo', { message: 'second' });
 
   await row(page, /echo.*first/).click();
-  await page.getByRole('button', { name: 'Open in the form' }).click();
+  await actOnFrame(page, 'Open in the form');
   await expect(page.getByRole('textbox', { name: /^message/ })).toHaveValue('first');
   await expect(page.getByRole('region', { name: 'Result' })).toContainText('Echo: first');
   await host.close();

@@ -22,3 +22,12 @@ export async function filterLog(page: Page, query: string): Promise<void> {
 
 export const showOrder = (page: Page, name: 'Paired' | 'Wire order') =>
   page.getByRole('radio', { name }).click();
+
+export const menuItem = (page: Page, name: string) =>
+  page.getByRole('menuitem', { name: new RegExp(`^${name}`) });
+
+/** Chooses from the menu of the record in the detail pane. */
+export async function actOnFrame(page: Page, item: string): Promise<void> {
+  await detail(page).getByRole('button', { name: 'Actions on the frame' }).click();
+  await menuItem(page, item).click();
+}

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Log } from '../../src-main/analysis/log/log';
-import { logDetail } from '../../src-main/analysis/log/detail';
+import { logDetail, recordText } from '../../src-main/analysis/log/detail';
 import { OpenedRecording } from '../../src-main/recording/store/opened-recording';
 import type { LogMode } from '../../src-shared/api/log';
 import type { Entry } from '../../src-shared/records';
@@ -192,3 +192,51 @@ test.each([
     expect(seqsOf(log, '', 'wire')).toHaveLength(9);
   }),
 );
+
+test('folding hides the rows under a call and no others, and every step lands on a row that is shown', () => {
+  const progress = (progressToken: number) =>
+    frame('server', { method: 'notifications/progress', params: { progressToken, progress: 1 } });
+  const calls = [1, 2, 3, 4].map((id) =>
+    frame('client', { id, method: 'tools/call', params: { name: 'a', _meta: { progressToken: id } } }),
+  );
+  return withLog([...calls, ...[1, 4, 2, 1, 4, 4].map(progress)], (log) =>
+    fc.assert(
+      fc.property(
+        fc.subarray([1, 2, 3, 4, 5, 99]),
+        fc.constantFrom('', 'method:progress'),
+        (folded, filter) => {
+          const view = log.view(filter, 'paired');
+          const all = view.page(0, 99).rows;
+          const shown = all.filter(({ nested, group }) => !nested || !folded.includes(group));
+          expect(view.page(0, 99, folded)).toMatchObject({ total: shown.length, rows: shown });
+          expect(view.page(undefined, 2, folded).rows).toEqual(shown.slice(-2));
+          for (const row of all) {
+            const isShown = shown.includes(row);
+            const position = shown.findIndex(({ seq }) => seq === (isShown ? row.seq : row.group));
+            expect(view.find(row.seq, 0, folded)).toEqual({
+              position,
+              seq: shown[position].seq,
+              inFold: !isShown || undefined,
+            });
+            expect(view.find(row.seq, 1, folded).seq).toBe((shown[position + 1] ?? shown.at(-1)).seq);
+          }
+          expect(view.find(undefined, 1, folded).seq).toBe(shown[0].seq);
+          expect(view.find(undefined, -1, folded).seq).toBe(shown.at(-1).seq);
+        },
+      ),
+      { seed: 1 },
+    ),
+  );
+});
+
+test('a match past the part of a payload that is shown is quoted, with its page', () =>
+  withLog(
+    [frame('server', { method: 'a', params: { text: `${'é'.repeat(600_000)}needle` } })],
+    (_, recording) => {
+      expect(recordText(recording, 1, 'NEEDLE')).toMatchObject({
+        hits: [],
+        notes: [{ title: 'The match is on page 74 of Bytes.', quote: expect.stringContaining('éneedle') }],
+      });
+      expect(logDetail(recording, 1, '-needle').hit).toBeUndefined();
+    },
+  ));

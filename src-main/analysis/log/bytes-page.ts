@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { BytesPage } from '@shared/api/log';
 import { visible } from '@shared/visible';
 
-const PAGE_SIZE = 16 * 1024;
+export const PAGE_SIZE = 16 * 1024;
 /** Eight to a line fit the detail pane at its usual width. */
 const HEX_COLUMNS = 8;
 

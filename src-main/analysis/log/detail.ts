@@ -7,11 +7,14 @@ import type { FrameProblem } from '@shared/messages';
 import type { Payload, WireRecord } from '@shared/records';
 import { visible } from '@shared/visible';
 import type { Flow } from '../../recording/flows/flow';
-import { flowInSlot } from '../../recording/flows/flows';
+import { flowInSlot, flowOf } from '../../recording/flows/flows';
 import { frameSentIn, isFrame, isHttp, partnerInView } from '../../recording/store/facts';
 import { bytesOf, textOf } from '../../recording/store/payload';
 import { Flag, Kind, NONE, type RecordIndex } from '../../recording/store/record-index';
 import type { Recording } from '../../recording/store/recording';
+import { PAGE_SIZE } from './bytes-page';
+import { rowAt } from './row';
+import { hitsIn, searchedText } from './search/hits';
 import { transportSections } from './transport-view';
 
 const LONGEST_TEXT = 500_000;
@@ -36,7 +39,7 @@ const PROBLEMS: Record<FrameProblem, string> = {
   oversize: `This frame is past the limit of ${FRAME_LIMIT_TEXT}. Only its start was kept.`,
 };
 
-export function logDetail(recording: Recording, seq: number): LogDetail | undefined {
+export function logDetail(recording: Recording, seq: number, filter?: string): LogDetail | undefined {
   const { index } = recording;
   const slot = index.slotOf(seq);
   if (slot === NONE || slot >= recording.visible) return undefined;
@@ -51,11 +54,21 @@ export function logDetail(recording: Recording, seq: number): LogDetail | undefi
     method: isFrame(index, each) ? index.methodAt(each) : '',
     name: isFrame(index, each) ? index.nameAt(each) : '',
   });
+  const pattern = searchedText(filter);
+  const sent = index.seqAt(sentFrame(index, slots)) || undefined;
+  const call = sent === undefined ? undefined : flowOf(recording, sent);
   return {
     seq,
+    title: rowAt(recording, slot).title,
     parts: slots.map(partAt),
-    sent: index.seqAt(sentFrame(index, slots)) || undefined,
-    unanswered: slots.length === 1 ? whyUnanswered(flowInSlot(recording, slot)) : undefined,
+    hit:
+      pattern &&
+      [...new Set([slot, ...slots])]
+        .map((each) => index.seqAt(each))
+        .find((each) => exactBytes(recording, each).toString().search(pattern) >= 0),
+    request: call?.from === 'client' ? { seq: call.seq, method: call.method, name: call.name } : undefined,
+    sent,
+    noResponse: slots.length === 1 ? whyNoResponse(flowInSlot(recording, slot)) : undefined,
     transport: transportSections(recording, slots),
   };
 }
@@ -68,11 +81,25 @@ function sentFrame(index: RecordIndex, slots: number[]): number {
   return candidates.find((slot) => isFrame(index, slot) && !index.has(slot, Flag.fromServer)) ?? NONE;
 }
 
-function whyUnanswered(flow?: Flow): string | undefined {
+function whyNoResponse(flow?: Flow): string | undefined {
   return flow && visible(flow.interruption?.message ?? 'None has come so far.');
 }
 
-export function recordText(recording: Recording, seq: number): RecordText {
+export function recordText(recording: Recording, seq: number, filter?: string): RecordText {
+  const shown = shownText(recording, seq);
+  const pattern = searchedText(filter);
+  const hits = hitsIn(shown.text, pattern);
+  if (pattern && shown.clipped && hits.length === 0) {
+    const whole = exactBytes(recording, seq).toString();
+    const at = whole.search(pattern);
+    const page = Math.floor(Buffer.byteLength(whole.slice(0, Math.max(at, 0))) / PAGE_SIZE) + 1;
+    const quote = visible(whole.slice(Math.max(0, at - 40), at + 120));
+    if (at >= 0) shown.notes.push({ tone: 'info', title: `The match is on page ${page} of Bytes.`, quote });
+  }
+  return { ...shown, hits };
+}
+
+function shownText(recording: Recording, seq: number): Omit<RecordText, 'hits'> {
   const slot = recording.index.slotOf(seq);
   const { record, parsed } = recording.arrivalAt(slot) ?? missing(seq);
   if (record.type !== 'frame' && !recording.index.size[slot])
@@ -104,7 +131,7 @@ export function recordText(recording: Recording, seq: number): RecordText {
   };
 }
 
-function asJson(json: string, notes: RecordText['notes']): RecordText {
+function asJson(json: string, notes: RecordText['notes']): Omit<RecordText, 'hits'> {
   const text = indent(json, LONGEST_TEXT);
   return { text: text.slice(0, LONGEST_TEXT), language: 'json', notes, clipped: text.length >= LONGEST_TEXT };
 }

@@ -1,9 +1,10 @@
-import type { FoundRow, LogMode, LogPage } from '@shared/api/log';
+import type { FoundRow, LogMode, LogPage, LogRow } from '@shared/api/log';
 import { compileFilter } from '@shared/filter/compile';
 import { parseFilter } from '@shared/filter/parse';
 import type { SlotTest } from '@shared/filter/subject';
 import { Kind, NONE } from '../../recording/store/record-index';
 import type { Recording } from '../../recording/store/recording';
+import { Folds } from './folds';
 import { indexSubject } from './index-subject';
 import { type Layout, layoutFor } from './layout';
 import { rowAt } from './row';
@@ -45,39 +46,63 @@ export class LogView {
   }
 
   /** With no `start`, the last rows. */
-  page(start: number | undefined, count: number): LogPage {
+  page(start: number | undefined, count: number, folded: number[] = []): LogPage {
     this.catchUp();
-    const { recording, rows, layout } = this;
-    const last = Math.max(0, rows.length - count);
-    const first = start === undefined || start >= rows.length ? last : start;
+    const { recording } = this;
+    const folds = this.foldsOf(folded);
+    const total = this.rows.length - folds.hidden;
+    const first = start === undefined || start >= total ? Math.max(0, total - count) : start;
     return {
-      total: rows.length,
+      total,
       records: recording.visible,
       start: first,
-      rows: Array.from({ length: Math.min(count, rows.length - first) }, (_, offset) => {
-        const slot = rows.at(first + offset);
-        const group = layout.group(slot);
-        const nested = group !== slot && rows.positionOf(group) !== undefined;
-        return { ...rowAt(recording, slot, layout.second(slot)), nested };
-      }),
+      rows: Array.from({ length: Math.min(count, total - first) }, (_, offset) =>
+        this.rowIn(folds.amongAll(first + offset)),
+      ),
       end: recording.index.t[recording.visible - 1] ?? 0,
       searching: this.tested < recording.visible,
     };
   }
 
   /** Steps from a record's row, or from where it would stand. With no record, from the edge that the step leads away from. */
-  find(seq: number | undefined, step: number): FoundRow | undefined {
+  find(seq: number | undefined, step: number, folded: number[] = []): FoundRow | undefined {
     this.catchUp();
     const { rows } = this;
+    const folds = this.foldsOf(folded);
     const slot = seq === undefined ? NONE : this.recording.index.slotOf(seq);
-    let position = this.positionHolding(slot);
-    if (position === undefined) {
-      const gap = slot === NONE ? (step > 0 ? 0 : rows.length) : rows.placeFor(slot);
-      if (step === 0 || gap === (step > 0 ? rows.length : 0)) return undefined;
-      position = step > 0 ? gap - 1 : gap;
-    }
-    position = Math.min(Math.max(position + step, 0), rows.length - 1);
-    return { position, seq: this.recording.index.seqAt(rows.at(position)) };
+    const own = this.positionHolding(slot);
+    const gap = slot === NONE ? (step > 0 ? 0 : rows.length) : rows.placeFor(slot);
+    if (own === undefined && (step === 0 || gap === (step > 0 ? rows.length : 0))) return undefined;
+    const from = own === undefined ? folds.amongShown(gap - 1) + (step > 0 ? 0 : 1) : folds.amongShown(own);
+    const position = Math.min(Math.max(from + step, 0), rows.length - folds.hidden - 1);
+    const found = folds.amongAll(position);
+    const inFold = (step === 0 && found !== own) || undefined;
+    return { position, seq: this.recording.index.seqAt(rows.at(found)), inFold };
+  }
+
+  private rowIn(position: number): LogRow {
+    const { recording, rows, layout } = this;
+    const slot = rows.at(position);
+    const head = layout.group(slot);
+    const nested = head !== slot && rows.positionOf(head) !== undefined;
+    const children = this.rowsUnder(position) || undefined;
+    const group = nested || children ? recording.index.seqAt(head) : undefined;
+    return { ...rowAt(recording, slot, layout.second(slot)), nested, group, children };
+  }
+
+  /** A group's rows stand together, so its end is found by bisection. */
+  private rowsUnder(position: number): number {
+    const { rows, layout } = this;
+    const head = rows.at(position);
+    if (layout.group(head) !== head) return 0;
+    return rows.countWhile((slot) => layout.group(slot) <= head) - position - 1;
+  }
+
+  private foldsOf(folded: number[]): Folds {
+    const heads = [...new Set(folded)].flatMap(
+      (seq) => this.rows.positionOf(this.recording.index.slotOf(seq)) ?? [],
+    );
+    return new Folds(heads.map((head) => ({ head, count: this.rowsUnder(head) })));
   }
 
   private positionHolding(record: number): number | undefined {

@@ -14,10 +14,15 @@ export class RowList {
 
   /** Where the slot's row is, or would go. */
   placeFor(slot: number): number {
+    return this.countWhile((other) => this.order(other, slot) < 0);
+  }
+
+  /** How many rows pass a test that holds from the top down to some row, and for none below it. */
+  countWhile(holds: (slot: number) => boolean): number {
     let low = 0;
     for (let high = this.length; low < high;) {
       const middle = (low + high) >>> 1;
-      if (this.order(this.at(middle), slot) < 0) low = middle + 1;
+      if (holds(this.at(middle))) low = middle + 1;
       else high = middle;
     }
     return low;

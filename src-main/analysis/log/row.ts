@@ -9,7 +9,7 @@ import { isInterrupted, type Outcome } from '@shared/outcome';
 import type { FrameEntry, WireRecord } from '@shared/records';
 import { visible } from '@shared/visible';
 import { flowInSlot } from '../../recording/flows/flows';
-import { durationOf, isDiscovery, isOvertaken, partnerInView } from '../../recording/store/facts';
+import { durationOf, isDiscovery, isFrame, isOvertaken, partnerInView } from '../../recording/store/facts';
 import { parseRecordedFrame } from '../../recording/store/indexer';
 import { textOf } from '../../recording/store/payload';
 import { Flag, Kind, NONE } from '../../recording/store/record-index';
@@ -49,6 +49,8 @@ export function rowAt(recording: Recording, slot: number, second = NONE): LogRow
   const either = (flag: number): boolean => index.has(slot, flag) || index.has(second, flag);
   const { notes } = recording.annotations;
   const note = notes.get(index.seqAt(slot)) ?? notes.get(index.seqAt(second));
+  const summary = visible(clip(described.summary, LONGEST_SUMMARY));
+  const name = isFrame(index, slot) ? visible(index.nameAt(slot)) : '';
   return {
     ...described,
     note: note && visible(clip(note, LONGEST_SUMMARY)),
@@ -56,7 +58,8 @@ export function rowAt(recording: Recording, slot: number, second = NONE): LogRow
     response: second === NONE ? undefined : index.seqAt(second),
     t: index.t[slot] ?? 0,
     title: visible(clip(described.title, 100)),
-    summary: visible(clip(described.summary, LONGEST_SUMMARY)),
+    summary,
+    name: name && summary.startsWith(name) ? name : undefined,
     status: described.status && visible(clip(described.status, 40)),
     statusTone:
       described.statusTone === 'ok' || !lostToOtherEra(recording, slot) ? described.statusTone : undefined,
@@ -82,7 +85,7 @@ function lostToOtherEra(recording: Recording, slot: number): boolean {
 
 function describe(recording: Recording, slot: number, second: number): Description {
   const record = glanceAt(recording, slot);
-  if (!record) return { source: 'note', title: 'record', summary: 'too large to summarise' };
+  if (!record) return { source: 'note', title: 'record', summary: 'too large to summarize' };
   if (record.type === 'frame') return describeFrame(recording, slot, record, second);
   const own = describeRecord(record);
   const folded = record.type === 'stderr' && recording.index.children.get(slot);

@@ -8,6 +8,7 @@ import type { Recording } from '../../recording/store/recording';
 import { snippetOf } from '../../workflows/snippets/snippet';
 import { catalogOf, keyOf } from '../../recording/flows/list-view';
 import { connectionState } from '../../recording/flows/peer';
+import type { CallToCopy } from '../../workflows/snippets/subject';
 import { LiveSession } from './live-session';
 import type { Workspace } from './workspace';
 
@@ -29,20 +30,28 @@ export function editLoopHandlers(workspace: Workspace): Handlers<typeof editLoop
     removeCall: (call) => removeCall(call).then(announce),
     callSnippet({ session: id, tool, args, form, shell, withSecrets }) {
       const session = workspace.session(id);
-      const { recording } = session;
-      const live = session instanceof LiveSession ? session.connection.server : undefined;
-      const { transport, peer } = connectionState(recording);
-      const listed = catalogOf(recording, 'tools').items.findLast((item) => keyOf(item, 'tools') === tool);
-      const call = {
-        server: live ?? { ...recording.header.server, transport: undefined },
-        transport,
-        protocolVersion: peer?.protocolVersion,
-        tool,
-        args,
-        inputSchema: dig(listed?.value, 'inputSchema'),
-        loggedIn: sendsToken(recording),
-      };
-      return snippetOf(call, { form, shell, withSecrets: withSecrets && live !== undefined });
+      const isLive = session instanceof LiveSession;
+      return snippetOf(callToCopy(session, tool, args), { form, shell, withSecrets: withSecrets && isLive });
     },
+  };
+}
+
+export function callToCopy(
+  session: ReturnType<Workspace['session']>,
+  tool: string,
+  args: string,
+): CallToCopy {
+  const { recording } = session;
+  const live = session instanceof LiveSession ? session.connection.server : undefined;
+  const { transport, peer } = connectionState(recording);
+  const listed = catalogOf(recording, 'tools').items.findLast((item) => keyOf(item, 'tools') === tool);
+  return {
+    server: live ?? { ...recording.header.server, transport: undefined },
+    transport,
+    protocolVersion: peer?.protocolVersion,
+    tool,
+    args,
+    inputSchema: dig(listed?.value, 'inputSchema'),
+    loggedIn: sendsToken(recording),
   };
 }

@@ -4,7 +4,7 @@ import { clientInfo, modernMeta } from '@shared/identity';
 import { RawJson, stringifyExact } from '@shared/json/exact';
 import { mirroredHeaders } from '@shared/mcp-headers';
 import { type Message, parseFrame } from '@shared/messages';
-import { isModern, NEWEST_LEGACY_VERSION } from '@shared/protocol-versions';
+import { isModern, isOpeningMethod, NEWEST_LEGACY_VERSION } from '@shared/protocol-versions';
 import { visible } from '@shared/visible';
 import type { Subject, Text } from './subject';
 
@@ -62,7 +62,8 @@ function quote(word: Word, shell: Shell): string {
 const lines = (groups: Word[][], shell: Shell): string =>
   groups.map((words) => words.map((word) => quote(word, shell)).join(' ')).join(QUOTING[shell].continuation);
 
-export function frameOf({ server, protocolVersion = '', tool, args, meta }: Subject): string {
+export function frameOf({ server, protocolVersion = '', tool, args, meta, frame }: Subject): string {
+  if (frame !== undefined) return visible(frame);
   const all = { ...(isModern(protocolVersion) && modernMeta(server, protocolVersion)), ...meta };
   const params = {
     name: tool,
@@ -72,8 +73,14 @@ export function frameOf({ server, protocolVersion = '', tool, args, meta }: Subj
   return visible(stringifyExact({ jsonrpc: '2.0', id: 1, method: 'tools/call', params }));
 }
 
+/** The command for a recorded request that is no plain tool call. Every command does its own initialization. */
+function actionFor({ frame, tool }: Subject): string[] | undefined {
+  if (frame === undefined || tool) return undefined;
+  return isOpeningMethod(parseFrame(frame).messages[0]?.method ?? '') ? ['info'] : ['send', visible(frame)];
+}
+
 /** `action` is another command than `call`, with its arguments, for the same server. */
-export function wirelensCommand(subject: Subject, shell: Shell, action?: string[]): string {
+export function wirelensCommand(subject: Subject, shell: Shell, action = actionFor(subject)): string {
   const { server, tool, args, env, headers, url, commandArgs } = subject;
   if (!action && tool.startsWith('-'))
     throw new Error('A command line would take this tool’s name for an option.');
@@ -129,8 +136,10 @@ export function curlCommand(subject: Subject, shell: Shell): string {
       shell,
     );
   const frame = frameOf(subject);
-  if (isModern(protocolVersion))
-    return post(frame, mirroredHeaders(parseFrame(frame).messages[0] as Message, frame, inputSchema));
+  const message = parseFrame(frame).messages[0] as Message;
+  if (message.method === 'initialize') return post(frame, {});
+  if (isModern(protocolVersion) || message.method === 'server/discover')
+    return post(frame, mirroredHeaders(message, frame, inputSchema));
 
   // The old era has a handshake first. For a server with no sessions the header is empty, and curl leaves it out.
   const params = { protocolVersion, capabilities: {}, clientInfo: clientInfo(server) };

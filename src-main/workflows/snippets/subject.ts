@@ -15,6 +15,8 @@ export interface CallToCopy {
   tool: string;
   /** JSON text on one line. */
   args: string;
+  /** A recorded request, to send as it is. `tool` is empty unless it is a plain tool call. */
+  frame?: string;
   inputSchema?: unknown;
   /** A login gave the connection a token. */
   loggedIn?: boolean;

@@ -1,11 +1,11 @@
 import { clip, plural } from '@shared/format';
 import { GitCompareArrows } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { useEngine } from '../../core/use-engine';
 import type { DetailSubject } from '../../core/detail-subject';
 import { useSession } from '../../core/session-context';
-import { IconButton } from '../../ui/Button';
+import { ContextMenuItem } from '../../ui/ContextMenu';
 import { Dialog } from '../../ui/Dialog';
 import { Empty } from '../../ui/Empty';
 import { DiffView } from '../../widgets/diff/DiffView';
@@ -42,35 +42,31 @@ function FramesDialog({
   );
 }
 
-/** The first press picks a frame, and a press on another compares the two. */
+/** One frame is picked, and the menu of any other then compares the two. */
 export function CompareAction({ part }: DetailSubject): ReactNode {
   const { id: session, name } = useSession();
   const { first } = usePicked();
-  const [frames, setFrames] = useState<[Frame, Frame]>();
   if (!part.hasBytes) return null;
   const title = clip(
     [`${name} #${part.seq}`, part.label, part.method, part.name].filter(Boolean).join(' · '),
     120,
   );
   const frame = { session, seq: part.seq, title };
-  const isFirst = first?.session === session && first.seq === part.seq;
-  const press = (): void => {
-    if (first && !isFirst) setFrames([first, frame]);
-    usePicked.setState({ first: first ? undefined : frame });
-  };
-  const other = isFirst
-    ? 'Compare: now select another frame, and press this there'
-    : `Compare with ${first?.title}`;
+  const isOther = first && (first.session !== session || first.seq !== part.seq);
   return (
     <>
-      <IconButton
+      <ContextMenuItem
         icon={GitCompareArrows}
-        label={first ? other : 'Compare with another frame'}
-        className={first && 'compare-armed'}
-        aria-pressed={isFirst}
-        onClick={press}
+        label={`Select the ${part.label.toLowerCase()} to compare`}
+        run={() => usePicked.setState({ first: frame })}
       />
-      {frames && <FramesDialog frames={frames} onClose={() => setFrames(undefined)} />}
+      {isOther && (
+        <ContextMenuItem
+          icon={GitCompareArrows}
+          label={`Compare with ${first.title}`}
+          renderDialog={(close) => <FramesDialog frames={[first, frame]} onClose={close} />}
+        />
+      )}
     </>
   );
 }

@@ -1,8 +1,10 @@
-import type { LogPage } from '@shared/api/log';
-import { type ReactNode, type RefObject, useId, useLayoutEffect } from 'react';
+import type { LogPage, LogRow } from '@shared/api/log';
+import { type KeyboardEvent, type ReactNode, type RefObject, useId, useLayoutEffect } from 'react';
 import { Empty } from '../../ui/Empty';
+import { CopiedStatus } from './copied';
+import { openRowMenu, useMenuSeq } from './FrameMenu';
 import { COLUMNS, FrameRow } from './FrameRow';
-import { changeLog, clearFilter, type LogQuery } from '../../core/log-settings';
+import { changeLog, clearFilter, foldGroup, type LogQuery } from '../../core/log-settings';
 import { ROW_HEIGHT, useScaledScroll } from './use-scaled-scroll';
 import { useSelection } from './use-selection';
 
@@ -11,6 +13,7 @@ interface FrameGridProps {
   page?: LogPage;
   error?: string;
   follow: boolean;
+  shown?: number;
   ref: RefObject<HTMLDivElement | null>;
   /** Says which rows to fetch; with no `start`, the last. */
   onWant: (rows: { start?: number; count: number }) => void;
@@ -19,12 +22,13 @@ interface FrameGridProps {
 /** Rows are fetched in steps of this many, with one step to spare on each side. */
 const STRIDE = 20;
 
-export function FrameGrid({ query, page, error, follow, ref, onWant }: FrameGridProps): ReactNode {
+export function FrameGrid({ query, page, error, follow, shown, ref, onWant }: FrameGridProps): ReactNode {
   const id = useId();
   const total = page?.total ?? 0;
   const setFollow = (on: boolean): void => changeLog(query.session, { follow: on });
   const scroll = useScaledScroll(ref, total, follow, setFollow);
-  const selection = useSelection(query, scroll, follow);
+  const selection = useSelection(query, scroll, follow, shown);
+  const menuSeq = useMenuSeq();
 
   const first = Math.floor(scroll.top / ROW_HEIGHT);
   const inView = Math.ceil(scroll.height / ROW_HEIGHT) + 1;
@@ -36,6 +40,27 @@ export function FrameGrid({ query, page, error, follow, ref, onWant }: FrameGrid
     .map((row, offset) => ({ row, position: (page?.start ?? 0) + offset }))
     .filter(({ position }) => position >= first && position < first + inView);
   const selected = rows.find(({ row }) => selection.seq && [row.seq, row.response].includes(selection.seq));
+  const current = page?.rows.find((row) => shown && [row.seq, row.response].includes(shown));
+  const isFolded = ({ seq }: LogRow): boolean => query.folded?.includes(seq) ?? false;
+  const fold = (group: number, folded: boolean): void => {
+    if (folded && selection.seq && current?.group === group) selection.select(group);
+    foldGroup(query, group, folded);
+  };
+  const onKeyDown = (event: KeyboardEvent<HTMLElement>): void => {
+    if (event.key === 'ContextMenu' || (event.key === 'F10' && event.shiftKey)) {
+      const grid = event.currentTarget;
+      const { left, bottom } = (
+        grid.querySelector('.shown') ??
+        grid.querySelector('.log-header') ??
+        grid
+      ).getBoundingClientRect();
+      const seq = shown ?? rows[0]?.row.seq;
+      if (seq) openRowMenu(query.session, seq, { x: left + 140, y: bottom });
+    } else if (current?.group && (event.key === 'ArrowLeft' || event.key === 'ArrowRight'))
+      fold(current.group, event.key === 'ArrowLeft');
+    else return selection.onKeyDown(event);
+    event.preventDefault();
+  };
   const clear = (
     <button type="button" className="link" onClick={() => clearFilter(query.session)}>
       Show all frames
@@ -53,7 +78,7 @@ export function FrameGrid({ query, page, error, follow, ref, onWant }: FrameGrid
         aria-busy={page?.searching}
         aria-activedescendant={selected && id}
         tabIndex={0}
-        onKeyDown={selection.onKeyDown}
+        onKeyDown={onKeyDown}
         // Only the scrollbar is the grid itself. In a flood, following would pull it out of the user's hand.
         onPointerDown={(event) => event.target === event.currentTarget && setFollow(false)}
       >
@@ -74,7 +99,12 @@ export function FrameGrid({ query, page, error, follow, ref, onWant }: FrameGrid
               top={(position + 1) * ROW_HEIGHT - scroll.top}
               end={page?.end ?? 0}
               selected={row === selected?.row}
+              shown={row === current}
+              hasMenu={row.seq === menuSeq}
+              folded={isFolded(row)}
               onSelect={selection.select}
+              onFold={fold}
+              onMenu={(at) => openRowMenu(query.session, row.seq, at)}
             />
           ))}
         </div>
@@ -93,6 +123,7 @@ export function FrameGrid({ query, page, error, follow, ref, onWant }: FrameGrid
           )}
         </div>
       )}
+      <CopiedStatus />
       {selection.hidden && total > 0 && (
         <p className="log-hidden row">
           The filter hides #{selection.seq}. {clear}

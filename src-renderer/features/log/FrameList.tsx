@@ -18,7 +18,8 @@ const MODES = [
   { value: 'wire', label: 'Wire order' },
 ] as const;
 
-export function FrameList(): ReactNode {
+/** `shown` is the record in the detail pane. */
+export function FrameList({ shown }: { shown?: number }): ReactNode {
   const session = useSession();
   const settings = useLogSettings(session.id);
   const query = queryOf(session.id, settings);
@@ -73,7 +74,15 @@ export function FrameList(): ReactNode {
         />
       </div>
       <TimelineStrip />
-      <FrameGrid ref={grid} query={query} page={page} error={error} follow={follow} onWant={setWanted} />
+      <FrameGrid
+        ref={grid}
+        query={query}
+        page={page}
+        error={error}
+        follow={follow}
+        shown={shown}
+        onWant={setWanted}
+      />
     </section>
   );
 }

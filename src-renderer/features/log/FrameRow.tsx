@@ -1,8 +1,10 @@
 import type { LogRow } from '@shared/api/log';
-import { formatBytes, formatDuration } from '@shared/format';
+import { formatBytes, formatDuration, plural } from '@shared/format';
 import {
   ArrowLeft,
   ArrowRight,
+  ChevronDown,
+  ChevronRight,
   CircleAlert,
   Cpu,
   Globe,
@@ -12,6 +14,9 @@ import {
   TriangleAlert,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Point } from '../../ui/ContextMenu';
+import { Isolated } from '../../ui/Isolated';
+import { LongName } from '../../ui/LongName';
 
 export const COLUMNS = [
   ['seq', '#'],
@@ -42,10 +47,17 @@ interface FrameRowProps {
   /** The time at the right edge of the Timeline column. */
   end: number;
   selected: boolean;
+  /** It is in the detail pane, selected or not. */
+  shown: boolean;
+  hasMenu: boolean;
+  folded: boolean;
   onSelect: (seq: number) => void;
+  onFold: (seq: number, folded: boolean) => void;
+  onMenu: (at: Point) => void;
 }
 
-export function FrameRow({ id, row, position, top, end, selected, onSelect }: FrameRowProps): ReactNode {
+export function FrameRow(props: FrameRowProps): ReactNode {
+  const { id, row, position, top, end, selected, shown, hasMenu, folded, onSelect, onFold, onMenu } = props;
   const [SourceIcon, sourceLabel] = SOURCES[row.source];
   const mark = row.finding ?? row.problem;
   const Mark = mark && MARKS[mark];
@@ -56,15 +68,20 @@ export function FrameRow({ id, row, position, top, end, selected, onSelect }: Fr
   const isFrame = row.source === 'client' || row.source === 'server';
   const share = (time: number): string => `calc((100% - 5px) * ${Math.min(1, time / (end || 1)).toFixed(4)})`;
   const spans = row.response !== undefined ? (row.duration ?? 0) : 0;
+  const states = [row.problem && `problem-${row.problem}`, shown && 'shown', hasMenu && 'has-menu'];
   return (
     <div
       id={id}
-      className={`log-row mono source-${row.source} ${row.problem ? `problem-${row.problem}` : ''}`}
+      className={`log-row mono source-${row.source} ${states.filter(Boolean).join(' ')}`}
       role="row"
       aria-rowindex={position + 2}
       aria-selected={selected}
       style={{ top }}
       onClick={() => onSelect(row.seq)}
+      onContextMenu={(event) => {
+        event.preventDefault();
+        onMenu({ x: event.clientX, y: event.clientY });
+      }}
     >
       <span role="gridcell" className="log-seq">
         {row.seq}
@@ -74,6 +91,23 @@ export function FrameRow({ id, row, position, top, end, selected, onSelect }: Fr
       </span>
       <span role="gridcell" className="log-source">
         {(!isFrame && markIcon) || <SourceIcon role="img" aria-label={sourceLabel} />}
+        {row.children && (
+          <button
+            type="button"
+            className="log-fold"
+            tabIndex={-1}
+            aria-label={`${plural(row.children, 'row')} under #${row.seq}`}
+            aria-expanded={!folded}
+            // The grid keeps the focus, since its rows are reused as it scrolls.
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={(event) => {
+              event.stopPropagation();
+              onFold(row.seq, !folded);
+            }}
+          >
+            {folded ? <ChevronRight /> : <ChevronDown />}
+          </button>
+        )}
       </span>
       <span
         role="gridcell"
@@ -82,7 +116,11 @@ export function FrameRow({ id, row, position, top, end, selected, onSelect }: Fr
       >
         {isFrame && markIcon}
         {row.note && <StickyNote className="tone-accent" role="img" aria-label={`Note: ${row.note}`} />}
-        <b>{row.title}</b> {row.summary}
+        <b>{row.title}</b> {row.name && <LongName name={row.name} className="log-name" />}
+        <span className="log-summary">
+          <Isolated text={row.name ? row.summary.slice(row.name.length) : row.summary} />
+        </span>
+        {folded && row.children && <span className="log-more">+{plural(row.children, 'row')}</span>}
       </span>
       <span role="gridcell" className={`log-status ${row.statusTone ? `tone-${row.statusTone}` : ''}`}>
         {row.status}

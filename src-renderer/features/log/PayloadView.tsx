@@ -1,7 +1,8 @@
-import type { DetailPart } from '@shared/api/log';
-import { type ReactNode, useMemo } from 'react';
+import type { DetailPart, RecordText } from '@shared/api/log';
+import { Fragment, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { JsonEditor } from '../../widgets/editor/JsonEditor';
 import { engine } from '../../core/engine';
+import { useLogSettings } from '../../core/log-settings';
 import { attempt } from '../../core/problems';
 import { useEngine } from '../../core/use-engine';
 import { findingMarks, useFindingsAt } from '../../widgets/findings/record-findings';
@@ -9,9 +10,28 @@ import { useSession } from '../../core/session-context';
 import { Empty } from '../../ui/Empty';
 import { Notice } from '../../ui/Notice';
 
+function MarkedText({ text, hits }: RecordText): ReactNode {
+  const box = useRef<HTMLPreElement>(null);
+  useEffect(() => {
+    if (hits.length > 0) box.current?.querySelector('mark')?.scrollIntoView({ block: 'nearest' });
+  }, [hits]);
+  return (
+    <pre ref={box} className="log-text" tabIndex={0}>
+      {hits.map(({ start, end }, at) => (
+        <Fragment key={start}>
+          {text.slice(hits[at - 1]?.end ?? 0, start)}
+          <mark className="search-hit">{text.slice(start, end)}</mark>
+        </Fragment>
+      ))}
+      {text.slice(hits.at(-1)?.end ?? 0)}
+    </pre>
+  );
+}
+
 export function PayloadView({ part }: { part: DetailPart }): ReactNode {
   const record = { session: useSession().id, seq: part.seq };
-  const { data, error } = useEngine('recordText', record, { keepPrevious: true });
+  const { filter } = useLogSettings(record.session);
+  const { data, error } = useEngine('recordText', { ...record, filter }, { keepPrevious: true });
   const findings = useFindingsAt([part.seq]);
   const json = data?.language === 'json' && !data.clipped ? data.text : undefined;
   const marks = useMemo(() => (json ? findingMarks(json, findings) : []), [json, findings]);
@@ -42,11 +62,9 @@ export function PayloadView({ part }: { part: DetailPart }): ReactNode {
       )}
       <div className="log-editor">
         {data.language === 'json' ? (
-          <JsonEditor label={`${part.label} JSON`} value={data.text} marks={marks} />
+          <JsonEditor label={`${part.label} JSON`} value={data.text} marks={marks} hits={data.hits} />
         ) : (
-          <pre className="log-text" tabIndex={0}>
-            {data.text}
-          </pre>
+          <MarkedText {...data} />
         )}
       </div>
     </>

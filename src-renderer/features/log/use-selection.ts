@@ -3,7 +3,7 @@ import { type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from 
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
 import { goTo, placeOf, usePlace } from '../../core/navigation';
-import { changeLog, type LogQuery } from '../../core/log-settings';
+import { changeLog, foldGroup, type LogQuery } from '../../core/log-settings';
 import { ROW_HEIGHT, type ScaledScroll } from './use-scaled-scroll';
 
 export interface Selection {
@@ -16,7 +16,7 @@ export interface Selection {
 
 const ALL_THE_WAY = 2 ** 31;
 
-/** Returns the function that drops the answer. */
+/** Returns the function that drops the result. */
 function find(record: LogQuery & { seq?: number }, onFound: (row?: FoundRow) => void): () => void {
   let wanted = true;
   attempt(engine.logFind({ ...record, step: 0 }).then((row) => wanted && onFound(row)));
@@ -26,7 +26,12 @@ function find(record: LogQuery & { seq?: number }, onFound: (row?: FoundRow) => 
 }
 
 /** Keeps the selected record in view, whether a click, a key or another view chose it. */
-export function useSelection(query: LogQuery, scroll: ScaledScroll, follow: boolean): Selection {
+export function useSelection(
+  query: LogQuery,
+  scroll: ScaledScroll,
+  follow: boolean,
+  shown?: number,
+): Selection {
   const { session, filter, mode } = query;
   const seq = usePlace(session, 'frame');
   const [hiddenSeq, setHiddenSeq] = useState<number>();
@@ -44,7 +49,8 @@ export function useSelection(query: LogQuery, scroll: ScaledScroll, follow: bool
     setHiddenSeq(row ? undefined : seq);
     if (!row) return;
     changeLog(session, { follow: false });
-    scroll.reveal(row.position, true);
+    if (!row.inFold) return scroll.reveal(row.position, true);
+    find({ ...foldGroup(query, row.seq, false), seq }, (own) => own && scroll.reveal(own.position, true));
   });
   const findPointedAt = useEffectEvent(() => find({ ...query, seq }, (row) => onPointedAt(row)));
   useEffect(() => {
@@ -59,15 +65,15 @@ export function useSelection(query: LogQuery, scroll: ScaledScroll, follow: bool
     if (row) scroll.reveal(row.position, true);
     else scroll.scrollTo(0);
   });
-  useEffect(
-    () => find({ session, filter, mode, seq: placeOf(session).frame }, (row) => onNewQuery(row)),
-    [session, filter, mode],
+  const findSelected = useEffectEvent((changed: Omit<LogQuery, 'folded'>) =>
+    find({ ...query, ...changed, seq }, (row) => onNewQuery(row)),
   );
+  useEffect(() => findSelected({ session, filter, mode }), [session, filter, mode]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'c' && (event.ctrlKey || event.metaKey) && seq !== undefined) {
+    if (event.key === 'c' && (event.ctrlKey || event.metaKey) && shown !== undefined) {
       event.preventDefault();
-      return attempt(engine.copyRecord({ session, seq }));
+      return attempt(engine.copyRecord({ session, seq: shown }));
     }
     const page = Math.max(1, Math.floor(scroll.height / ROW_HEIGHT));
     const step = {
@@ -82,7 +88,11 @@ export function useSelection(query: LogQuery, scroll: ScaledScroll, follow: bool
     event.preventDefault();
     // Each step starts from where the one before it ended, however fast the keys repeat.
     const move = steps.current.then(async () => {
-      const row = await engine.logFind({ ...query, seq: placeOf(session).frame, step });
+      const picked = placeOf(session).frame;
+      // The first arrow key selects the call that the detail pane has been following.
+      const followed =
+        !picked && shown && Math.abs(step) === 1 && (await engine.logFind({ ...query, seq: shown, step: 0 }));
+      const row = followed || (await engine.logFind({ ...query, seq: picked, step }));
       if (!row) return;
       select(row.seq);
       scroll.reveal(row.position, false);

@@ -6,7 +6,7 @@ import { attempt } from '../../core/problems';
 import type { DetailSubject } from '../../core/detail-subject';
 import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
-import { IconButton } from '../../ui/Button';
+import { ContextMenuItem } from '../../ui/ContextMenu';
 
 export const FORM_TABS = new Map<string, 'tools' | 'prompts'>([
   ['tools/call', 'tools'],
@@ -25,5 +25,5 @@ export function OpenInFormAction({ parts }: DetailSubject): ReactNode {
       putInForm(session, tab, name, (await engine.callArguments({ session: session.id, seq })) ?? '{}');
     goTo(session.id, { tab, [tab]: name, call: seq });
   };
-  return <IconButton icon={TextCursorInput} label="Open in the form" onClick={() => attempt(open())} />;
+  return <ContextMenuItem icon={TextCursorInput} label="Open in the form" run={() => attempt(open())} />;
 }

@@ -1,3 +1,4 @@
+import type { Span } from '@shared/json/text';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { useValidation } from '../../core/use-validation';
 import { completeFromSchema } from './completion';
@@ -12,6 +13,8 @@ export interface JsonEditorProps {
   /** JSON text to complete from and validate against. A `$ref` is never fetched. */
   schema?: string;
   marks?: Mark[];
+  /** What a search found. The first is scrolled to. */
+  hits?: Span[];
   language?: 'json' | 'plaintext';
 }
 
@@ -23,6 +26,7 @@ export default function MonacoEditor({
   onChange,
   schema,
   marks,
+  hits,
   language = 'json',
 }: JsonEditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
@@ -72,13 +76,23 @@ export default function MonacoEditor({
     monaco.editor.setModelMarkers(model, 'wirelens', markers);
   }, [value, language, readOnly, marks, problems]);
 
+  useEffect(() => {
+    const model = editor.current?.getModel();
+    if (!model || !value || !hits?.length) return undefined;
+    const decorations = editor.current?.createDecorationsCollection(
+      hits.map((hit) => ({ range: rangeOf(model, hit), options: { inlineClassName: 'search-hit' } })),
+    );
+    return () => decorations?.clear();
+  }, [value, hits]);
+
+  const firstHit = hits?.[0];
   const firstMark = marks?.[0]?.start;
   useEffect(() => {
-    const position =
-      firstMark === undefined ? undefined : editor.current?.getModel()?.getPositionAt(firstMark);
+    const offset = firstHit?.start ?? firstMark;
+    const position = offset === undefined ? undefined : editor.current?.getModel()?.getPositionAt(offset);
     if (position)
       editor.current?.revealPositionInCenterIfOutsideViewport(position, monaco.editor.ScrollType.Immediate);
-  }, [firstMark]);
+  }, [firstHit, firstMark]);
 
   useEffect(() => {
     if (!editor.current || schema === undefined || readOnly) return undefined;

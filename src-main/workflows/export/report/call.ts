@@ -1,17 +1,14 @@
 // One call as a report tells it.
 import { formatDuration, messageOf } from '@shared/format';
-import { compact } from '@shared/json/text';
-import { isObject } from '@shared/json/values';
 import { MASK } from '@shared/masking';
 import type { Outcome } from '@shared/outcome';
 import type { WireRecord } from '@shared/records';
-import { visible } from '@shared/visible';
 import type { Flow } from '../../../recording/flows/flow';
 import { connectionState } from '../../../recording/flows/peer';
 import { textOf } from '../../../recording/store/payload';
-import { partOf } from '../../../recording/store/recording';
 import { stderrSeqsOf } from '../../../recording/flows/stderr';
 import { wirelensCommand } from '../../snippets/commands';
+import { requestToCopy } from '../../snippets/request';
 import { subjectOf } from '../../snippets/subject';
 import type { Tone } from '../html/page';
 
@@ -76,22 +73,17 @@ export function lossIn(record: WireRecord): string | undefined {
 
 /** A command for a POSIX shell that sends the request again, and what its reader has to supply. */
 export function repeatCommand(call: Flow): { command?: string; notes: string[] } {
-  const { recording, request, method, name } = call;
+  const { recording } = call;
   const { server, redacted } = recording.header;
-  const frame = compact(partOf(request) ?? '');
+  const { tool, args, frame } = requestToCopy(call);
   if (frame.length > LONGEST_REQUEST) return { notes: ['The request is too long for a command line.'] };
-  const args = compact(partOf(request, 'params', 'arguments') ?? '{}');
-  const { params } = request.message.value;
-  // `call` follows input requests and tasks, but takes only a name and an object.
-  const isPlainCall =
-    method === 'tools/call' && /^[^-]/.test(name) && args.startsWith('{') && isObject(params) && !params.task;
   const { transport } = connectionState(recording);
   const subject = subjectOf(
-    { server: { ...server, transport: undefined }, transport, tool: name, args },
+    { server: { ...server, transport: undefined }, transport, tool, args, frame },
     false,
   );
   try {
-    const command = wirelensCommand(subject, 'posix', isPlainCall ? undefined : ['send', visible(frame)]);
+    const command = wirelensCommand(subject, 'posix');
     const notes = [
       subject.variables.length > 0 && `Set ${subject.variables.join(', ')} first.`,
       redacted && frame.includes(MASK) && `Put the real values in place of ${MASK}.`,
