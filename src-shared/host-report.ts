@@ -78,7 +78,3 @@ export interface HostReport {
   tools: ToolReport[];
   results: ResultReport[];
 }
-
-export interface HostsReport {
-  hosts: HostReport[];
-}

@@ -1,4 +1,14 @@
-/** A rule of thumb for English text and JSON. Each model has its own tokenizer. */
-export const BYTES_PER_TOKEN = 4;
+import { plural } from './format';
 
-export const estimateTokens = (bytes: number): number => Math.ceil(bytes / BYTES_PER_TOKEN);
+/** OpenAI's encoding. Other vendors' models count differently, so a figure is always shown with this name. */
+export const TOKENIZER = 'o200k_base';
+
+/** In characters. A longer text would take many seconds, and fits no model's context. */
+export const LONGEST_COUNTED = 5_000_000;
+
+/** Null if any of them was not counted. */
+export const totalTokens = (counts: (number | null)[]): number | null =>
+  counts.reduce((sum, count) => (sum === null || count === null ? null : sum + count), 0);
+
+export const formatTokens = (count: number | null): string =>
+  count === null ? 'too long to count' : plural(count, 'token');

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIST_KINDS } from '../lists';
-import { session, takes } from './procedure';
+import { seq, session, takes } from './procedure';
 
 export interface ListItem {
   /** The name, URI or template that requests use; empty if the item has none. */
@@ -46,6 +46,8 @@ export const catalogProcedures = {
   listCounts: takes({ session }).gives<Partial<Record<z.infer<typeof kind>, number>>>(),
   /** The exact JSON text of the item at this position. */
   listItem: takes({ session, kind, position: z.number().int().nonnegative() }).gives<string | undefined>(),
+  /** By position. `seq` is the list's, so that a new list is a new request. */
+  toolTokens: takes({ session, seq }).gives<(number | null)[]>(),
   refreshList: takes({ session, kind }).gives(),
   complete: takes({
     session,

@@ -16,7 +16,7 @@ test('findings show on rows, frames, tools and their tab, and a rule can be mute
 
   const search = page.getByRole('option', { name: /^search_orders/ });
   await expect(search).toContainText('error');
-  await expect(page.getByRole('option', { name: /^stock/ })).toContainText(/48 B\s*≈12 tok/);
+  await expect(page.getByRole('option', { name: /^stock/ })).toContainText(/48 B\s*6 tok/);
   await search.click();
   await expect(page.getByRole('tabpanel')).toContainText('inputSchema.properties.customer.type is "str"');
 

@@ -86,9 +86,9 @@ export const DISCOVERED = {
 };
 export const discovery: Script = [client(modern('d', 'server/discover')), server(DISCOVERED)];
 
-export const tool = (more = {}) => ({
+export const tool = (more: { name?: unknown; [field: string]: unknown } = {}) => ({
   name: 'a',
-  description: 'Does it.',
+  description: `Does ${more.name ?? 'a'}.`,
   inputSchema: { type: 'object' },
   ...more,
 });

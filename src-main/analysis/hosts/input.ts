@@ -1,4 +1,5 @@
 // What a profile reads: a server's tools, instructions and results, as a recording has them.
+import type { Validation } from '@shared/api/schemas';
 import { asObject, asString, type JsonObject } from '@shared/json/values';
 import type { Flow } from '../../recording/flows/flow';
 import { latestFlows } from '../../recording/flows/flows';
@@ -23,11 +24,17 @@ export interface RecordedResult {
   value: JsonObject;
   /** Exact. */
   text: string;
+  /** By client, from `withOutputChecks`. */
+  outputChecks?: Record<string, Validation>;
 }
+
+/** A report holds each result once for every host. */
+export const MOST_RESULTS = 1000;
 
 export interface HostInput {
   /** The server's name in the host's configuration. */
   serverName: string;
+  protocolVersion?: string;
   instructions?: string;
   tools: ListedTool[];
   results: RecordedResult[];
@@ -66,6 +73,7 @@ export function hostInputOf(
   }
   return {
     serverName,
+    protocolVersion: connectionState(recording).peer?.protocolVersion,
     instructions: connectionState(recording).peer?.instructions,
     tools: listing.items.map(({ text, page, value }) => listedTool(text, page, value)),
     results: results.toReversed(),

@@ -1,4 +1,25 @@
 import type { Profile } from './profile';
+import { anthropic } from './profiles/anthropic';
+import { bedrock } from './profiles/bedrock';
+import { claudeDesktop } from './profiles/claude-desktop';
+import { python, typescript1, typescript2 } from './profiles/clients';
+import { cursor } from './profiles/cursor';
+import { gemini } from './profiles/gemini';
+import { openai } from './profiles/openai';
+import { vscode } from './profiles/vscode';
+import { windsurf } from './profiles/windsurf';
 
 /** In the order of the report: hosts, model APIs, clients. */
-export const PROFILES: Profile[] = [];
+export const PROFILES: Profile[] = [
+  vscode,
+  cursor,
+  claudeDesktop,
+  windsurf,
+  openai,
+  anthropic,
+  gemini,
+  bedrock,
+  typescript1,
+  typescript2,
+  python,
+];

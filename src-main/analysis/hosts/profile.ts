@@ -23,6 +23,7 @@ export interface ResultDraft {
 
 export interface Draft {
   readonly serverName: string;
+  readonly protocolVersion?: string;
   instructions: string | null;
   tools: ToolDraft[];
   results: ResultDraft[];

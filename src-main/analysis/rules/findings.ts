@@ -85,6 +85,13 @@ export class Findings {
     this.onChange?.();
   }
 
+  /** For a rule that is too costly to watch the traffic, and is run on request. */
+  report(rule: string, spot: Spot, message: string, particulars: Particulars): void {
+    const tally = this.tallies.find((each) => each.rule.id === rule);
+    if (!tally) throw new Error(`There is no rule named ${rule}.`);
+    this.add(tally, spot, message, particulars);
+  }
+
   /** For a recording that will get no more records. It has to stay open until this resolves. */
   async finish(): Promise<void> {
     this.endRun('end-of-file');

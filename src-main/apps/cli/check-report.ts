@@ -4,7 +4,7 @@ import { bySeverity, type Finding, type Severity } from '@shared/findings';
 import { formatBytes, formatCount, formatDuration, plural } from '@shared/format';
 import { stringifyExact } from '@shared/json/exact';
 import { formatPath } from '@shared/json/text';
-import { estimateTokens } from '@shared/tokens';
+import { formatTokens, TOKENIZER, totalTokens } from '@shared/tokens';
 import { breaksLock, type LockComparison } from '../../analysis/lock/definitions';
 import { RULES } from '../../analysis/rules/rule-list';
 import { SEVERITY_STYLES } from './finding-report';
@@ -23,7 +23,7 @@ export interface CheckOutcome extends CheckReport {
   coverage: Coverage;
   /** Muted rules included. */
   groups: FindingGroup[];
-  tools: { name: string; bytes: number }[];
+  tools: { name: string; bytes: number; tokens: number | null }[];
   latency: MethodLatency[];
   failOn: Severity;
   lock?: LockComparison;
@@ -79,7 +79,8 @@ export function checkJson(outcome: CheckOutcome): string {
     probes,
     revisions,
     readiness,
-    tools: tools.map((tool) => ({ ...tool, estimatedTokens: estimateTokens(tool.bytes) })),
+    tools: tools.map(({ name, bytes, tokens }) => ({ name, bytes, estimatedTokens: tokens })),
+    tokenizer: TOKENIZER,
     latency: latency.map(({ medianMs, p95Ms, ...rest }) => ({
       ...rest,
       medianMs: Number(medianMs.toFixed(2)),
@@ -189,15 +190,12 @@ export function printCheck(outcome: CheckOutcome): void {
     ]),
     INDENTED,
   );
-  const size = (bytes: number): string =>
-    `${formatBytes(bytes)}, about ${formatCount(estimateTokens(bytes))} tokens`;
-  if (tools.length > 0)
-    heading(
-      `${plural(tools.length, 'tool')}: ${size(tools.reduce((sum, { bytes }) => sum + bytes, 0))} (an estimate)`,
-    );
+  const size = (some: typeof tools): string =>
+    `${formatBytes(some.reduce((sum, { bytes }) => sum + bytes, 0))}, ${formatTokens(totalTokens(some.map(({ tokens }) => tokens)))}`;
+  if (tools.length > 0) heading(`${plural(tools.length, 'tool')}: ${size(tools)} (${TOKENIZER})`);
   const largest = tools.toSorted((a, b) => b.bytes - a.bytes).slice(0, LARGEST_TOOLS);
   printTable(
-    largest.map(({ name, bytes }) => [name, [size(bytes), 'dim']]),
+    largest.map((tool) => [tool.name, [size([tool]), 'dim']]),
     INDENTED,
   );
   if (latency.length > 0) {

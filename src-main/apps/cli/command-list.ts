@@ -38,6 +38,10 @@ export const COMMANDS: Record<string, Listed> = {
     summary: 'say what is wrong with a server or a recording',
     load: () => import('./commands/check'),
   },
+  hosts: {
+    summary: 'show what each host’s model gets of a server’s tools and results',
+    load: () => import('./commands/hosts'),
+  },
   lock: {
     summary: 'write a server’s definitions to a file, for check --lock',
     load: () => import('./commands/lock'),

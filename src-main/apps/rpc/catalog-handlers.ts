@@ -3,6 +3,7 @@ import type { Handlers } from '@shared/api/procedure';
 import { dig, textsIn } from '@shared/json/values';
 import { LIST_KINDS } from '@shared/lists';
 import { describeError } from '@shared/messages';
+import { toolTokens } from '../../analysis/tokens/count';
 import { catalogOf } from '../../recording/flows/list-view';
 import { LiveSession } from './live-session';
 import type { Workspace } from './workspace';
@@ -20,6 +21,7 @@ export function catalogHandlers(workspace: Workspace): Handlers<typeof catalogPr
     },
     listItem: ({ session, kind, position }) =>
       catalogOf(workspace.session(session).recording, kind).items[position]?.text,
+    toolTokens: ({ session }) => toolTokens(catalogOf(workspace.session(session).recording, 'tools').items),
     async refreshList({ session, kind }) {
       const { connection, watcher } = workspace.live(session);
       await connection.ready();

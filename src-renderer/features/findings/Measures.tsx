@@ -1,10 +1,11 @@
 import { formatBytes, formatCount, formatDuration } from '@shared/format';
-import { BYTES_PER_TOKEN, estimateTokens } from '@shared/tokens';
+import { TOKENIZER, totalTokens } from '@shared/tokens';
 import { Gauge } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useEngine } from '../../core/use-engine';
 import { useSession } from '../../core/session-context';
 import { Empty } from '../../ui/Empty';
+import { useToolTokens } from '../../widgets/catalog/use-tool-tokens';
 
 const LARGEST_TOOLS = 100;
 
@@ -45,18 +46,19 @@ function Figures({
   );
 }
 
-const sizeRow = (name: string, bytes: number): string[] => [
+const sizeRow = (name: string, bytes: number, tokens?: number | null): string[] => [
   name,
   formatBytes(bytes),
-  `≈${formatCount(estimateTokens(bytes))}`,
+  typeof tokens === 'number' ? formatCount(tokens) : '',
 ];
 
 /** How long each method takes, and how much of a model's context the tools fill. */
 export function Measures(): ReactNode {
   const { id: session } = useSession();
   const { data: latency, error } = useEngine('latency', { session }, { topic: `calls:${session}` });
-  const tools =
-    useEngine('list', { session, kind: 'tools' }, { topic: `lists:${session}` }).data?.items ?? [];
+  const { data: list } = useEngine('list', { session, kind: 'tools' }, { topic: `lists:${session}` });
+  const counts = useToolTokens(list);
+  const tools = list?.items.map(({ name, size }, at) => ({ name, size, tokens: counts?.[at] })) ?? [];
   if (error) return <Empty title="The figures could not be worked out">{error}</Empty>;
   if (!latency) return undefined;
   if (latency.length === 0) return <Empty icon={Gauge} title="No request has been answered" />;
@@ -82,11 +84,12 @@ export function Measures(): ReactNode {
               sizeRow(
                 '(all)',
                 tools.reduce((sum, { size }) => sum + size, 0),
+                counts && totalTokens(counts),
               ),
-              ...largest.map(({ name, size }) => sizeRow(name, size)),
+              ...largest.map(({ name, size, tokens }) => sizeRow(name, size, tokens)),
             ]}
           />
-          <p className="muted">Tokens are an estimate, at {BYTES_PER_TOKEN} bytes each.</p>
+          <p className="muted">Tokens are those of the name, description and input schema, in {TOKENIZER}.</p>
         </div>
       )}
     </div>

@@ -10,6 +10,7 @@ import type { Entry, Mark } from './entries';
 import { ListFacts, ListProblems } from './ListStatus';
 import { rowAfterKey, RowList } from './RowList';
 import type { Catalog } from './use-catalog';
+import { useToolTokens } from './use-tool-tokens';
 
 const LABELS = { tools: 'Tools', resources: 'Resources', prompts: 'Prompts' };
 
@@ -61,6 +62,11 @@ export function CatalogList({ catalog, moreMarks, actions }: CatalogListProps): 
   const [filter, setFilter] = useState('');
   const [focused, setFocused] = useState(false);
   const rows = useFiltered(entries, filter, focused);
+  const tokens = useToolTokens(lists.find(({ kind }) => kind === 'tools')?.view);
+  const tokensById = useMemo(
+    () => new Map(tokens?.map((count, position) => [entries[position]?.id, count])),
+    [entries, tokens],
+  );
 
   const refresh = (): void => {
     if (!canSend(session)) return;
@@ -110,10 +116,11 @@ export function CatalogList({ catalog, moreMarks, actions }: CatalogListProps): 
           selected={selected?.id}
           onSelect={select}
           moreMarks={moreMarks}
+          tokensOf={(id) => tokensById.get(id)}
         />
       )}
       <div className="row catalog-facts">
-        <ListFacts lists={lists} matches={rows === entries ? undefined : rows.length} />
+        <ListFacts lists={lists} tokens={tokens} matches={rows === entries ? undefined : rows.length} />
         {actions}
         {session.live && (
           <IconButton

@@ -1,7 +1,7 @@
 import type { ListView } from '@shared/api/catalog';
 import { clip, formatBytes, formatCount, plural } from '@shared/format';
 import { type ListKind, LISTS } from '@shared/lists';
-import { estimateTokens } from '@shared/tokens';
+import { formatTokens, TOKENIZER, totalTokens } from '@shared/tokens';
 import type { ReactNode } from 'react';
 import { Notice } from '../../ui/Notice';
 import type { Catalog } from './use-catalog';
@@ -51,13 +51,19 @@ function cachingOf(view: ListView): string {
   return facts.filter(Boolean).join(' · ');
 }
 
-export function ListFacts({ lists, matches }: Pick<Catalog, 'lists'> & { matches?: number }): ReactNode {
+interface ListFactsProps extends Pick<Catalog, 'lists'> {
+  matches?: number;
+  tokens?: (number | null)[];
+}
+
+export function ListFacts({ lists, matches, tokens }: ListFactsProps): ReactNode {
   const tools = lists.find(({ kind }) => kind === 'tools')?.view?.items ?? [];
   const bytes = tools.reduce((sum, { size }) => sum + size, 0);
   const listed = lists.flatMap(({ kind, view }) => (view && view.state !== 'absent' ? { kind, view } : []));
   const counts = listed.map(({ kind, view }) => factsOf(kind, view)).join(' · ');
   const caching = [...new Set(listed.map(({ view }) => cachingOf(view)))].filter(Boolean).join('; ');
-  const size = bytes > 0 ? ` · ${formatBytes(bytes)} · ≈${formatCount(estimateTokens(bytes))} tokens` : '';
+  const counted = tokens ? ` · ${formatTokens(totalTokens(tokens))} (${TOKENIZER})` : '';
+  const size = bytes > 0 ? ` · ${formatBytes(bytes)}${counted}` : '';
   const details = listed
     .map(({ kind, view }) => `${factsOf(kind, view)}${size} ${cachingOf(view)}`)
     .join('\n');

@@ -1,5 +1,5 @@
 import { clip, formatBytes, formatCount } from '@shared/format';
-import { estimateTokens } from '@shared/tokens';
+import { formatTokens, TOKENIZER } from '@shared/tokens';
 import { Square, SquareCheck } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useId, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import type { Mark, Row } from './entries';
@@ -27,6 +27,7 @@ interface RowListProps {
   onSelect: (id: string) => void;
   /** Marks that change too often to be built into the rows. */
   moreMarks?: (id: string) => Mark[];
+  tokensOf?: (id: string) => number | null | undefined;
   /** Gives each row a check box, which Space toggles. */
   checks?: { has: (id: string) => boolean; toggle: (id: string) => void };
 }
@@ -39,19 +40,29 @@ export function rowAfterKey(rows: Row[], selected: string | undefined, key: stri
   return rows[Math.min(Math.max(position, 0), rows.length - 1)];
 }
 
-function Size({ bytes }: { bytes: number }): ReactNode {
-  const [size, tokens] = [formatBytes(bytes), formatCount(estimateTokens(bytes))];
-  const title = `Its definition is ${size}, which is an estimated ${tokens} tokens`;
+function Size({ bytes, tokens }: { bytes: number; tokens?: number | null }): ReactNode {
   return (
     <>
-      <span title={title}>{size}</span>
-      <span title={title}>≈{tokens} tok</span>
+      <span title="The size of its whole definition">{formatBytes(bytes)}</span>
+      {typeof tokens === 'number' && (
+        <span title={`Its name, description and input schema: ${formatTokens(tokens)} of ${TOKENIZER}`}>
+          {formatCount(tokens)} tok
+        </span>
+      )}
     </>
   );
 }
 
 /** A listbox that draws only the rows near the view. */
-export function RowList({ label, rows, selected, onSelect, moreMarks, checks }: RowListProps): ReactNode {
+export function RowList({
+  label,
+  rows,
+  selected,
+  onSelect,
+  moreMarks,
+  tokensOf,
+  checks,
+}: RowListProps): ReactNode {
   const id = useId();
   const box = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState(0);
@@ -118,7 +129,7 @@ export function RowList({ label, rows, selected, onSelect, moreMarks, checks }: 
               <div className="mono truncate" title={clip(row.name, 300)}>
                 {clip(row.name, 300)}
               </div>
-              {row.size !== undefined && <Size bytes={row.size} />}
+              {row.size !== undefined && <Size bytes={row.size} tokens={tokensOf?.(row.id)} />}
             </div>
             <div className="row">
               <Marks marks={[...(moreMarks?.(row.id) ?? []), ...row.marks]} />

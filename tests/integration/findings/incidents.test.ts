@@ -50,7 +50,7 @@ test('logs on stdout are named during a call, by check, in JUnit, and again in t
     tool: 'search_orders',
     path: '$.result.tools[1].inputSchema.properties.customer.type',
   });
-  expect(live.tools).toContainEqual({ name: 'stock', bytes: 48, estimatedTokens: 12 });
+  expect(live.tools).toContainEqual({ name: 'stock', bytes: 48, estimatedTokens: 6 });
   expect(readFileSync(junit, 'utf8')).toMatch(/failures="2".*name="stdout-not-json"[^>]*><failure/s);
 
   const again = await check(live.recording, '--mute', 'invalid-tool-name');

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { RULES } from '../../../src-main/analysis/rules/rule-list';
+import { addHostFindings } from '../../../src-main/workflows/probe/host-findings';
 import { judge, rulesOf } from '../../support/findings';
 import { gatewayCases } from './gateway-cases';
 import { httpCases } from './http-cases';
@@ -32,10 +33,16 @@ describe.each(RULES.map(({ id }) => id))('%s', (id) => {
       ? { transport: 'http', source: 'client' }
       : {};
 
+  const judged = async (script) => {
+    const findings = await judge(script, setting);
+    if (id === 'host-rejection') await addHostFindings(findings);
+    return findings;
+  };
+
   test('fires', async () => {
     expect(CASES[id].fires).not.toEqual([]);
     for (const [script, says, others = []] of CASES[id].fires) {
-      const findings = await judge(script, setting);
+      const findings = await judged(script);
       const messages = findings.list().flatMap(({ rule, message }) => (rule === id ? message : []));
       expect.soft(messages.join('\n')).toContain(says);
       expect.soft(rulesOf(findings).toSorted(), says).toEqual([id, ...others].toSorted());
@@ -44,6 +51,6 @@ describe.each(RULES.map(({ id }) => id))('%s', (id) => {
 
   test('stays silent', async () => {
     expect(CASES[id].silent).not.toEqual([]);
-    for (const script of CASES[id].silent) expect.soft((await judge(script, setting)).list()).toEqual([]);
+    for (const script of CASES[id].silent) expect.soft((await judged(script)).list()).toEqual([]);
   });
 });

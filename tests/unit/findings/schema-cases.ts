@@ -27,6 +27,22 @@ export const schemaCases: Cases = {
       gives({ properties: { id: {}, nullable: {}, pattern: {}, next: { $ref: '#/properties/a' } } }),
     ],
   },
+  'duplicate-description': {
+    fires: [
+      [
+        lists(tool({ name: 'a' }), tool({ name: 'b', description: 'Does a.' })),
+        '"b" has the same description as "a"',
+      ],
+    ],
+    silent: [lists(tool({ name: 'a' }), tool({ name: 'b' }))],
+  },
+  'host-rejection': {
+    fires: [
+      [takes({ type: 'array' }), 'OpenAI API, Gemini API, at $.inputSchema.properties.a. An array has no'],
+      [takes({ enum: [1, 2] }), 'is lost in Gemini API'],
+    ],
+    silent: [takes({ type: 'array', items: { type: 'string' } })],
+  },
   'unsatisfiable-schema': {
     fires: [
       [takes({ minimum: 2, maximum: 1 }), 'no number can meet minimum 2 and maximum 1'],

@@ -100,7 +100,7 @@ export const listRules: Rule[] = [
     severity: 'error',
     title: 'A tool with an invalid schema',
     why: 'Hosts and model APIs refuse the schema, and many then drop the whole list of tools.',
-    fix: 'Make it valid JSON Schema with "type": "object" at its root. A tool without arguments takes {"type": "object"}.',
+    fix: 'Make it valid JSON Schema with "type": "object" at its root. A tool without arguments takes {"type": "object", "properties": {}}.',
     spec: TOOLS,
     watch: (report) =>
       eachTool((found) =>
@@ -174,7 +174,7 @@ export const listRules: Rule[] = [
     severity: 'warning',
     title: 'A tool name that hosts may refuse',
     why: 'Hosts pass the name to model APIs, which accept only a few characters and refuse the whole request otherwise.',
-    fix: 'Use ASCII letters, digits, underscores and hyphens, and keep it short: some model APIs refuse a dot, or more than 64 characters with the host’s prefix. Put the readable name in "title".',
+    fix: 'Use only ASCII letters, digits, underscores and hyphens, and about 40 characters at most: hosts add the server’s name, and some stop at 60 in all. Put the readable name in "title".',
     spec: specPage('server/tools#tool-names'),
     watch: (report) =>
       eachTool(({ seen, tool, path }) => {
@@ -201,6 +201,43 @@ export const listRules: Rule[] = [
             tool,
           });
       }),
+  },
+  {
+    id: 'duplicate-description',
+    severity: 'info',
+    title: 'Two tools with one description',
+    why: 'A model chooses tools by their descriptions, so only the names tell these apart.',
+    fix: 'Say in each what sets it apart, and when to use the other.',
+    spec: TOOLS,
+    watch(report) {
+      const owners = new Map<string, string>();
+      return eachPage((page) => {
+        if (page.list !== LISTS.tools) return;
+        if (page.first) owners.clear();
+        for (const { seen, item, tool, path } of itemsOf(page)) {
+          const description = asString(item.description)?.trim();
+          if (!description || tool === undefined) continue;
+          const owner = owners.get(description) ?? tool;
+          owners.set(description, owner);
+          if (owner !== tool)
+            report(seen, `The tool ${quote(tool)} has the same description as ${quote(owner)}.`, {
+              path: [...path, 'description'],
+              tool,
+              key: owner,
+            });
+        }
+      });
+    },
+  },
+  {
+    id: 'host-rejection',
+    severity: 'warning',
+    title: 'A tool or result that some hosts refuse',
+    why: 'The protocol allows it, but a host, model API or client is known to drop it, often with every other tool. wirelens check looks for this, and wirelens hosts shows what each of them does.',
+    fix: 'Run wirelens hosts, or open the Hosts view, for the change that each one needs.',
+    spec: TOOLS,
+    // Every profile would have to be loaded for a plain call. See `addHostFindings`.
+    watch: () => ({}),
   },
   {
     id: 'invalid-uri-template',

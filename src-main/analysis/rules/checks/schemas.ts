@@ -54,7 +54,7 @@ function patternProblem(pattern: unknown): string | undefined {
   }
 }
 
-function compileProblem(schema: JsonObject, { path, root }: Place): string | undefined {
+export function compileProblem(schema: JsonObject, { path, root }: Place): string | undefined {
   const { pattern, patternProperties, nullable, type, $ref } = schema;
   if (Array.isArray(schema.enum) && schema.enum.length === 0) return 'has an empty enum';
   if (nullable !== undefined && type === undefined) return 'has "nullable" without "type"';

@@ -2,6 +2,7 @@ import type { CheckReport } from '@shared/api/findings';
 import { Option } from 'commander';
 import { Check } from '../../../workflows/probe/check';
 import { coverageOf, probeVerdicts } from '../../../workflows/probe/coverage';
+import { addHostFindings } from '../../../workflows/probe/host-findings';
 import { readinessOf } from '../../../workflows/probe/readiness';
 import { diagnosisSteps } from '../../../connect/diagnosis/steps';
 import type { Findings } from '../../../analysis/rules/findings';
@@ -10,6 +11,7 @@ import { readLock } from '../../../analysis/lock/lock-file';
 import { latencyOf } from '../../../analysis/rules/latency';
 import { PROBE } from '../../../analysis/rules/checks/probe-requests';
 import { findingsView, RULE_INFO } from '../../../analysis/rules/views';
+import { toolTokens } from '../../../analysis/tokens/count';
 import { openWithFindings } from '../../../api/wiring';
 import { catalogOf } from '../../../recording/flows/list-view';
 import { connectionState } from '../../../recording/flows/peer';
@@ -113,8 +115,11 @@ async function conclude(
 ): Promise<ExitCode> {
   const { recording } = findings;
   await findings.finish();
+  await addHostFindings(findings);
   const { groups, problem } = findingsView(findings, Infinity);
-  const tools = catalogOf(recording, 'tools').view.items.map(({ name, size }) => ({ name, bytes: size }));
+  const { view, items } = catalogOf(recording, 'tools');
+  const tokens = await toolTokens(items);
+  const tools = view.items.map(({ name, size }, at) => ({ name, bytes: size, tokens: tokens[at] ?? null }));
   const probes = probeVerdicts(report.probes, findings);
   const outcome: CheckOutcome = {
     ...report,
