@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { seq, session, takes } from './procedure';
 
-export const EXPORT_FORMATS = ['wirelens', 'md', 'html', 'har', 'otlp'] as const;
+export const EXPORT_FORMATS = ['wirelens', 'md', 'html', 'har', 'otlp', 'test'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 /** One value that redaction masks, wherever it stands. */

@@ -9,7 +9,7 @@ import Markdown from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { expect, test } from 'vitest';
 import { openWithFindings } from '../../src-main/api/wiring';
-import { FORMATS } from '../../src-main/workflows/export/formats';
+import { FORMATS } from '../../src-main/workflows/export-formats';
 import { redacted } from '../../src-main/workflows/export/redaction';
 import { sourceOf } from '../../src-main/workflows/export/source';
 import { runCli } from '../support/cli';

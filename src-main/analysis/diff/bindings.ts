@@ -22,6 +22,18 @@ export interface Rewritten {
   unsure: boolean;
   /** Its values as they were recorded, each with its fields. */
   values: Map<string, Set<string>>;
+  origins: Origin[];
+}
+
+/** A value of a request that a response gave. */
+export interface Origin {
+  value: string;
+  /** The request's field, and whether the value is only a part of its text. */
+  usedAs: string;
+  inText: boolean;
+  /** The call that gave it, and the field there. */
+  call: number;
+  key?: string;
 }
 
 interface Binding extends Counterpart {
@@ -71,7 +83,7 @@ export class Bindings {
 
   /** JSON text with the new values in place of the old, and every other byte as it was. */
   rewrite(json: string, caller: Caller): Rewritten {
-    const result: Rewritten = { text: '', replaced: [], unsure: false, values: new Map() };
+    const result: Rewritten = { text: '', replaced: [], unsure: false, values: new Map(), origins: [] };
     const keys: string[] = [''];
     const colon = /\s*:/y;
     let copied = 0;
@@ -131,6 +143,8 @@ export class Bindings {
     if (first) {
       const rival = candidates.find(({ after }) => after !== first.after);
       const { after, key } = first;
+      const inText = use.front !== undefined;
+      if (fits || !inText) result.origins.push({ value, usedAs: use.key, inText, call: first.call, key });
       const unsure = !candidates.some(isSure) || (!fits && after !== value);
       if (rival || after === undefined || (unsure && use.caller.mayWrite)) {
         result.problem ??= problemWith(first, rival, fits);

@@ -26,7 +26,7 @@ export const COMMANDS: Record<string, Listed> = {
     load: () => import('./commands/session'),
   },
   export: {
-    summary: 'write a recording as a redacted copy, HAR or OTLP',
+    summary: 'write a recording as a redacted copy, a report, a test, HAR or OTLP',
     load: () => import('./commands/export'),
   },
   recordings: {

@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { EXPORT_FORMATS, type exportProcedures, type RedactionChoice } from '@shared/api/export';
 import type { Handlers } from '@shared/api/procedure';
-import { FORMATS } from '../../workflows/export/formats';
+import { FORMATS } from '../../workflows/export-formats';
 import { hasHttp } from '../../workflows/export/har';
 import { knownSecrets } from '../../workflows/export/known-secrets';
 import { writeOutput } from '../../workflows/export/output-file';
@@ -46,8 +46,10 @@ export function exportHandlers(workspace: Workspace): Handlers<typeof exportProc
       const name = fileNameOf(annotations.name ?? header.server.name);
       const defaultName = `${name}${redaction ? '-redacted' : ''}${extension}`;
       const path = await workspace.host.chooseToSave({ title: 'Export the recording', defaultName });
-      if (path !== undefined)
-        await writeOutput(path, write(await sourceFor(session, redaction), { findings, filter }), input);
+      if (path === undefined) return undefined;
+      const rules = format === 'test' ? { ...redaction, known: await knownTo(session) } : undefined;
+      const source = await sourceFor(session, rules ? undefined : redaction);
+      await writeOutput(path, write(source, { findings, filter, rules, file: path }), input);
       return path;
     },
     async bugReport({ session, seq }) {

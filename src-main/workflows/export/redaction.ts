@@ -164,6 +164,16 @@ export async function redacted(source: Source, rules: RedactionRules): Promise<S
   };
 }
 
+/** Each value that redaction would mask, with the variable, key or kind of token that gave it away. */
+export async function secretsIn(source: Source, rules: RedactionRules): Promise<Map<string, string>> {
+  const secrets = new Map<string, string>();
+  await survey(source, await learn(source, rules), false, (value, { reason, label }) => {
+    if (!secrets.has(value) && !rules.keep.includes(idOf(value)))
+      secrets.set(value, reason === 'pattern' ? 'secret' : label);
+  });
+  return secrets;
+}
+
 export async function previewRedaction(
   source: Source,
   rules: Omit<RedactionRules, 'keep'>,

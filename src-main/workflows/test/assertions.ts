@@ -9,7 +9,7 @@ import { validate } from '../../analysis/schema/validate';
 import { fillSchema, tightened } from './assertion-schema';
 import { JSON_NUMBER } from './exact-yaml';
 import type { Assertion, Save } from './test-file';
-import { type Found, shortPath, valuesAt } from './values-at';
+import { type Found, placesLacking, shortPath, valuesAt } from './values-at';
 import { fill, fillPath, fillPattern, type Lookup, textOf } from './variables';
 
 const MOST_SHOWN = 600;
@@ -42,7 +42,14 @@ export async function checkAssertion(
   if (!Array.isArray(found)) return [{ ...found, expected: shown(wanted) }];
   const constant = !schema ? wanted : schema.size === 1 ? textAt(wanted, ['const']) : undefined;
   const schemaText = schema && constant === undefined ? tightened(schema) : '';
-  const failures: TestFailure[] = [];
+  const failures: TestFailure[] = placesLacking(response, parsePath(fillPath(path, lookup)))
+    .slice(0, MOST_PER_ASSERTION)
+    .map((place) => ({
+      line,
+      message: `${shortPath(place)} is missing`,
+      expected: shown(wanted),
+      actual: 'nothing',
+    }));
   for (const value of found) {
     const faults =
       constant === undefined ? await violations(value, schemaText, wanted) : differences(value, constant);

@@ -10,6 +10,9 @@ export interface Found {
   text: string;
 }
 
+/** Below the top of a response, no `result` is implied. */
+const NO_KEY = '\0';
+
 /** The JSON that a JSON string holds, if it holds an object or a list. */
 export function jsonInside(text: string): string | undefined {
   const inner = text.startsWith('"') ? (JSON.parse(text) as string) : '';
@@ -33,13 +36,23 @@ export function valuesAt(
     const inside = reached.flatMap(({ path, text }) => {
       const inner = jsonInside(text);
       if (inner === undefined) return [];
-      const { found, nearest } = valuesAt(inner, segments.slice(length), '\0');
+      const { found, nearest } = valuesAt(inner, segments.slice(length), NO_KEY);
       const below = (each: Found): Found => ({ ...each, path: [...path, ...each.path] });
       return { found: found.map(below), nearest: nearest && below(nearest) };
     });
     return { found: inside.flatMap(({ found }) => found), nearest: inside[0]?.nearest ?? reached[0] };
   }
   return { found: [] };
+}
+
+/** Where `[*].id` passes over an item that has no `id`, the place that lacks it. */
+export function placesLacking(json: string, segments: Segment[]): JsonPath[] {
+  const cut = segments.findLastIndex((segment) => typeof segment !== 'string') + 1;
+  const keys = segments.slice(cut) as string[];
+  if (cut === 0 || keys.length === 0 || segments.includes(DEEP)) return [];
+  return valuesAt(json, segments.slice(0, cut)).found.flatMap(({ path, text }) =>
+    valuesAt(text, keys, NO_KEY).found.length > 0 ? [] : [[...path, ...keys]],
+  );
 }
 
 /** As people write it: without the `$.result.` that is implied. */

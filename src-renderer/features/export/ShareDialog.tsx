@@ -20,6 +20,7 @@ const FORMATS: Record<ExportFormat, { label: string; about: string; isReport?: t
   html: { label: 'HTML', about: 'One page that opens offline, without Wirelens.', isReport: true },
   har: { label: 'HAR', about: 'The HTTP exchanges, for a browser’s network panel.' },
   otlp: { label: 'OTLP', about: 'Spans for Jaeger or Tempo, without arguments or results.' },
+  test: { label: 'Test', about: 'The calls as a test file. Secrets always become variables.' },
 };
 
 const linesOf = (text: string): string[] => text.split('\n').filter((line) => line.trim() !== '');

@@ -6,7 +6,7 @@ import { visible } from '@shared/visible';
 import { Option } from 'commander';
 import { Findings } from '../../../analysis/rules/findings';
 import { ExportError } from '../../../workflows/export/export-error';
-import { FORMATS } from '../../../workflows/export/formats';
+import { FORMATS } from '../../../workflows/export-formats';
 import { knownSecrets } from '../../../workflows/export/known-secrets';
 import { writeOutput } from '../../../workflows/export/output-file';
 import { previewRedaction, redacted, type RedactionRules } from '../../../workflows/export/redaction';
@@ -110,7 +110,9 @@ async function exportTo(
     return EXIT.done;
   }
   const redacts = options.redact ?? options.pattern;
-  const source = redacts ? await redacted(exact, await rulesFor(exact, options)) : exact;
+  const isTest = options.format === 'test';
+  const rules = redacts || isTest ? await rulesFor(exact, options) : undefined;
+  const source = rules && !isTest ? await redacted(exact, rules) : exact;
   if (options.collector !== undefined) {
     const { CollectorRefusal, sendToCollector } = await import('../../../workflows/export/collector');
     const headers = pairs(options.header ?? [], ':', '--header takes "Name: value"');
@@ -125,15 +127,17 @@ async function exportTo(
     }
     return EXIT.done;
   }
+  const file = options.output === '-' ? undefined : options.output;
   const chunks = FORMATS[options.format].write(source, {
     resource,
     filter: options.filter,
     findings: options.findings,
+    rules,
+    file,
   });
-  if (options.output !== undefined && options.output !== '-')
-    await writeOutput(options.output, chunks, input);
+  if (file !== undefined) await writeOutput(file, chunks, input);
   else await writeToStdout(chunks, input);
-  if (!redacts && options.format !== 'otlp')
+  if (!rules && options.format !== 'otlp')
     warn('note: The payloads are exact and may hold secrets. --redact masks them.', 'dim');
   return EXIT.done;
 }
