@@ -174,7 +174,34 @@ export type ProbeName =
   | 'revision'
   | 'stdin-close';
 
-export type AbandonCause = 'cancelled' | 'timeout' | 'transport' | 'limit';
+export type AbandonCause = 'cancelled' | 'timeout' | 'transport' | 'limit' | 'intercepted';
+
+export type InterceptAction =
+  | 'delay'
+  | 'error'
+  | 'result'
+  | 'patch'
+  | 'drop'
+  | 'disconnect'
+  | 'status'
+  | 'hold'
+  | 'resume'
+  | 'respond'
+  | 'release'
+  | 'lock';
+
+/** One thing that a tap or a mock did to a frame. The frame's own record always has it as it came. */
+export interface InterceptEntry extends Payload {
+  type: 'intercept';
+  /** The `seq` of that frame. */
+  frame: number;
+  action: InterceptAction;
+  message: string;
+  /** The rule, in a sentence. */
+  rule?: string;
+  /** Who got the payload in the frame's place. */
+  to?: Side;
+}
 
 /** One step of a login, written when the step has ended. */
 export interface OAuthEntry {
@@ -204,6 +231,7 @@ export type Entry =
   | SseEntry
   | HttpEndEntry
   | OAuthEntry
+  | InterceptEntry
   | ConnectionEntry;
 
 export type WireRecord<E extends Entry = Entry> = { seq: number; t: number } & E;

@@ -12,6 +12,7 @@ export const TRAITS = {
   stderr: "The server's stderr",
   http: 'HTTP requests, responses and stream events',
   finding: 'Records with a finding',
+  intercepted: 'Calls that a rule or a lock acted on, and what was done to them',
   noted: 'Records with a note of yours',
 } as const;
 

@@ -114,6 +114,8 @@ export function failedToRespond({ interruption }: Flow): boolean {
 }
 
 function whySkipped(flow: Flow): string | undefined {
+  if (flow.rounds.some((round) => round.editedRequest))
+    return 'Wirelens changed the request, so the recorded response is not to the client’s own.';
   if (flow.responsePlace || failedToRespond(flow)) return undefined;
   return `It has no recorded response. ${flow.interruption?.message ?? 'The recording ends before it.'}`;
 }

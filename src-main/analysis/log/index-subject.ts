@@ -31,6 +31,7 @@ export function indexSubject(recording: Recording, contains: Subject['contains']
     invalid: flagged(Flag.invalid),
     stderr: ofKind(Kind.stderr),
     http: (slot) => isHttp(index, slot),
+    intercepted: flagged(Flag.intercepted),
     noted: (slot) => recording.annotations.notes.has(index.seqAt(slot)),
     finding: flagged(Flag.findingError | Flag.findingWarning | Flag.findingInfo),
   };

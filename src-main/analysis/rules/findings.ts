@@ -8,6 +8,7 @@ import type { Arrival, Recording } from '../../recording/store/recording';
 import type { Hooks, Particulars } from './rule';
 import { RULES } from './rule-list';
 import { ConnectionTracker } from './connection-tracker';
+import { Interference } from './interference';
 import type { ObservedFrame, Spot } from './observed';
 import { type Stray, StrayLines } from './stray-lines';
 import { Tally } from './tally';
@@ -37,6 +38,7 @@ export class Findings {
   fault?: string;
   /** After any change. `fresh` is set for a finding that is no repeat. */
   onChange?: (fresh?: Finding) => void;
+  private readonly interference: Interference;
   private readonly ordinary: HookLists;
   private readonly probing: HookLists;
   private readonly strays: Record<Side, StrayLines>;
@@ -46,6 +48,7 @@ export class Findings {
   /** It has to be made before the recording's first record is indexed. */
   constructor(readonly recording: Recording) {
     const tracker = (this.tracker = new ConnectionTracker(recording));
+    this.interference = new Interference(recording);
     const hooks = this.tallies.map((tally) =>
       tally.rule.watch(
         (spot, message, particulars = {}) => this.add(tally, spot, message, particulars),
@@ -119,6 +122,7 @@ export class Findings {
 
   private add(tally: Tally, spot: Spot, message: string, given: Particulars): void {
     const { recording } = this;
+    if (this.interference.explains(tally.rule.id, spot)) return;
     const frame = frameSharingFindings(recording, spot.slot);
     const particulars = frame === undefined ? given : { ...given, also: [frame] };
     const fresh = tally.add(spot, recording.seqAt(spot.slot), message, particulars);
@@ -161,6 +165,7 @@ export class Findings {
 
   private checkEvent(record: WireRecord, slot: number): void {
     const { tracker } = this;
+    this.interference.take(record);
     const exchange = tracker.exchangeOf(record, slot);
     const event = record.type === 'connection' ? record.event : undefined;
     for (const hook of this.hooks.event) hook(record, slot, exchange);

@@ -10,7 +10,10 @@ import type { Recording } from '../../recording/store/recording';
  */
 export function latencyOf(recording: Recording): MethodLatency[] {
   const byMethod = new Map<string, number[]>();
-  for (const { method, outcome, durationMs, parent } of flows(recording, { nested: true })) {
+  for (const flow of flows(recording, { nested: true })) {
+    // The time for which a request was held is not the server's.
+    if (flow.interceptions.some(({ action }) => action === 'hold')) continue;
+    const { method, outcome, durationMs, parent } = flow;
     const counts = !isInterrupted(outcome) && parent?.method !== method && method !== 'subscriptions/listen';
     if (counts && durationMs !== undefined) pushTo(byMethod, method, durationMs);
   }

@@ -3,9 +3,10 @@ import type { RecordedServer } from '@shared/records';
 import { type Command, InvalidArgumentError } from 'commander';
 import { setHome } from '../../platform/home';
 import { exitCodeAfter, onStopSignal } from '../../platform/signals';
+import { Interceptor } from '../../proxy/intercept/interceptor';
 import type { Serving } from '../../proxy/listen/responder';
 import { TrafficLog } from '../../proxy/listen/traffic-log';
-import { failureOf } from '../../connect/transports/notices';
+import { failureOf, notice } from '../../connect/transports/notices';
 import { ConnectionError } from '../../connect/transports/transport';
 import { EXIT, type ExitCode } from './errors';
 import { print, warn } from './terminal';
@@ -13,6 +14,7 @@ import { print, warn } from './terminal';
 export interface ServingOptions {
   listen?: number;
   record?: string;
+  rules?: string;
 }
 
 function port(text: string): number {
@@ -25,6 +27,7 @@ export function addServingOptions(command: Command): Command {
   return command
     .option('--listen <port>', 'serve HTTP on loopback, not stdio; 0 picks a port', port)
     .option('--record <file>', 'record here, not in the library')
+    .option('--rules <file>', 'delay, change, break or hold calls as this file says; it is read again on a change')
     .option('--home <dir>', 'Wirelens’s data folder, for hosts that pass no WIRELENS_HOME on')
     .on('option:home', setHome);
 }
@@ -39,6 +42,20 @@ export function startLog(source: 'tap' | 'mock', server: RecordedServer, path?: 
     onFailure,
     onNotice: (message) => warn(`wirelens: ${message}`, 'yellow'),
   });
+}
+
+/** Reads the files first, so that a bad one is refused before anything is recorded. Throws a `StoredFileError`. */
+export async function prepareInterceptor({ rules, lock }: { rules?: string; lock?: string }): Promise<(log: TrafficLog) => Interceptor> {
+  const toolLock = lock === undefined ? undefined : await (await import('../../proxy/intercept/tool-lock')).ToolLock.read(lock);
+  const rulesFile = rules === undefined ? undefined : await (await import('../../proxy/intercept/rules-file')).RulesFile.read(rules);
+  return (log) => {
+    const interceptor = new Interceptor(log, toolLock);
+    rulesFile?.applyTo(interceptor, (message, isProblem) => {
+      notice(log, message);
+      warn(`wirelens: ${message}`, isProblem ? 'yellow' : 'dim');
+    });
+    return interceptor;
+  };
 }
 
 /** Serves until the host or the server leaves, or a signal comes. Rejects with a `ConnectionError`. */

@@ -1,6 +1,7 @@
 import { mockedServer, openScript } from '../../proxy/mock/open-script';
 import { Playback } from '../../proxy/mock/playback';
 import { openWithFindings } from '../../api/wiring';
+import { Interceptor } from '../../proxy/intercept/interceptor';
 import { serveHttp } from '../../proxy/listen/http-front';
 import { TrafficLog } from '../../proxy/listen/traffic-log';
 import { failureOf } from '../../connect/transports/notices';
@@ -21,7 +22,7 @@ export class MockSession extends FileSession {
     let stop = async (): Promise<void> => {};
     try {
       if (!log.path) throw new Error(problem);
-      const serving = await serveHttp(port, log, (host) => new Playback({ script, timing, log }, host));
+      const serving = await serveHttp(port, log, (host) => new Playback({ script, timing, log }, host), new Interceptor(log));
       stop = () => serving.stop();
       const traffic = await openWithFindings(log.path);
       workspace.adopt((id) => {

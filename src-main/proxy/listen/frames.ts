@@ -59,6 +59,16 @@ export function oneLine(frame: Buffer): Buffer {
   return frame.includes(0x0a) ? Buffer.from(frame.toString('latin1').replace(/\r?\n/g, ''), 'latin1') : frame;
 }
 
+/** A frame as one event of a stream. */
+export function eventOf(frame: Buffer, { event = 'message', id }: { event?: string; id?: string } = {}): Buffer {
+  const lines = frame
+    .toString('latin1')
+    .replace(/\r$/, '')
+    .replace(/\r\n?|\n/g, '\ndata: ');
+  const fields = `event: ${event}\n${id === undefined ? '' : `id: ${id}\n`}`;
+  return Buffer.concat([Buffer.from(fields), Buffer.from(`data: ${lines}\n\n`, 'latin1')]);
+}
+
 export function errorFrame(id: string | undefined, code: number, message: string, data?: unknown): Buffer {
   return frameOf({ id: new RawJson(id ?? 'null'), error: { code, message, data } });
 }

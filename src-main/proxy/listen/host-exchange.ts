@@ -4,6 +4,7 @@ import type { HeaderList } from '@shared/records';
 import type { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';
 import { headerListOf } from '../../connect/transports/http/exchange';
+import { eventOf } from './frames';
 import type { Visit } from './listener';
 import type { Recorder } from './traffic-log';
 
@@ -22,9 +23,11 @@ export class HostExchange {
   onDisconnect?: () => void;
   /** Counts what the host has not read yet. */
   backlog?: Backlog;
+  /** Off while a rule has the request, whose response may still get any status. */
+  keepsAlive = true;
   private readonly unread = new Set<() => void>();
   private readonly http: number;
-  private readonly keepAlive = setInterval(() => this.write(': keep-alive\n\n'), KEEP_ALIVE_MS);
+  private readonly keepAlive = setInterval(() => this.keepsAlive && this.write(': keep-alive\n\n'), KEEP_ALIVE_MS);
   private over = false;
 
   constructor(
@@ -64,13 +67,8 @@ export class HostExchange {
 
   /** One message, with more to follow. */
   event(frame: Buffer): void {
-    const lines = frame
-      .toString('latin1')
-      .replace(/\r$/, '')
-      .replace(/\r\n?|\n/g, '\ndata: ');
-    this.write(Buffer.from(`event: message\ndata: ${lines}\n\n`, 'latin1'));
-    const sse = { event: 'message' };
-    this.log.record({ type: 'frame', from: 'server', ...payloadOf(frame), http: this.http, sse });
+    this.write(eventOf(frame));
+    this.recordFrame(frame, true);
   }
 
   /** The last message. `status` counts only if nothing went before it. */
@@ -80,7 +78,28 @@ export class HostExchange {
       return this.end();
     }
     this.whole(status, frame);
-    this.log.record({ type: 'frame', from: 'server', ...payloadOf(frame), http: this.http });
+    this.recordFrame(frame, false);
+  }
+
+  /** Records a response that the interceptor has claimed, and gives its `seq`. */
+  keepBack(frame: Buffer, status: number): number {
+    if (status === 200) this.startStream();
+    return this.recordFrame(frame, this.visit.response.headersSent);
+  }
+
+  /** Sends what the interceptor decided on, and has recorded. */
+  passOn(frame: Buffer | undefined, status = 200, isLast = true): void {
+    if (this.over) return;
+    if (frame && !this.visit.response.headersSent) return this.whole(status, frame);
+    if (frame) this.write(eventOf(frame));
+    if (isLast) this.end();
+  }
+
+  /** Closes the host's socket with no response. */
+  breakOff(): void {
+    if (!this.finish()) return;
+    this.visit.response.destroy();
+    this.log.record({ type: 'http-end', http: this.http, by: 'server' });
   }
 
   /** Says no in the listener's own name, so it is recorded as a body and not as the server's frame. */
@@ -103,6 +122,11 @@ export class HostExchange {
     this.startStream();
     this.visit.response.end();
     this.log.record({ type: 'http-end', http: this.http, by: 'server' });
+  }
+
+  private recordFrame(frame: Buffer, isEvent: boolean): number {
+    const sse = isEvent ? { event: 'message' } : undefined;
+    return this.log.record({ type: 'frame', from: 'server', ...payloadOf(frame), http: this.http, sse });
   }
 
   private write(bytes: Buffer | string): void {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
 import { parseFrame } from '@shared/messages';
 import { notice } from '../../connect/transports/notices';
+import type { Interceptor } from '../intercept/interceptor';
 import { claimedVersion, errorFrame, INVALID_REQUEST, PARSE_ERROR, singleOf } from './frames';
 import { HttpSession } from './http-session';
 import { listen, type Visit } from './listener';
@@ -16,8 +17,8 @@ const MAX_SESSIONS = 32;
 const SHARED = '';
 
 /** Serves Streamable HTTP of both eras on loopback. Each `initialize` starts a session with a responder of its own. */
-export async function serveHttp(port: number, log: Recorder, start: StartResponder): Promise<Serving> {
-  const front = new HttpFront(log, start);
+export async function serveHttp(port: number, log: Recorder, start: StartResponder, interceptor: Interceptor): Promise<Serving> {
+  const front = new HttpFront(log, start, interceptor);
   const listener = await listen(
     port,
     log,
@@ -43,6 +44,7 @@ class HttpFront {
   constructor(
     private readonly log: Recorder,
     private readonly start: StartResponder,
+    private readonly interceptor: Interceptor,
   ) {}
 
   drained(request: IncomingMessage): Promise<void> | undefined {
@@ -112,7 +114,7 @@ class HttpFront {
   }
 
   private open(id: string): HttpSession {
-    const session = new HttpSession(this.start, this.log, (closing) => {
+    const session = new HttpSession(this.start, this.log, this.interceptor, (closing) => {
       this.sessions.delete(id);
       this.closing.add(closing);
       void closing.finally(() => this.closing.delete(closing));

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { RawJson } from '@shared/json/exact';
 import { dig } from '@shared/json/values';
 import { errorOf, type Message, parseFrame } from '@shared/messages';
@@ -6,6 +7,8 @@ import { ERROR_CODES, isOpeningMethod } from '@shared/protocol-versions';
 import { type OpenRequest, OpenRequests } from '../../connect/client/open-requests';
 import { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';
+import type { Interceptor } from '../intercept/interceptor';
+import type { Route, Verdict } from '../intercept/verdict';
 import {
   CANCELLED_PATH,
   claimedVersion,
@@ -49,6 +52,7 @@ export class HttpSession {
   private readonly waiting = new OpenRequests<Waiting>();
   private readonly unsent: Buffer[] = [];
   private readonly unread = new Backlog();
+  private readonly connection = randomUUID();
   private stream?: HostExchange;
   private renamed = 0;
   private closing?: Promise<void>;
@@ -56,6 +60,7 @@ export class HttpSession {
   constructor(
     start: StartResponder,
     private readonly log: Recorder,
+    private readonly interceptor: Interceptor,
     private readonly onClose: (closing: Promise<void>) => void,
   ) {
     this.responder = start({
@@ -67,7 +72,7 @@ export class HttpSession {
   }
 
   get idle(): boolean {
-    return this.waiting.size === 0 && !this.stream?.open;
+    return this.waiting.size === 0 && !this.stream?.open && !this.interceptor.hasRequestsOf(this.connection);
   }
 
   drained(): Promise<void> | undefined {
@@ -76,13 +81,11 @@ export class HttpSession {
 
   post(body: Buffer, singles: Single[], exchange: HostExchange): void {
     exchange.backlog = this.unread;
-    const isBatch = /^\s*\[/.test(body.toString('latin1', 0, 256));
-    const swaps = singles.flatMap((single, position) =>
-      this.expect(single, exchange).map(([path, text]): Swap => [isBatch ? [position, ...path] : path, text]),
-    );
-    if (singles.every(({ message }) => message.kind !== 'request')) exchange.empty(202);
     exchange.onDisconnect = () => this.disconnected(exchange);
-    this.responder.receive(swaps.length > 0 ? swapped(body, swaps) : body);
+    const claim = this.interceptor.fromHost(this.routeOf(exchange), body);
+    if (!claim) return this.forward(body, singles, exchange);
+    exchange.keepsAlive = false;
+    claim(exchange.frame ?? 0, (verdict) => this.obey(verdict, exchange));
   }
 
   /** The GET stream of the legacy era. A new one takes the place of the last. */
@@ -101,10 +104,39 @@ export class HttpSession {
       this.recordEnd(exchange, 'transport', message);
       exchange.refuse(200, errorFrame(host?.id ?? id, ERROR_CODES.internal, message, failure?.evidence));
     }
+    this.interceptor.releaseAll(message, this.connection);
     this.stream?.end();
     this.closing = this.responder.close();
     this.onClose(this.closing);
     return this.closing;
+  }
+
+  private routeOf(exchange?: HostExchange): Route {
+    return { connection: this.connection, exchange, overHttp: true };
+  }
+
+  private obey(verdict: Verdict, exchange: HostExchange): void {
+    exchange.keepsAlive = true;
+    if (verdict.kind === 'forward') {
+      const { messages, json = '' } = parseFrame(verdict.bytes.toString());
+      const singles = messages.map((message) => singleOf(json, message));
+      this.forward(verdict.bytes, singles, exchange);
+    } else if (verdict.kind === 'respond') exchange.passOn(verdict.bytes);
+    else if (verdict.kind === 'disconnect') exchange.breakOff();
+    else if (verdict.kind === 'nothing') exchange.end();
+    else {
+      exchange.headers.push(...verdict.headers);
+      exchange.empty(verdict.status);
+    }
+  }
+
+  private forward(body: Buffer, singles: Single[], exchange: HostExchange): void {
+    const isBatch = /^\s*\[/.test(body.toString('latin1', 0, 256));
+    const swaps = singles.flatMap((single, position) =>
+      this.expect(single, exchange).map(([path, text]): Swap => [isBatch ? [position, ...path] : path, text]),
+    );
+    if (singles.every(({ message }) => message.kind !== 'request')) exchange.empty(202);
+    this.responder.receive(swaps.length > 0 ? swapped(body, swaps) : body);
   }
 
   /** Hosts without a session share one responder, and each counts its ids from the start. Gives the renaming that this needs. */
@@ -135,6 +167,7 @@ export class HttpSession {
 
   /** In the modern era that cancels a request. In the legacy one it does not, and the server goes on. */
   private disconnected(exchange: HostExchange): void {
+    this.interceptor.release(exchange.frame ?? 0, 'The host closed the response.');
     for (const { id, modern } of this.waiting.all().filter((other) => other.exchange === exchange)) {
       this.waiting.take(id);
       if (!modern) continue;
@@ -166,8 +199,13 @@ export class HttpSession {
       return;
     }
     this.waiting.take(waiting.id);
-    if (this.isOwed(exchange)) return exchange.event(forHost);
-    exchange.last(forHost, statusOf(message, waiting));
+    const isLast = !this.isOwed(exchange);
+    const status = isLast ? statusOf(message, waiting) : 200;
+    const claim = this.interceptor.fromServer(this.routeOf(exchange), forHost);
+    if (claim) claim(exchange.keepBack(forHost, status), (bytes) => exchange.passOn(bytes, status, isLast));
+    else if (isLast) exchange.last(forHost, status);
+    else exchange.event(forHost);
+    if (!isLast) return;
     // A legacy server that has only refused `server/discover` would otherwise run on beside the one that the host starts next.
     if (errorOf(message) !== undefined && this.idle && isOpeningMethod(method)) void this.close();
   }

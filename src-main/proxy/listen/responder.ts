@@ -13,8 +13,8 @@ export interface Responder extends Sink {
 
 /** A responder's way to its host. */
 export interface Outlet extends Sink {
-  /** `request` is the id of the host's request that the frame belongs to, where that is known. */
-  send(frame: Buffer, request?: string): void;
+  /** `request` is the id of the host's request that the frame belongs to, where that is known. `seq` is set where the responder has recorded it. */
+  send(frame: Buffer, request?: string, seq?: number): void;
   /** Set where the outlet records what it sends. Otherwise that is up to the responder. */
   records?: boolean;
   /** The responder ended by itself. */

@@ -4,6 +4,8 @@ import type { Failure, FrameEntry } from '@shared/records';
 import { Backlog } from '../../platform/backpressure';
 import { bytesOf, payloadOf } from '../../recording/store/payload';
 import { LineFrameRecorder, NEWLINE } from '../../connect/transports/line-frames';
+import type { Interceptor } from '../intercept/interceptor';
+import { DISCONNECTED, STDIO_ROUTE } from '../intercept/verdict';
 import { oneLine, tooLarge } from './frames';
 import type { Serving, StartResponder } from './responder';
 import type { Recorder } from './traffic-log';
@@ -12,24 +14,45 @@ import type { Recorder } from './traffic-log';
  * Serves the host at the other end of this process's stdin and stdout. `records` is off for a responder
  * that records its own frames, with how they reached it.
  */
-export function serveStdio(log: Recorder, start: StartResponder, { records = true } = {}): Serving {
+export function serveStdio(log: Recorder, start: StartResponder, interceptor: Interceptor, { records = true } = {}): Serving {
   let end!: (failure?: Failure) => void;
   const ended = new Promise<Failure | undefined>((resolve) => (end = resolve));
 
   const unread = new Backlog();
-  const send = (frame: Buffer): void => {
+  const write = (frame: Buffer | undefined): void => {
+    if (frame) process.stdout.write(Buffer.concat([frame, NEWLINE]), unread.add(frame.length));
+  };
+  const send = (frame: Buffer, _request?: string, recordedAs = 0): void => {
     const line = oneLine(frame);
-    process.stdout.write(Buffer.concat([line, NEWLINE]), unread.add(line.length));
-    if (records) log.record({ type: 'frame', from: 'server', ...payloadOf(line) });
+    const claim = interceptor.fromServer(STDIO_ROUTE, line);
+    if (!claim) write(line);
+    const seq = records ? log.record({ type: 'frame', from: 'server', ...payloadOf(line) }) : recordedAs;
+    claim?.(seq, write);
   };
   const responder = start({ records, send, drained: () => unread.drained(), lost: end });
+
+  const receive = (frame: Buffer, seq: number): void => {
+    const claim = interceptor.fromHost(STDIO_ROUTE, frame);
+    if (!claim) return responder.receive(frame, seq);
+    claim(seq, (verdict) => {
+      if (verdict.kind === 'forward') responder.receive(verdict.bytes, seq);
+      else if (verdict.kind === 'respond') write(verdict.bytes);
+      else if (verdict.kind === 'disconnect') end(DISCONNECTED);
+    });
+  };
+  const settle = async (): Promise<void> => {
+    interceptor.endOfInput();
+    await responder.settled();
+    await interceptor.delaysOver();
+    end();
+  };
 
   // One frame a turn, so that what it makes the responder write counts before the next one is taken.
   const take = async (frame: FrameEntry, seq: number): Promise<void> => {
     await nextTurn();
     for (let drained; (drained = unread.drained() ?? responder.drained?.());) await drained;
     if (inbox.destroyed) return;
-    if (frame.fullSize === undefined) responder.receive(bytesOf(frame), seq);
+    if (frame.fullSize === undefined) receive(bytesOf(frame), seq);
     else send(tooLarge(bytesOf(frame)));
   };
   const inbox: Writable = new Writable({
@@ -47,7 +70,7 @@ export function serveStdio(log: Recorder, start: StartResponder, { records = tru
   const frames = new LineFrameRecorder({ record }, 'client');
   const endOfInput = (): void => {
     frames.flush();
-    inbox.end(() => void responder.settled().then(() => end()));
+    inbox.end(() => void settle());
   };
   process.stdin.on('data', (chunk: Buffer) => frames.push(chunk));
   process.stdin.once('end', endOfInput).on('error', endOfInput);
@@ -59,6 +82,7 @@ export function serveStdio(log: Recorder, start: StartResponder, { records = tru
       process.stdin.destroy();
       inbox.destroy();
       await responder.close();
+      interceptor.releaseAll('The connection ended.');
     },
   };
 }

@@ -17,6 +17,7 @@ import {
 import type { Outlet, Responder } from '../listen/responder';
 import type { Recorder } from '../listen/traffic-log';
 import { notice } from '../../connect/transports/notices';
+import { nearestCall, placesOf } from './nearest';
 import { negotiated, ownResult } from './own-responses';
 import { hasResponse, preferring, type Script, type ScriptEntry, succeeded } from './script';
 import { Subscriptions } from './subscriptions';
@@ -27,6 +28,8 @@ export interface PlaybackOptions {
   script: Script;
   /** Keep the recorded delays. */
   timing: boolean;
+  /** With `nearest`, a call that was not recorded gets the response of the nearest call of its tool or prompt. */
+  match?: 'exact' | 'nearest';
   log: Recorder;
 }
 
@@ -128,9 +131,13 @@ export class Playback implements Responder {
   /** Repeated calls get their responses in recorded order, and the last one from then on. */
   private choose(incoming: Single): ScriptEntry | undefined {
     const { script, log } = this.options;
-    const { entries, exact } = script.match(incoming);
+    const { entries: matching, exact } = script.match(incoming);
+    const nearest = !matching && this.options.match === 'nearest' ? nearestCall(script, incoming) : undefined;
+    const entries = nearest ? script.entriesLike(nearest.flow) : matching;
     if (!entries) return undefined;
-    if (!exact)
+    if (nearest)
+      notice(log, `The recording lacks this call of ${nearest.flow.name}. It gets the response of #${nearest.flow.seq}, which differs at ${placesOf(nearest)}.`);
+    else if (!exact)
       notice(log, 'The host’s input responses differ from the recorded ones. The mock goes on as recorded.');
     const modern = claimedVersion(incoming.message) !== undefined;
     const ofEra = this.left[modern ? 'modern' : 'legacy'];

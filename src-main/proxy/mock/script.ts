@@ -7,7 +7,7 @@ import { pushTo } from '@shared/push-to';
 import { errorOf } from '@shared/messages';
 import type { Flow } from '../../recording/flows/flow';
 import { flowOf, flowsAt } from '../../recording/flows/flows';
-import type { Recording } from '../../recording/store/recording';
+import { partOf, type Recording } from '../../recording/store/recording';
 import { summaries } from '../../recording/store/summaries';
 import { claimedVersion, type Single } from '../listen/frames';
 
@@ -48,6 +48,11 @@ export function matchedParams(method: string, params = '{}', { answers = true } 
   return stringifyExact(new Map([...members].map(([name, text]) => [name, new RawJson(text)])));
 }
 
+/** A call's params as the server got them. */
+export function paramsOf(call: Flow): string | undefined {
+  return partOf(call.editedRequest ?? call.request, 'params');
+}
+
 function keyOf(method: string, params: string | undefined, answers: boolean): string {
   const text = canonicalJson(matchedParams(method, params, { answers }));
   return `${method} ${text.length > 200 ? createHash('sha256').update(text).digest('base64') : text}`;
@@ -56,6 +61,9 @@ function keyOf(method: string, params: string | undefined, answers: boolean): st
 export class Script {
   /** The requests that have a response. */
   readonly calls: Flow[] = [];
+  /** The first of those for each method and params. */
+  readonly distinctCalls: Flow[] = [];
+  private readonly calledKeys = new Set<string>();
   private readonly exact = new Map<string, ScriptEntry[]>();
   private readonly whateverTheInput = new Map<string, ScriptEntry[]>();
 
@@ -91,6 +99,11 @@ export class Script {
     };
   }
 
+  /** The entries that have the same method and params as a recorded call. */
+  entriesLike(call: Flow): ScriptEntry[] | undefined {
+    return this.exact.get(keyOf(call.method, paramsOf(call), true));
+  }
+
   private addEntries(seq: number, t: number): ScriptEntry[] {
     const { messages = [], json = '' } = this.recording.arrival(seq)?.parsed ?? {};
     const flows = flowsAt(this.recording, seq);
@@ -99,11 +112,20 @@ export class Script {
       const flow = kind === 'request' ? flows.shift() : undefined;
       if (!method || method === 'subscriptions/listen' || method === 'notifications/cancelled') return [];
       const entry: ScriptEntry = { flow, t, modern: claimedVersion(message) !== undefined, events: [] };
-      if (flow && hasResponse(entry)) this.calls.push(flow);
-      const params = textAt(json, [...path, 'params']);
-      pushTo(this.exact, keyOf(method, params, true), entry);
+      // The server never saw such a request, so the recording does not say what it would have responded.
+      if (flow?.interruption?.cause === 'intercepted') return [];
+      const edited = flow?.editedRequest;
+      const params = edited ? textAt(edited.json, ['params']) : textAt(json, [...path, 'params']);
+      const received = edited?.message.method ?? method;
+      const key = keyOf(received, params, true);
+      if (flow && hasResponse(entry)) {
+        this.calls.push(flow);
+        if (!this.calledKeys.has(key) && received === method) this.distinctCalls.push(flow);
+        this.calledKeys.add(key);
+      }
+      pushTo(this.exact, key, entry);
       if (Object.hasOwn(Object(value.params), 'inputResponses'))
-        pushTo(this.whateverTheInput, keyOf(method, params, false), entry);
+        pushTo(this.whateverTheInput, keyOf(received, params, false), entry);
       return entry;
     });
   }

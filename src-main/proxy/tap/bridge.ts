@@ -159,7 +159,7 @@ export class Bridge implements Responder {
     if (entry.type === 'frame') {
       // An outlet that records frames gets the whole ones alone.
       const seq = this.host.records && entry.fullSize === undefined ? 0 : this.log.record(entry, arrivedAt);
-      if (entry.fullSize === undefined) this.pass(entry);
+      if (entry.fullSize === undefined) this.pass(entry, seq);
       else this.explainOversize(entry, entry.fullSize);
       return seq;
     }
@@ -168,7 +168,7 @@ export class Bridge implements Responder {
     return seq;
   }
 
-  private pass(frame: FrameEntry): void {
+  private pass(frame: FrameEntry, seq: number): void {
     const { messages, json = '' } = parseFrame(textOf(frame));
     const responses = messages.filter(({ kind }) => kind === 'response');
     const isAwaited = responses.some(({ id }) => this.requests.get(id));
@@ -181,7 +181,7 @@ export class Bridge implements Responder {
       refused.refusal = textAt(json, [...response.path, 'error']);
       return;
     }
-    this.host.send(bytesOf(frame));
+    this.host.send(bytesOf(frame), undefined, seq);
   }
 
   /** Only the start of such a response is held, so the host gets an error in its place. */

@@ -1,4 +1,6 @@
 // What the reverse proxy changes in headers. Everything else keeps its order, case and repeats.
+import { mirroredHeaders } from '@shared/mcp-headers';
+import { parseFrame } from '@shared/messages';
 import { type HeaderList, headerValue } from '@shared/records';
 import type { HeaderLayer } from '../../connect/transports/network/request-headers';
 
@@ -19,6 +21,21 @@ function endToEnd(headers: HeaderList): HeaderList {
 export function headersForServer(fromHost: HeaderList, own: HeaderLayer): HeaderList {
   const added = Object.entries(own).filter((header): header is [string, string] => Boolean(header[1]));
   return [...added, ...without(endToEnd(fromHost), Object.keys(own))];
+}
+
+/**
+ * 2026-07-28 repeats parts of a request in its headers, and a server refuses a request that differs from them. A header
+ * that repeated the request as it came follows the edit.
+ */
+export function headersForEdited(fromHost: HeaderList, before: Buffer, after: Buffer): HeaderList {
+  const [olds, news] = [before, after].map((body): HeaderList => {
+    const { messages, json = '' } = parseFrame(body.toString());
+    return messages[0] ? Object.entries(mirroredHeaders(messages[0], json)) : [];
+  }) as [HeaderList, HeaderList];
+  return fromHost.flatMap(([name, value]): HeaderList => {
+    const edited = headerValue(olds, name) === value ? headerValue(news, name) : value;
+    return edited === undefined ? [] : [[name, edited]];
+  });
 }
 
 /** A redirect within the server stays within the tap. */

@@ -1,8 +1,6 @@
 // A loopback stand-in for an HTTP server. Each request goes to that server's origin and no other.
-import { once } from 'node:events';
-import type { ServerResponse } from 'node:http';
 import { type Message, parseFrame } from '@shared/messages';
-import { type AbandonCause, type Failure, type HeaderList, headerValue } from '@shared/records';
+import { type AbandonCause, type Failure } from '@shared/records';
 import { ERROR_CODES } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
 import { Backlog } from '../../platform/backpressure';
@@ -11,7 +9,7 @@ import { claimedVersion, errorFrame } from '../listen/frames';
 import { respondJson, listen, type Visit } from '../listen/listener';
 import type { Serving } from '../listen/responder';
 import type { Recorder } from '../listen/traffic-log';
-import { BodyRecorder, recordBody } from '../../connect/transports/http/body-recorder';
+import { recordBody } from '../../connect/transports/http/body-recorder';
 import { exchange, headerListOf, type HttpResponse } from '../../connect/transports/http/exchange';
 import { looksLikeJsonRpc } from '../../connect/transports/http/json-rpc-shape';
 import { credentialsIn, redirectQuery, withholding } from '../../connect/transports/http/quoted-credentials';
@@ -19,21 +17,23 @@ import { type Target, targetOf } from '../../connect/transports/network/request-
 import { Network } from '../../connect/transports/network/network';
 import { failureOf, notice } from '../../connect/transports/notices';
 import type { Authorizer } from '../../connect/transports/transport';
-import { EndpointRewriter } from './endpoint-rewriter';
-import { headersForHost, headersForServer, without } from './proxy-headers';
+import type { Interceptor } from '../intercept/interceptor';
+import { HttpRelay, type Relaying } from './http-relay';
+import { headersForEdited, headersForServer } from './proxy-headers';
 
 /** Rejects with a `ConnectionError`. */
 export async function serveProxy(
   port: number,
   server: ServerConfig,
   log: Recorder,
+  interceptor: Interceptor,
   authorizer?: Authorizer,
   onAuthorizationFailure?: (failure: Failure) => void,
 ): Promise<Serving> {
   const target = targetOf(server, ['http:', 'https:'], log);
   const network = new Network(server);
   await network.routeTo(target.url);
-  const proxy = new ReverseProxy(target, network, log, authorizer, onAuthorizationFailure);
+  const proxy = new ReverseProxy(target, network, log, interceptor, authorizer, onAuthorizationFailure);
   const listener = await listen(
     port,
     log,
@@ -48,6 +48,7 @@ export async function serveProxy(
     async stop() {
       proxy.stopping = true;
       await listener.close();
+      interceptor.releaseAll('The tap ended.');
       await network.close();
     },
   };
@@ -57,14 +58,18 @@ class ReverseProxy {
   stopping = false;
   /** The bodies of the requests that the server has sent no status for. */
   readonly untaken = new Backlog();
+  private readonly relaying: Relaying;
 
   constructor(
     private readonly target: Target,
     private readonly network: Network,
     private readonly log: Recorder,
+    private readonly interceptor: Interceptor,
     private readonly authorizer?: Authorizer,
     private readonly onAuthorizationFailure?: (failure: Failure) => void,
-  ) {}
+  ) {
+    this.relaying = { log, interceptor, serverOrigin: target.url.origin, legacyStreams: new Map() };
+  }
 
   async handle(visit: Visit): Promise<void> {
     const { body, response } = visit;
@@ -83,17 +88,24 @@ class ReverseProxy {
 
     const hangUp = new AbortController();
     const { signal } = hangUp;
-    response.once('close', () => response.writableFinished || hangUp.abort());
+    response.once('close', () => {
+      if (response.writableFinished) return;
+      hangUp.abort();
+      this.interceptor.release(frame ?? 0, this.stopping ? 'The tap ended.' : 'The host closed the response.');
+    });
+    const relay = new HttpRelay(visit, this.relaying, signal);
+    const sent = frame === undefined ? body : await relay.admit(frame);
+    if (!sent) return;
     let last: string | undefined;
     try {
-      const { upstream, secrets } = await this.forward(visit, url, frame, signal).finally(
+      const { upstream, secrets } = await this.forward(visit, sent, url, frame, signal).finally(
         this.untaken.add(body.length),
       );
       // A host's authorization may pass through here, and a token would be in the response.
       const isPrivate = body.length > 0 && !isFrame && upstream.status < 300;
       const quotable = credentialsIn([], isFrame ? '' : body.toString(), redirectQuery(upstream.headers));
       const log = upstream.status < 300 ? this.log : withholding(this.log, [...secrets, ...quotable]);
-      last = await this.relay(upstream, visit, signal, log, isPrivate);
+      last = await relay.respond(upstream, log, isPrivate);
     } catch (error) {
       const { message, advice, evidence } = failureOf(error, 'http');
       if (response.headersSent) response.destroy();
@@ -102,6 +114,8 @@ class ReverseProxy {
         const data = { advice, evidence };
         return respondJson(response, 502, errorFrame(request()?.id, ERROR_CODES.internal, message, data));
       }
+    } finally {
+      if (frame && !relay.mayRespondElsewhere) this.interceptor.release(frame, 'The HTTP response ended.');
     }
     if (!signal.aborted || this.stopping) return;
     const hadResponse = parseFrame(last ?? '').messages.some(({ kind }) => kind === 'response');
@@ -119,14 +133,17 @@ class ReverseProxy {
 
   private async forward(
     visit: Visit,
+    bytes: Buffer,
     url: URL,
     frame: number | undefined,
     signal: AbortSignal,
   ): Promise<{ upstream: HttpResponse; secrets: string[] }> {
     const { method = 'GET', rawHeaders } = visit.request;
-    const body = visit.body.length > 0 ? visit.body : undefined;
+    const body = bytes.length > 0 ? bytes : undefined;
+    const fromHost = headerListOf(rawHeaders);
+    const own = bytes === visit.body ? fromHost : headersForEdited(fromHost, visit.body, bytes);
     for (let attempt = 1; ; attempt++) {
-      const sent = headersForServer(headerListOf(rawHeaders), {
+      const sent = headersForServer(own, {
         Host: url.host,
         'Content-Length': body && String(body.length),
         ...this.target.credentials,
@@ -156,58 +173,4 @@ class ReverseProxy {
     if (!this.stopping) this.onAuthorizationFailure?.(failureOf(error, 'authorization'));
     return false;
   };
-
-  /** The host chooses the transport, and only the `endpoint` event shows which. */
-  private readonly noteLegacyTransport = (): void => {
-    const message = 'The host uses the legacy HTTP+SSE transport.';
-    this.log.record({ type: 'connection', event: 'fallback', transport: 'sse', message });
-  };
-
-  /** Passes each chunk on before it is recorded. Gives the last frame. */
-  private async relay(
-    upstream: HttpResponse,
-    visit: Visit,
-    signal: AbortSignal,
-    log: Recorder,
-    isPrivate: boolean,
-  ): Promise<string | undefined> {
-    const { request, response, origin } = visit;
-    const serverOrigin = this.target.url.origin;
-    const mayAnnounce = request.method === 'GET' && isPlainStream(upstream.headers);
-    const rewriter = mayAnnounce ? new EndpointRewriter(serverOrigin, origin) : undefined;
-    const headers = without(
-      headersForHost(upstream.headers, serverOrigin, origin),
-      rewriter ? ['content-length'] : [],
-    );
-    response.sendDate = false;
-    response.writeHead(upstream.status, upstream.statusText, headers.flat()).flushHeaders();
-
-    let last: string | undefined;
-    const record: Recorder['record'] = (entry, arrivedAt) => {
-      if (entry.type === 'frame') last = entry.text;
-      return log.record(entry, arrivedAt);
-    };
-    const recorder = new BodyRecorder({ record }, upstream, this.noteLegacyTransport);
-    for await (const chunk of upstream.body) {
-      const hasRoom = response.write(rewriter?.push(chunk) ?? chunk);
-      if (!isPrivate) recorder.push(chunk);
-      await recorder.caughtUp();
-      if (!hasRoom) await once(response, 'drain', { signal }).catch(() => {});
-    }
-    const ending = upstream.ending ?? { by: 'server' };
-    if (ending.by === 'server') response.end(rewriter?.flush());
-    else breakOff(response);
-    await recorder.end(ending);
-    return last;
-  }
-}
-
-function isPlainStream(headers: HeaderList): boolean {
-  const isStream = /event-stream/i.test(headerValue(headers, 'content-type') ?? '');
-  return isStream && headerValue(headers, 'content-encoding') === undefined;
-}
-
-/** The host gets all that came, and then sees the response cut off as the server's was. */
-function breakOff({ socket }: ServerResponse): void {
-  socket?.destroySoon();
 }

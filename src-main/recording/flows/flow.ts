@@ -1,9 +1,10 @@
 import type { Progress, ResponsePlace, TaskView } from '@shared/api/calls';
 import { textAt } from '@shared/json/text';
 import { asNumber, asString, dig } from '@shared/json/values';
-import { type Message, subjectOf, taskIn } from '@shared/messages';
+import { type Message, parseFrame, subjectOf, taskIn } from '@shared/messages';
 import { isInterrupted, type Outcome, outcomeIn } from '@shared/outcome';
-import type { AbandonCause, Side } from '@shared/records';
+import type { AbandonCause, InterceptEntry, Side, WireRecord } from '@shared/records';
+import { textOf } from '../store/payload';
 import { Flag, Kind, NONE, type RecordIndex } from '../store/record-index';
 import type { RecordedMessage, Recording } from '../store/recording';
 import { asInputRequest, type InputRequest, inputRequestsOfResults } from './input-requests';
@@ -97,6 +98,11 @@ export class Flow {
     return this.index.status[this.slot] || undefined;
   }
 
+  /** A rule or a lock acted on it. All else here is about the frames as their senders wrote them. */
+  get intercepted(): boolean {
+    return this.index.has(this.slot, Flag.intercepted) && this.interceptionSlots.length > 0;
+  }
+
   /** The call that it is part of. */
   get parent(): Flow | undefined {
     const parent = this.index.parentOf(this.slot);
@@ -135,6 +141,24 @@ export class Flow {
     const request = recording.messageAt(this.slot, ({ path }) => !member || path[0] === member.path[0]);
     if (!request) throw new Error(`${recording.path} has changed since it was opened. Open it again.`);
     return request;
+  }
+
+  /** What Wirelens did to its frames, in order. A call has those of all its rounds. */
+  get interceptions(): WireRecord<InterceptEntry>[] {
+    const isRound = this.index.parentOf(this.slot) !== NONE;
+    const own = [this.seq, this.index.seqAt(this.firstResponseSlot)];
+    return this.interceptionSlots.flatMap((slot) => {
+      const record = this.recording.recordAt(slot);
+      return record?.type === 'intercept' && (!isRound || own.includes(record.frame)) ? record : [];
+    });
+  }
+
+  /** The request that the server got, where that is not the one that the client sent. */
+  get editedRequest(): RecordedMessage | undefined {
+    const edit = this.interceptions.findLast(({ frame, to }) => frame === this.seq && to === 'server');
+    if (!edit) return undefined;
+    const { messages, json = '' } = parseFrame(textOf(edit));
+    return messages[0] && { seq: edit.seq, t: edit.t, json, message: messages[0] };
   }
 
   /** The response that gave the outcome: the last round's, or the task's. */
@@ -258,6 +282,13 @@ export class Flow {
   /** A member of a batch has none, since they cannot be told from its neighbours'. */
   private get parts(): number[] {
     return this.member ? [] : this.recording.inView(this.index.children.get(this.slot), this.visible);
+  }
+
+  private get interceptionSlots(): number[] {
+    const { index, slot } = this;
+    if (!index.has(slot, Flag.intercepted)) return [];
+    const parts = index.children.get(index.parentOf(slot) === NONE ? slot : index.parentOf(slot));
+    return this.recording.inView(parts, this.visible).filter((part) => index.kind[part] === Kind.intercept);
   }
 
   private requestsFrom(side: Side): Flow[] {

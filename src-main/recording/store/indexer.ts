@@ -1,7 +1,7 @@
 import { asString } from '@shared/json/values';
 import { type ParsedFrame, parseFrame, subjectOf } from '@shared/messages';
 import type { Outcome } from '@shared/outcome';
-import type { AbandonCause, ConnectionEntry, FrameEntry, WireRecord } from '@shared/records';
+import type { AbandonCause, ConnectionEntry, FrameEntry, InterceptEntry, WireRecord } from '@shared/records';
 import { DiscoverNoise } from './discover-noise';
 import { Pairing } from './pairing';
 import { sizeOf, textOf } from './payload';
@@ -10,6 +10,7 @@ import { Flag, Kind, NONE, RecordIndex } from './record-index';
 const ABANDONED: Partial<Record<AbandonCause, Outcome>> = {
   cancelled: 'cancelled',
   limit: 'cancelled',
+  intercepted: 'cancelled',
   timeout: 'timeout',
 };
 
@@ -97,12 +98,25 @@ export class Indexer {
         index.name[slot] = index.label(record.step);
         if (record.outcome === 'failed') index.mark(slot, Flag.error);
         return Kind.oauth;
+      case 'intercept':
+        this.addInterception(slot, record);
+        return Kind.intercept;
       case 'connection':
         this.addEvent(slot, record);
         return Kind.connection;
       default:
         return Kind.other;
     }
+  }
+
+  private addInterception(slot: number, record: InterceptEntry): void {
+    const { index } = this;
+    const frame = index.slotOf(record.frame);
+    const request = index.kind[frame] === Kind.response ? index.partnerOf(frame) : frame;
+    index.name[slot] = index.label(record.action);
+    if (index.outcomeAt(request)) this.pairing.adopt(request, slot);
+    for (const each of [slot, frame, request, index.parentOf(slot)])
+      if (each !== NONE) index.mark(each, Flag.intercepted);
   }
 
   private addHttpResponse(slot: number, status: number): void {
@@ -127,7 +141,8 @@ export class Indexer {
     index.name[slot] = index.label(record.event);
     if (record.event === 'abandoned') {
       const request = index.slotOf(record.request);
-      if (record.cause !== 'cancelled') index.mark(slot, Flag.error);
+      if (record.cause === 'intercepted') index.mark(slot, Flag.intercepted);
+      else if (record.cause !== 'cancelled') index.mark(slot, Flag.error);
       if (request === NONE) return;
       this.pairing.interrupt(request, slot, ABANDONED[record.cause] ?? 'lost');
       this.pairing.adopt(request, slot);

@@ -18,6 +18,7 @@ export const Kind = {
   /** Any other type, known to this version or not. */
   other: 14,
   oauth: 15,
+  intercept: 16,
 } as const;
 
 export const Flag = {
@@ -28,6 +29,8 @@ export const Flag = {
   invalid: 4,
   /** A request whose sender still waits for a first response. Only the pairing needs it: others read `outcome`. */
   pending: 8,
+  /** An `intercept` record, the frame that it is about, and the request and the call that this is part of. */
+  intercepted: 16,
   batch: 32,
   /** A response that asks for input or starts a task, so its call goes on. */
   interim: 64,
@@ -78,7 +81,7 @@ export class RecordIndex {
   id = new Uint32Array(1024);
   /** A request's response and the reverse, for JSON-RPC and for HTTP. */
   partner = new Int32Array(1024);
-  /** For a frame or an `abandoned` note, the first request of its call. For an `http-request`, its frame; for other HTTP records, their `http-request`. */
+  /** For a frame, an `intercept` record or an `abandoned` note, the first request of its call. For an `http-request`, its frame; for other HTTP records, their `http-request`. */
   parent = new Int32Array(1024);
   /** The payload's bytes. */
   size = new Uint32Array(1024);
@@ -89,7 +92,7 @@ export class RecordIndex {
   end = new Uint32Array(1024);
 
   readonly labels: string[] = [''];
-  /** By parent: its frames and `abandoned` notes, in order. Responses are found through `partner`. */
+  /** By parent: its frames, `intercept` records and `abandoned` notes, in order. Responses are found through `partner`. */
   readonly children = new Map<number, number[]>();
   /** The client's requests, by method. */
   readonly requests = new Map<string, number[]>();

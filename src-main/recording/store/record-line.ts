@@ -45,6 +45,14 @@ const SHAPES = new Map<unknown, (record: JsonObject) => boolean>([
   ['http-response', (record) => isNumber(record.status) && isHeaderList(record.headers)],
   ['http-body', hasPayload],
   [
+    'intercept',
+    (record) =>
+      isNumber(record.frame) &&
+      [record.action, record.message].every(isText) &&
+      optional(record.rule, isText) &&
+      optional(record.to, (to) => (to === 'client' || to === 'server') && hasPayload(record)),
+  ],
+  [
     'oauth',
     (record) =>
       [record.step, record.outcome, record.message].every(isText) &&

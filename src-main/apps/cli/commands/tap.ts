@@ -4,22 +4,25 @@ import type { ServerConfig } from '@shared/server-config';
 import { isOverHttp, transportKindOf } from '@shared/transport-kind';
 import { Option } from 'commander';
 import { exitCodeAfter } from '../../../platform/signals';
+import type { Interceptor } from '../../../proxy/intercept/interceptor';
 import type { Outlet, Responder, Serving } from '../../../proxy/listen/responder';
 import type { TrafficLog } from '../../../proxy/listen/traffic-log';
 import { type TapExit, tapStdio } from '../../../proxy/tap/stdio-tap';
 import { failureOf } from '../../../connect/transports/notices';
+import { ConnectionError } from '../../../connect/transports/transport';
 import { describeExit } from '../../../connect/transports/process/server-process';
 import type { CliCommand } from '../command';
 import { type ExitCode, UsageError } from '../errors';
 import { reportFailure } from '../failure-report';
 import { requireServer } from '../find-server';
 import { addTransportOptions, type ServerOptions } from '../server-options';
-import { addServingOptions, serveUntilEnd, type ServingOptions, startLog } from '../serving';
+import { addServingOptions, prepareInterceptor, serveUntilEnd, type ServingOptions, startLog } from '../serving';
 import { warn } from '../terminal';
 
 interface TapOptions extends ServerOptions, ServingOptions {
   name?: string;
   login?: boolean;
+  lock?: string;
 }
 
 export const command: CliCommand<TapOptions> = {
@@ -33,6 +36,7 @@ export const command: CliCommand<TapOptions> = {
         ]),
       )
       .option('--name <name>', 'the server’s name in the recording')
+      .option('--lock <file>', 'keep tools that differ from this lock file from the host, and refuse calls to them')
       .option('--login', 'use the login that Wirelens has saved for the server'),
 
   async run({ options, serverCommand }) {
@@ -43,8 +47,10 @@ export const command: CliCommand<TapOptions> = {
     const isHttp = isOverHttp(kind);
     if (login && !isHttp) throw new UsageError('--login is for a server with an http or https URL.');
     if (server.tls?.skipVerification) warn('warning: The server’s certificate is not verified.', 'yellow');
+    const startInterceptor = await prepareInterceptor(options);
     const log = startLog('tap', maskServer(server), record);
-    if (kind === 'stdio' && listen === undefined) return standIn(server, log);
+    const interceptor = startInterceptor(log);
+    if (kind === 'stdio' && listen === undefined) return standIn(server, log, interceptor);
 
     const authorizer = login
       ? (await import('../../../connect/auth/authorization')).Authorization.for(server, log)
@@ -54,15 +60,15 @@ export const command: CliCommand<TapOptions> = {
         if (login || Object.keys(server.headers ?? {}).length > 0)
           warn('warning: Any program on this machine can use your credentials through this tap.', 'yellow');
         const { serveProxy } = await import('../../../proxy/tap/reverse-proxy');
-        return serveProxy(listen, server, log, authorizer, reportingChanges());
+        return serveProxy(listen, server, log, interceptor, authorizer, reportingChanges());
       }
       const { Bridge } = await import('../../../proxy/tap/bridge');
       const start = (host: Outlet): Responder => new Bridge(server, log, host, authorizer);
       if (listen === undefined)
-        return (await import('../../../proxy/listen/stdio-front')).serveStdio(log, start, { records: false });
+        return (await import('../../../proxy/listen/stdio-front')).serveStdio(log, start, interceptor, { records: false });
       if (kind === 'stdio')
         await (await import('../../../connect/transports/process/launch-plan')).planLaunch(server);
-      return (await import('../../../proxy/listen/http-front')).serveHttp(listen, log, start);
+      return (await import('../../../proxy/listen/http-front')).serveHttp(listen, log, start, interceptor);
     }).finally(() => authorizer?.close());
   },
 };
@@ -76,12 +82,13 @@ function reportingChanges(): (failure: Failure) => void {
   };
 }
 
-async function standIn(server: ServerConfig, log: TrafficLog): Promise<ExitCode> {
-  const exit = await tapStdio(server, log).catch((error: unknown) => {
+async function standIn(server: ServerConfig, log: TrafficLog, interceptor: Interceptor): Promise<ExitCode> {
+  const exit = await tapStdio(server, log, interceptor).catch((error: unknown) => {
     log.end(failureOf(error, 'start'));
     throw error;
   });
-  log.end(crashOf(exit));
+  log.end(exit.failure ?? crashOf(exit));
+  if (exit.failure) throw new ConnectionError(exit.failure);
   if (!exit.signal) return exit.code ?? 1;
   const signal = exit.signal as NodeJS.Signals;
   // By then all output is written. Node keeps SIGUSR1 for its debugger.

@@ -50,6 +50,8 @@ export class BodyRecorder {
   private decoded?: Promise<unknown>;
   private begun = false;
   private events?: SseRecorder;
+  /** Gets the decoded bytes in place of `read`, and has to pass them on to it. */
+  onDecoded: (chunk: Buffer) => void = (chunk) => this.read(chunk);
 
   constructor(
     private readonly wire: Pick<Wire, 'record'>,
@@ -64,7 +66,7 @@ export class BodyRecorder {
   push(chunk: Buffer): void {
     if (!this.begun && chunk.length > 0) this.begin(chunk);
     if (this.decoder) this.decoder.write(chunk);
-    else this.read(chunk);
+    else this.onDecoded(chunk);
   }
 
   /** Resolves once what was pushed is recorded, which takes a while only for a compressed body. False if that is damaged. */
@@ -114,11 +116,11 @@ export class BodyRecorder {
       this.wire.record({ type: 'connection', event: 'notice', workaround: 'stale-encoding', message });
       return;
     }
-    this.decoder = createDecoder().on('data', (chunk: Buffer) => this.read(chunk));
+    this.decoder = createDecoder().on('data', (chunk: Buffer) => this.onDecoded(chunk));
     this.decoded = finished(this.decoder).catch((error: unknown) => error);
   }
 
-  private read(chunk: Buffer): void {
+  read(chunk: Buffer): void {
     if (this.events) return this.events.push(chunk);
     const isOpening = this.whole.size < SNIFFED_BYTES;
     this.whole.add(chunk);

@@ -1,0 +1,74 @@
+import type { WireRecord } from '@shared/records';
+import { isOpeningMethod } from '@shared/protocol-versions';
+import { frameSentIn, isHttp } from '../../recording/store/facts';
+import { Flag, Kind, NONE } from '../../recording/store/record-index';
+import type { Recording } from '../../recording/store/recording';
+import type { Spot } from './observed';
+
+// These rules hold one side to what the other has told it, so they cannot speak once Wirelens has told it otherwise.
+const AFTER_INITIALIZATION = [
+  'undeclared-capability',
+  'missing-initialized',
+  'request-before-initialize',
+  'version-mismatch',
+  'missing-session-id',
+  'missing-request-meta',
+  'removed-feature',
+  'batch-not-allowed',
+  'header-mismatch',
+];
+const AFTER_TOOL_LIST = ['header-mismatch', 'task-support-ignored'];
+const AFTER_CALL = ['invalid-retry', 'invalid-cancellation'];
+
+/** What a tap or a mock did to the traffic, so that no peer is blamed for it. */
+export class Interference {
+  /** The slots of requests that the server got in another form, or not at all. */
+  private readonly changed = new Set<number>();
+  /** Those that it got late. */
+  private readonly late = new Set<number>();
+  private readonly unfounded = { client: new Set<string>(), server: new Set<string>() };
+
+  constructor(private readonly recording: Recording) {}
+
+  take(record: WireRecord): void {
+    const { index } = this.recording;
+    if (record.type === 'connection' && record.event === 'abandoned' && record.cause === 'intercepted')
+      this.noteChange(index.slotOf(record.request));
+    if (record.type !== 'intercept') return;
+    const frame = index.slotOf(record.frame);
+    if (record.to === 'server') this.noteChange(frame);
+    else if (index.kind[frame] === Kind.request) this.late.add(frame);
+    // The host cannot know that a call has become a task while that response is kept from it.
+    if (index.has(frame, Flag.interim)) this.unfounded.client.add('invalid-cancellation');
+    const method = index.methodAt(frame);
+    // The lock only takes tools away, so the rest is as the server said.
+    if (record.to !== undefined && record.action !== 'lock') for (const rule of rulesAfter(method)) this.unfounded.client.add(rule);
+  }
+
+  /** Whether Wirelens may be the cause of what a rule has found. */
+  explains(rule: string, { slot, from }: Spot): boolean {
+    if (this.unfounded[from].has(rule)) return true;
+    if (from === 'client' || this.changed.size + this.late.size === 0) return false;
+    const requests = this.requestsAround(slot);
+    return requests.some((request) => this.changed.has(request) || (rule === 'unanswered-request' && this.late.has(request)));
+  }
+
+  private noteChange(request: number): void {
+    this.changed.add(request);
+    if (this.recording.index.methodAt(request) !== 'initialize') return;
+    for (const rule of AFTER_INITIALIZATION) for (const rules of Object.values(this.unfounded)) rules.add(rule);
+  }
+
+  /** The request that a record belongs to, and the call that this is part of. */
+  private requestsAround(slot: number): number[] {
+    const { index } = this.recording;
+    const frame = isHttp(index, slot) ? frameSentIn(index, slot) : slot;
+    const request = index.kind[frame] === Kind.response ? index.partnerOf(frame) : frame;
+    return [request, index.parentOf(request)].filter((each) => each !== NONE);
+  }
+}
+
+function rulesAfter(method: string): string[] {
+  if (isOpeningMethod(method)) return AFTER_INITIALIZATION;
+  return method === 'tools/list' ? AFTER_TOOL_LIST : AFTER_CALL;
+}
