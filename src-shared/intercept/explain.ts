@@ -6,7 +6,15 @@ import type { InterceptRule } from './rule';
 
 const brief = (json: string): string => clip(compact(json), 80);
 
-function actionOf({ error, result, patch, drop, disconnect, status, hold }: InterceptRule): string | undefined {
+function actionOf({
+  error,
+  result,
+  patch,
+  drop,
+  disconnect,
+  status,
+  hold,
+}: InterceptRule): string | undefined {
   if (error !== undefined) return `respond with the error ${clip(describeError(tryParse(error)), 120)}`;
   if (result !== undefined) return `respond with the result ${brief(result)}`;
   if (status !== undefined) return `respond with HTTP ${status}`;

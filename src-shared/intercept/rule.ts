@@ -62,7 +62,8 @@ export const interceptRule = z
     if (actions.length === 0 && rule.delay === undefined)
       refuse(`It needs an action: delay, ${ACTIONS.join(', ')}.`);
     if (actions.length > 1) refuse(`It has ${actions.join(' and ')}. Only delay goes with another action.`);
-    if (rule.delay !== undefined && (rule.drop || rule.hold)) refuse(`It does not go with ${actions[0]}.`, 'delay');
+    if (rule.delay !== undefined && (rule.drop || rule.hold))
+      refuse(`It does not go with ${actions[0]}.`, 'delay');
     if (rule.headers && rule.status === undefined) refuse('It goes only with status.', 'headers');
     for (const [name, value] of Object.entries(rule.headers ?? {}))
       if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~]/.test(value) || FRAMING_HEADERS.test(name))

@@ -53,6 +53,8 @@ export function describeRecord(record: Exclude<WireRecord, Of<'frame'>>): Descri
         summary: record.message,
         problem: record.event === 'failed' ? 'error' : undefined,
       };
+    case 'intercept':
+      return { source: 'note', title: `intercepted: ${record.action}`, summary: record.message };
     case 'oauth':
       return {
         source: 'note',

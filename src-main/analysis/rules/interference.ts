@@ -42,7 +42,8 @@ export class Interference {
     if (index.has(frame, Flag.interim)) this.unfounded.client.add('invalid-cancellation');
     const method = index.methodAt(frame);
     // The lock only takes tools away, so the rest is as the server said.
-    if (record.to !== undefined && record.action !== 'lock') for (const rule of rulesAfter(method)) this.unfounded.client.add(rule);
+    if (record.to !== undefined && record.action !== 'lock')
+      for (const rule of rulesAfter(method)) this.unfounded.client.add(rule);
   }
 
   /** Whether Wirelens may be the cause of what a rule has found. */
@@ -50,13 +51,16 @@ export class Interference {
     if (this.unfounded[from].has(rule)) return true;
     if (from === 'client' || this.changed.size + this.late.size === 0) return false;
     const requests = this.requestsAround(slot);
-    return requests.some((request) => this.changed.has(request) || (rule === 'unanswered-request' && this.late.has(request)));
+    return requests.some(
+      (request) => this.changed.has(request) || (rule === 'unanswered-request' && this.late.has(request)),
+    );
   }
 
   private noteChange(request: number): void {
     this.changed.add(request);
     if (this.recording.index.methodAt(request) !== 'initialize') return;
-    for (const rule of AFTER_INITIALIZATION) for (const rules of Object.values(this.unfounded)) rules.add(rule);
+    for (const rule of AFTER_INITIALIZATION)
+      for (const rules of Object.values(this.unfounded)) rules.add(rule);
   }
 
   /** The request that a record belongs to, and the call that this is part of. */

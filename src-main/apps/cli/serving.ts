@@ -27,7 +27,10 @@ export function addServingOptions(command: Command): Command {
   return command
     .option('--listen <port>', 'serve HTTP on loopback, not stdio; 0 picks a port', port)
     .option('--record <file>', 'record here, not in the library')
-    .option('--rules <file>', 'delay, change, break or hold calls as this file says; it is read again on a change')
+    .option(
+      '--rules <file>',
+      'delay, change, break or hold calls as this file says; it is read again on a change',
+    )
     .option('--home <dir>', 'Wirelens’s data folder, for hosts that pass no WIRELENS_HOME on')
     .on('option:home', setHome);
 }
@@ -45,9 +48,21 @@ export function startLog(source: 'tap' | 'mock', server: RecordedServer, path?: 
 }
 
 /** Reads the files first, so that a bad one is refused before anything is recorded. Throws a `StoredFileError`. */
-export async function prepareInterceptor({ rules, lock }: { rules?: string; lock?: string }): Promise<(log: TrafficLog) => Interceptor> {
-  const toolLock = lock === undefined ? undefined : await (await import('../../proxy/intercept/tool-lock')).ToolLock.read(lock);
-  const rulesFile = rules === undefined ? undefined : await (await import('../../proxy/intercept/rules-file')).RulesFile.read(rules);
+export async function prepareInterceptor({
+  rules,
+  lock,
+}: {
+  rules?: string;
+  lock?: string;
+}): Promise<(log: TrafficLog) => Interceptor> {
+  const toolLock =
+    lock === undefined
+      ? undefined
+      : await (await import('../../proxy/intercept/tool-lock')).ToolLock.read(lock);
+  const rulesFile =
+    rules === undefined
+      ? undefined
+      : await (await import('../../proxy/intercept/rules-file')).RulesFile.read(rules);
   return (log) => {
     const interceptor = new Interceptor(log, toolLock);
     rulesFile?.applyTo(interceptor, (message, isProblem) => {

@@ -22,7 +22,12 @@ export class MockSession extends FileSession {
     let stop = async (): Promise<void> => {};
     try {
       if (!log.path) throw new Error(problem);
-      const serving = await serveHttp(port, log, (host) => new Playback({ script, timing, log }, host), new Interceptor(log));
+      const serving = await serveHttp(
+        port,
+        log,
+        (host) => new Playback({ script, timing, log }, host),
+        new Interceptor(log),
+      );
       stop = () => serving.stop();
       const traffic = await openWithFindings(log.path);
       workspace.adopt((id) => {

@@ -78,8 +78,13 @@ export class CaughtRequest {
   }
 
   /** `outcome` is JSON text. */
-  respond(frame: CaughtFrame, action: InterceptAction, outcome: { result: string } | { error: string }): void {
-    const [field, text] = 'error' in outcome ? ['error', outcome.error] : ['result', this.completed(outcome.result)];
+  respond(
+    frame: CaughtFrame,
+    action: InterceptAction,
+    outcome: { result: string } | { error: string },
+  ): void {
+    const [field, text] =
+      'error' in outcome ? ['error', outcome.error] : ['result', this.completed(outcome.result)];
     const bytes = frameOf({ id: new RawJson(this.id), [field]: new RawJson(compact(text)) });
     const message = `The host got ${field === 'error' ? 'an error' : 'a result'} in the server’s place.`;
     this.note(frame, action, message, { to: 'client', bytes });
@@ -90,7 +95,9 @@ export class CaughtRequest {
     this.note(frame, 'drop', `The ${nounOf(frame)} was dropped, so the host gets no response.`);
     this.noteWithheld(frame);
     // Its HTTP exchange stays open until the host gives up.
-    this.move(this.route.overHttp ? { is: 'dropped', frame: { ...frame, bytes: Buffer.alloc(0) } } : { is: 'over' });
+    this.move(
+      this.route.overHttp ? { is: 'dropped', frame: { ...frame, bytes: Buffer.alloc(0) } } : { is: 'over' },
+    );
   }
 
   /** The host has stopped waiting. A request that is kept back must not run after that. */
@@ -111,7 +118,11 @@ export class CaughtRequest {
     this.spared = 'everything';
     if (stage.is === 'delayed' && stage.frame.side === 'client') stage.proceed();
     else if (stage.is === 'delayed' || stage.is === 'held') {
-      this.note(stage.frame, 'resume', `Its rule was cleared, so the ${nounOf(stage.frame)} passed unchanged.`);
+      this.note(
+        stage.frame,
+        'resume',
+        `Its rule was cleared, so the ${nounOf(stage.frame)} passed unchanged.`,
+      );
       this.forward(stage.frame);
     }
   }
@@ -170,10 +181,17 @@ export class CaughtRequest {
     const line = `HTTP ${status} ${STATUS_CODES[status] ?? ''}`.trimEnd();
     if (this.route.overHttp) {
       this.note(frame, 'status', `The host got ${line} in the server’s place.`);
-      return this.end(frame, { kind: 'status', status, headers: Object.entries(this.source.rule.headers ?? {}) });
+      return this.end(frame, {
+        kind: 'status',
+        status,
+        headers: Object.entries(this.source.rule.headers ?? {}),
+      });
     }
     const bytes = errorFrame(this.id, ERROR_CODES.internal, line);
-    this.note(frame, 'status', `The host is on stdio, so it got ${line} as an error.`, { to: 'client', bytes });
+    this.note(frame, 'status', `The host is on stdio, so it got ${line} as an error.`, {
+      to: 'client',
+      bytes,
+    });
     this.end(frame, { kind: 'respond', bytes });
   }
 
@@ -209,7 +227,12 @@ export class CaughtRequest {
     this.catcher.moved(this, from);
   }
 
-  private note(frame: CaughtFrame, action: InterceptAction, message: string, sent?: { to: Side; bytes: Buffer }): void {
+  private note(
+    frame: CaughtFrame,
+    action: InterceptAction,
+    message: string,
+    sent?: { to: Side; bytes: Buffer },
+  ): void {
     const rule = explainRule(this.source.rule);
     // A bridge's own error has no record, so the step belongs to the request.
     recordStep(this.catcher.log, { frame: frame.seq || this.seq, action, message, rule }, sent);

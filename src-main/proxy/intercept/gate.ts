@@ -57,7 +57,7 @@ export class Gate {
   ) {}
 
   push(chunk: Buffer): void {
-    for (let start = 0; start < chunk.length; ) {
+    for (let start = 0; start < chunk.length;) {
       if (this.unit.size === 0 && this.inserted.length === 0 && !this.ends.isClosed())
         return this.pass(start === 0 ? chunk : chunk.subarray(start));
       const atStart = this.framing.endsWith(this.tail);

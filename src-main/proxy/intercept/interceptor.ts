@@ -39,7 +39,8 @@ export class Interceptor {
   ) {
     this.catcher = {
       log,
-      hasRoomFor: (bytes) => this.kept.frames < KEPT_LIMITS.frames && this.kept.bytes + bytes <= KEPT_LIMITS.bytes,
+      hasRoomFor: (bytes) =>
+        this.kept.frames < KEPT_LIMITS.frames && this.kept.bytes + bytes <= KEPT_LIMITS.bytes,
       moved: (request, from) => this.moved(request, from),
     };
   }
@@ -54,7 +55,8 @@ export class Interceptor {
   /** Takes the place of the owner's rules, which have to be valid. What they hold stays held, unless none is left. */
   setRules(owner: string, rules: InterceptRule[]): void {
     this.ruleSets.set(owner, rules);
-    if (rules.length === 0) for (const request of this.all()) if (request.source.owner === owner) request.spare();
+    if (rules.length === 0)
+      for (const request of this.all()) if (request.source.owner === owner) request.spare();
     this.changed();
   }
 
@@ -69,7 +71,15 @@ export class Interceptor {
       if (stage.is !== 'held') return [];
       const { side, bytes } = stage.frame;
       const about = { method: message.method ?? '', name: subjectOf(message) ?? '' };
-      return { id: String(seq), side, text: bytes.toString(), since, seq: stage.frame.seq || seq, ...about, owner };
+      return {
+        id: String(seq),
+        side,
+        text: bytes.toString(),
+        since,
+        seq: stage.frame.seq || seq,
+        ...about,
+        owner,
+      };
     });
   }
 
@@ -79,7 +89,8 @@ export class Interceptor {
     if (text === undefined || text === frame.bytes.toString()) return request.resume(frame);
     const { messages, problem } = parseFrame(text);
     const [first] = messages;
-    const isSameRequest = !problem && first?.kind === 'request' && first.path.length === 0 && first.id === request.id;
+    const isSameRequest =
+      !problem && first?.kind === 'request' && first.path.length === 0 && first.id === request.id;
     if (frame.side === 'client' && !isSameRequest)
       throw new HeldFrameError(`The text has to be one JSON-RPC request with the id ${request.id}.`);
     if (text.trim() === '') throw new HeldFrameError('The text is empty. To send nothing, drop the frame.');
@@ -125,7 +136,8 @@ export class Interceptor {
     if (!this.active) return undefined;
     const { messages, json = '' } = parseFrame(bytes.toString());
     for (const message of messages)
-      if (message.method === 'notifications/cancelled') this.cancel(route, idAt(singleOf(json, message), CANCELLED_PATH));
+      if (message.method === 'notifications/cancelled')
+        this.cancel(route, idAt(singleOf(json, message), CANCELLED_PATH));
     const refusal = messages.map((message) => this.lock?.refusal(message)).find(Boolean);
     if (refusal) return (seq, decide) => decide(this.refuse(seq, messages, refusal));
 
@@ -134,7 +146,14 @@ export class Interceptor {
     if (message.path.length > 0) return this.passBatch();
     const { id = '', method = '' } = message;
     const time = performance.now() - this.started;
-    const source = this.ruleSets.find({ id, method, name: subjectOf(message) ?? '', size: bytes.length, time, text: json });
+    const source = this.ruleSets.find({
+      id,
+      method,
+      name: subjectOf(message) ?? '',
+      size: bytes.length,
+      time,
+      text: json,
+    });
     if (!source) return undefined;
     return (seq, decide) => {
       source.applied++;
@@ -161,7 +180,11 @@ export class Interceptor {
     return (seq, deliver) => {
       if (filtered) {
         const message = `The lock file keeps these tools from the host: ${clip(filtered.hidden.join(', '), 2000)}.`;
-        recordStep(this.log, { frame: seq, action: 'lock', message }, { to: 'client', bytes: filtered.bytes });
+        recordStep(
+          this.log,
+          { frame: seq, action: 'lock', message },
+          { to: 'client', bytes: filtered.bytes },
+        );
       }
       const allowed = filtered?.bytes ?? bytes;
       const decide = (verdict: Verdict): void => deliver('bytes' in verdict ? verdict.bytes : undefined);
@@ -205,7 +228,9 @@ export class Interceptor {
   private heldAs(id: string): [CaughtRequest, CaughtFrame] {
     const request = this.caught.get(Number(id));
     if (request?.stage.is === 'held') return [request, request.stage.frame];
-    throw new HeldFrameError(`No frame is held as ${clip(id, 40)}. It may have been resumed, dropped or cancelled.`);
+    throw new HeldFrameError(
+      `No frame is held as ${clip(id, 40)}. It may have been resumed, dropped or cancelled.`,
+    );
   }
 
   /** Where hosts share a connection, an id that several use does not say whose request is meant. */
@@ -234,7 +259,10 @@ export class Interceptor {
   }
 
   private moved(request: CaughtRequest, from: CaughtRequest['stage']): void {
-    for (const [stage, sign] of [[from, -1], [request.stage, 1]] as const) {
+    for (const [stage, sign] of [
+      [from, -1],
+      [request.stage, 1],
+    ] as const) {
       if (stage.is !== 'held' && stage.is !== 'delayed') continue;
       this.kept.frames += sign;
       this.kept.bytes += sign * stage.frame.bytes.length;

@@ -7,7 +7,10 @@ import { parseFrame } from '@shared/messages';
 import type { Side } from '@shared/records';
 
 /** `edit` gets the frame's JSON, and the function that spells new text for it. */
-export function editJson(frame: Buffer, edit: (json: string, spell: (text: string) => string) => string): Buffer {
+export function editJson(
+  frame: Buffer,
+  edit: (json: string, spell: (text: string) => string) => string,
+): Buffer {
   // As Latin-1, bytes that are not UTF-8 come back as they were.
   const encoding = isUtf8(frame) ? 'utf8' : 'latin1';
   const { json, prefix = '' } = parseFrame(frame.toString(encoding));

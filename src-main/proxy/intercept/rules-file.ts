@@ -18,17 +18,21 @@ const UNITS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, min: 60_000, 
 
 const plain = (value: ExactValue): unknown => JSON.parse(stringifyExact(value));
 const eachValue = (value: ExactValue, convert: (member: ExactValue) => unknown): unknown =>
-  value instanceof Map ? Object.fromEntries([...value].map(([key, member]) => [key, convert(member)])) : plain(value);
+  value instanceof Map
+    ? Object.fromEntries([...value].map(([key, member]) => [key, convert(member)]))
+    : plain(value);
 
 /** From how a field is written in the file to what a rule holds. Whatever does not fit is left for the schema to refuse. */
 function fieldOf(name: string, value: ExactValue): unknown {
   if (name === 'error' || name === 'result') return stringifyExact(value);
   if (name === 'patch') return eachValue(value, stringifyExact);
-  if (name === 'headers') return eachValue(value, (text) => (text instanceof RawJson ? text.text : plain(text)));
+  if (name === 'headers')
+    return eachValue(value, (text) => (text instanceof RawJson ? text.text : plain(text)));
   if (name === 'drop' && value === true) return 'request';
   if (name !== 'delay') return plain(value);
   // A number alone could mean seconds or milliseconds.
-  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(ms|s|min|m|h)$/.exec(typeof value === 'string' ? value : '') ?? [];
+  const [, amount, unit = ''] =
+    /^(\d+(?:\.\d+)?) ?(ms|s|min|m|h)$/.exec(typeof value === 'string' ? value : '') ?? [];
   return Math.round(Number(amount) * (UNITS[unit] ?? NaN));
 }
 
@@ -44,11 +48,14 @@ export function parseRules(text: string): InterceptRule[] {
   if (Number(file.get('version') instanceof RawJson ? version : file.get('version')) !== VERSION)
     refuse(['version'], `The file has version ${version}, and this Wirelens reads version ${VERSION}.`);
   for (const key of file.keys())
-    if (key !== 'version' && key !== 'rules') refuse([key], `"${key}" is unknown. The file has version and rules.`);
+    if (key !== 'version' && key !== 'rules')
+      refuse([key], `"${key}" is unknown. The file has version and rules.`);
 
   const written = file.get('rules');
   const fieldsOf = (rule: ExactValue): unknown =>
-    rule instanceof Map ? Object.fromEntries([...rule].map(([name, value]) => [name, fieldOf(name, value)])) : rule;
+    rule instanceof Map
+      ? Object.fromEntries([...rule].map(([name, value]) => [name, fieldOf(name, value)]))
+      : rule;
   const { data, error } = interceptRules.safeParse(Array.isArray(written) ? written.map(fieldsOf) : written);
   if (data) return data;
   const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? error.issues[0];
@@ -57,7 +64,10 @@ export function parseRules(text: string): InterceptRule[] {
   const place = position === undefined ? 'rules' : [`Rule ${Number(position) + 1}`, ...fields].join(', ');
   if (issue?.code !== 'unrecognized_keys') return refuse(['rules', ...path], `${place}: ${issue?.message}`);
   const known = Object.keys(interceptRules.element.shape).join(', ');
-  return refuse(['rules', ...path, ...issue.keys.slice(0, 1)], `${place}: "${issue.keys[0]}" is unknown. A rule has ${known}.`);
+  return refuse(
+    ['rules', ...path, ...issue.keys.slice(0, 1)],
+    `${place}: "${issue.keys[0]}" is unknown. A rule has ${known}.`,
+  );
 }
 
 async function readRules(path: string): Promise<InterceptRule[]> {
@@ -90,7 +100,8 @@ export class RulesFile {
       interceptor.setRules(FILE_OWNER, rules);
       tell(`Read ${plural(rules.length, 'rule')} from ${this.path}.`);
     };
-    const keep = (error: unknown): void => tell(`${messageOf(error)} The last good rules stay in force.`, true);
+    const keep = (error: unknown): void =>
+      tell(`${messageOf(error)} The last good rules stay in force.`, true);
     apply(this.rules);
     let reading = Promise.resolve();
     watchFile(this.path, { persistent: false, interval: POLL_MS }, () => {

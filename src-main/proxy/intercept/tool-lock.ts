@@ -50,7 +50,9 @@ export class ToolLock {
           hidden.push(`${name ?? 'a tool without a name'} (${isKnown ? 'changed' : 'new'})`);
           return false;
         });
-        return kept.length === tools.length ? text : `${text.slice(0, start)}[${kept.join(',')}]${text.slice(end)}`;
+        return kept.length === tools.length
+          ? text
+          : `${text.slice(0, start)}[${kept.join(',')}]${text.slice(end)}`;
       }, json),
     );
     return hidden.length > 0 ? { bytes, hidden } : undefined;

@@ -60,7 +60,10 @@ export function oneLine(frame: Buffer): Buffer {
 }
 
 /** A frame as one event of a stream. */
-export function eventOf(frame: Buffer, { event = 'message', id }: { event?: string; id?: string } = {}): Buffer {
+export function eventOf(
+  frame: Buffer,
+  { event = 'message', id }: { event?: string; id?: string } = {},
+): Buffer {
   const lines = frame
     .toString('latin1')
     .replace(/\r$/, '')

@@ -27,7 +27,10 @@ export class HostExchange {
   keepsAlive = true;
   private readonly unread = new Set<() => void>();
   private readonly http: number;
-  private readonly keepAlive = setInterval(() => this.keepsAlive && this.write(': keep-alive\n\n'), KEEP_ALIVE_MS);
+  private readonly keepAlive = setInterval(
+    () => this.keepsAlive && this.write(': keep-alive\n\n'),
+    KEEP_ALIVE_MS,
+  );
   private over = false;
 
   constructor(

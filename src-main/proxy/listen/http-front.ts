@@ -17,7 +17,12 @@ const MAX_SESSIONS = 32;
 const SHARED = '';
 
 /** Serves Streamable HTTP of both eras on loopback. Each `initialize` starts a session with a responder of its own. */
-export async function serveHttp(port: number, log: Recorder, start: StartResponder, interceptor: Interceptor): Promise<Serving> {
+export async function serveHttp(
+  port: number,
+  log: Recorder,
+  start: StartResponder,
+  interceptor: Interceptor,
+): Promise<Serving> {
   const front = new HttpFront(log, start, interceptor);
   const listener = await listen(
     port,

@@ -14,7 +14,12 @@ import type { Recorder } from './traffic-log';
  * Serves the host at the other end of this process's stdin and stdout. `records` is off for a responder
  * that records its own frames, with how they reached it.
  */
-export function serveStdio(log: Recorder, start: StartResponder, interceptor: Interceptor, { records = true } = {}): Serving {
+export function serveStdio(
+  log: Recorder,
+  start: StartResponder,
+  interceptor: Interceptor,
+  { records = true } = {},
+): Serving {
   let end!: (failure?: Failure) => void;
   const ended = new Promise<Failure | undefined>((resolve) => (end = resolve));
 

@@ -136,7 +136,10 @@ export class Playback implements Responder {
     const entries = nearest ? script.entriesLike(nearest.flow) : matching;
     if (!entries) return undefined;
     if (nearest)
-      notice(log, `The recording lacks this call of ${nearest.flow.name}. It gets the response of #${nearest.flow.seq}, which differs at ${placesOf(nearest)}.`);
+      notice(
+        log,
+        `The recording lacks this call of ${nearest.flow.name}. It gets the response of #${nearest.flow.seq}, which differs at ${placesOf(nearest)}.`,
+      );
     else if (!exact)
       notice(log, 'The host’s input responses differ from the recorded ones. The mock goes on as recorded.');
     const modern = claimedVersion(incoming.message) !== undefined;

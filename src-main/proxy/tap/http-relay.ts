@@ -63,7 +63,8 @@ export class HttpRelay {
     const { response } = this.visit;
     if (verdict.kind === 'status')
       response.writeHead(verdict.status, [...verdict.headers.flat(), 'Content-Length', '0']).end();
-    else if (verdict.kind === 'disconnect') for (const relay of [this, this.legacyStream]) relay?.visit.response.destroy();
+    else if (verdict.kind === 'disconnect')
+      for (const relay of [this, this.legacyStream]) relay?.visit.response.destroy();
     else if (this.legacyStream) {
       if (verdict.kind === 'respond') this.legacyStream.gate?.insert(eventOf(verdict.bytes));
       response.writeHead(202).end();
@@ -86,7 +87,8 @@ export class HttpRelay {
     const isFrame = this.visit.body.length > 0 && upstream.status !== 202;
 
     if (isPrivate) await this.stream(upstream, recorder, 'unrecorded');
-    else if (isStream) await this.stream(upstream, recorder, isEncoded && !interceptor.active ? 'bytes' : 'events');
+    else if (isStream)
+      await this.stream(upstream, recorder, isEncoded && !interceptor.active ? 'bytes' : 'events');
     else if (isFrame && (this.isClaimed || interceptor.locks)) await this.whole(upstream, recorder);
     else await this.stream(upstream, recorder, 'bytes');
     this.mayRespondElsewhere = upstream.status < 300 && !this.route.exchange;
@@ -94,10 +96,15 @@ export class HttpRelay {
   }
 
   /** Passes each chunk on before it is recorded. As `events`, the interceptor can stop it between any two. */
-  private async stream(upstream: HttpResponse, recorder: BodyRecorder, as: 'events' | 'bytes' | 'unrecorded'): Promise<void> {
+  private async stream(
+    upstream: HttpResponse,
+    recorder: BodyRecorder,
+    as: 'events' | 'bytes' | 'unrecorded',
+  ): Promise<void> {
     const { request, response, origin } = this.visit;
     const { serverOrigin, interceptor } = this.relaying;
-    const rewriter = as === 'events' && request.method === 'GET' ? new EndpointRewriter(serverOrigin, origin) : undefined;
+    const rewriter =
+      as === 'events' && request.method === 'GET' ? new EndpointRewriter(serverOrigin, origin) : undefined;
     const write = (bytes: Buffer): void => void response.write(rewriter?.push(bytes) ?? bytes);
     const hasLength = headerValue(upstream.headers, 'content-length') !== undefined;
     // With its length announced, a stream can no longer be changed.
@@ -121,7 +128,8 @@ export class HttpRelay {
     const ending = upstream.ending ?? { by: 'server' };
     await recorder.end(ending);
     this.gate?.flush();
-    if (this.kept.size > 0 && !this.signal.aborted) await Promise.race([Promise.all(this.kept), once(this.signal, 'abort')]);
+    if (this.kept.size > 0 && !this.signal.aborted)
+      await Promise.race([Promise.all(this.kept), once(this.signal, 'abort')]);
     this.end(ending, rewriter?.flush());
   }
 
@@ -156,7 +164,9 @@ export class HttpRelay {
     const { bytes, fullSize } = body.take();
     if (fullSize !== undefined) throw new Error(PAST_LIMIT);
     const claim = this.relaying.interceptor.fromServer(this.route, bytes);
-    const frame = claim ? await new Promise<Buffer | undefined>((resolve) => claim(this.last?.seq ?? 0, resolve)) : bytes;
+    const frame = claim
+      ? await new Promise<Buffer | undefined>((resolve) => claim(this.last?.seq ?? 0, resolve))
+      : bytes;
     if (!frame) return this.endWithNothing();
     const length: HeaderList = ending.by === 'server' ? [['Content-Length', String(frame.length)]] : [];
     this.writeHead(upstream, BODY_HEADERS, length).write(frame);

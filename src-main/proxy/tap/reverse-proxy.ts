@@ -91,7 +91,10 @@ class ReverseProxy {
     response.once('close', () => {
       if (response.writableFinished) return;
       hangUp.abort();
-      this.interceptor.release(frame ?? 0, this.stopping ? 'The tap ended.' : 'The host closed the response.');
+      this.interceptor.release(
+        frame ?? 0,
+        this.stopping ? 'The tap ended.' : 'The host closed the response.',
+      );
     });
     const relay = new HttpRelay(visit, this.relaying, signal);
     const sent = frame === undefined ? body : await relay.admit(frame);

@@ -58,15 +58,23 @@ export class StdioRelay {
     this.ends.responded();
   }
 
-  private direction(from: Side, write: (bytes: Buffer) => void, take: (frame: Buffer, seq: number) => boolean): Direction {
+  private direction(
+    from: Side,
+    write: (bytes: Buffer) => void,
+    take: (frame: Buffer, seq: number) => boolean,
+  ): Direction {
     let seq = 0;
-    const lines = new LineFrameRecorder({ record: (entry, arrivedAt) => (seq = this.log.record(entry, arrivedAt)) }, from);
+    const lines = new LineFrameRecorder(
+      { record: (entry, arrivedAt) => (seq = this.log.record(entry, arrivedAt)) },
+      from,
+    );
     const gate = new Gate(LINES, {
       isClosed: () => this.interceptor.active,
       write,
       record: (bytes) => lines.push(bytes),
       take: ({ bytes, fullSize }: KeptBytes) => {
-        if (fullSize === undefined) return take(bytes.at(-1) === NEWLINE[0] ? bytes.subarray(0, -1) : bytes, seq);
+        if (fullSize === undefined)
+          return take(bytes.at(-1) === NEWLINE[0] ? bytes.subarray(0, -1) : bytes, seq);
         notice(this.log, PAST_LIMIT);
         if (from === 'client') this.respond(tooLarge(bytes));
         return true;

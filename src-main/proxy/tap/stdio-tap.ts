@@ -24,7 +24,11 @@ export interface TapExit extends ProcessExit {
 }
 
 /** Resolves when the server has ended, and all that it started. Rejects with a `ConnectionError`. */
-export async function tapStdio(server: ServerConfig, log: Recorder, interceptor: Interceptor): Promise<TapExit> {
+export async function tapStdio(
+  server: ServerConfig,
+  log: Recorder,
+  interceptor: Interceptor,
+): Promise<TapExit> {
   let asked = false;
   const record: Recorder['record'] = (entry, arrivedAt) =>
     log.record(

@@ -6,12 +6,27 @@ import type { StartResponder } from '../../../proxy/listen/responder';
 import { serveStdio } from '../../../proxy/listen/stdio-front';
 import type { CliCommand } from '../command';
 import { checkOutputs } from '../outputs';
-import { addServingOptions, prepareInterceptor, serveUntilEnd, type ServingOptions, startLog } from '../serving';
+import {
+  addServingOptions,
+  prepareInterceptor,
+  serveUntilEnd,
+  type ServingOptions,
+  startLog,
+} from '../serving';
 import { warn } from '../terminal';
 
 export const command: CliCommand<ServingOptions & { timing?: boolean; match: 'exact' | 'nearest' }> = {
   define: (mock) =>
-    addServingOptions(mock.argument('<file>', 'a recording')).option('--timing', 'keep the recorded delays').addOption(new Option('--match <how>', 'with nearest, a call that was not recorded gets the response of that tool’s nearest call').choices(['exact', 'nearest']).default('exact')),
+    addServingOptions(mock.argument('<file>', 'a recording'))
+      .option('--timing', 'keep the recorded delays')
+      .addOption(
+        new Option(
+          '--match <how>',
+          'with nearest, a call that was not recorded gets the response of that tool’s nearest call',
+        )
+          .choices(['exact', 'nearest'])
+          .default('exact'),
+      ),
 
   async run({ args: [file = ''], options: { listen, record, rules, match, timing = false } }) {
     checkOutputs(file, { record });
@@ -23,7 +38,9 @@ export const command: CliCommand<ServingOptions & { timing?: boolean; match: 'ex
       const interceptor = startInterceptor(log);
       const start: StartResponder = (host) => new Playback({ script, timing, match, log }, host);
       return await serveUntilEnd(log, () =>
-        listen === undefined ? serveStdio(log, start, interceptor) : serveHttp(listen, log, start, interceptor),
+        listen === undefined
+          ? serveStdio(log, start, interceptor)
+          : serveHttp(listen, log, start, interceptor),
       );
     } finally {
       await script.recording.close();

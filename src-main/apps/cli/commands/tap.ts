@@ -16,7 +16,13 @@ import { type ExitCode, UsageError } from '../errors';
 import { reportFailure } from '../failure-report';
 import { requireServer } from '../find-server';
 import { addTransportOptions, type ServerOptions } from '../server-options';
-import { addServingOptions, prepareInterceptor, serveUntilEnd, type ServingOptions, startLog } from '../serving';
+import {
+  addServingOptions,
+  prepareInterceptor,
+  serveUntilEnd,
+  type ServingOptions,
+  startLog,
+} from '../serving';
 import { warn } from '../terminal';
 
 interface TapOptions extends ServerOptions, ServingOptions {
@@ -36,7 +42,10 @@ export const command: CliCommand<TapOptions> = {
         ]),
       )
       .option('--name <name>', 'the server’s name in the recording')
-      .option('--lock <file>', 'keep tools that differ from this lock file from the host, and refuse calls to them')
+      .option(
+        '--lock <file>',
+        'keep tools that differ from this lock file from the host, and refuse calls to them',
+      )
       .option('--login', 'use the login that Wirelens has saved for the server'),
 
   async run({ options, serverCommand }) {
@@ -65,7 +74,9 @@ export const command: CliCommand<TapOptions> = {
       const { Bridge } = await import('../../../proxy/tap/bridge');
       const start = (host: Outlet): Responder => new Bridge(server, log, host, authorizer);
       if (listen === undefined)
-        return (await import('../../../proxy/listen/stdio-front')).serveStdio(log, start, interceptor, { records: false });
+        return (await import('../../../proxy/listen/stdio-front')).serveStdio(log, start, interceptor, {
+          records: false,
+        });
       if (kind === 'stdio')
         await (await import('../../../connect/transports/process/launch-plan')).planLaunch(server);
       return (await import('../../../proxy/listen/http-front')).serveHttp(listen, log, start, interceptor);
