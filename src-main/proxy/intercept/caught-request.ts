@@ -7,9 +7,8 @@ import { compact, textAt } from '@shared/json/text';
 import type { Message } from '@shared/messages';
 import { ERROR_CODES } from '@shared/protocol-versions';
 import { type InterceptAction, otherSide, type Side } from '@shared/records';
-import { claimedVersion, errorFrame, frameOf } from '../listen/frames';
-import type { Recorder } from '../listen/traffic-log';
-import { recordStep, recordWithheld } from './journal';
+import { claimedVersion, errorFrame, frameOf } from '../frames';
+import { type Recorder, recordStep, recordWithheld } from './journal';
 import { changesFor, patched } from './patch';
 import type { Route, Verdict } from './verdict';
 

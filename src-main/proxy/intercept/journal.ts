@@ -1,6 +1,8 @@
 import type { InterceptEntry, Side } from '@shared/records';
 import { payloadOf } from '../../recording/store/payload';
-import type { Recorder } from '../listen/traffic-log';
+import type { Wire } from '../../connect/transports/transport';
+
+export type Recorder = Pick<Wire, 'record'>;
 
 export type Step = Pick<InterceptEntry, 'frame' | 'action' | 'message' | 'rule'>;
 

@@ -4,7 +4,7 @@ import type { HeaderList } from '@shared/records';
 import type { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';
 import { headerListOf } from '../../connect/transports/http/exchange';
-import { eventOf } from './frames';
+import { eventOf } from '../frames';
 import type { Visit } from './listener';
 import type { Recorder } from './traffic-log';
 

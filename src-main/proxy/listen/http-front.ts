@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { parseFrame } from '@shared/messages';
 import { notice } from '../../connect/transports/notices';
 import type { Interceptor } from '../intercept/interceptor';
-import { claimedVersion, errorFrame, INVALID_REQUEST, PARSE_ERROR, singleOf } from './frames';
+import { claimedVersion, errorFrame, INVALID_REQUEST, PARSE_ERROR, singleOf } from '../frames';
 import { HttpSession } from './http-session';
 import { listen, type Visit } from './listener';
 import { HostExchange } from './host-exchange';

@@ -22,7 +22,7 @@ import {
   type Swap,
   swapped,
   TOKEN_PATHS,
-} from './frames';
+} from '../frames';
 import type { HostExchange } from './host-exchange';
 import type { Responder, StartResponder } from './responder';
 import type { Recorder } from './traffic-log';

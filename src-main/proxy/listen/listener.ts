@@ -9,7 +9,7 @@ import { BoundedBytes } from '../../platform/bounded-bytes';
 import { notice } from '../../connect/transports/notices';
 import { ConnectionError } from '../../connect/transports/transport';
 import { settlesWithin } from '../../connect/transports/waiting';
-import { errorFrame, INVALID_REQUEST, tooLarge } from './frames';
+import { errorFrame, INVALID_REQUEST, tooLarge } from '../frames';
 import type { Recorder } from './traffic-log';
 
 const ADDRESS = '127.0.0.1';

@@ -6,7 +6,7 @@ import { bytesOf, payloadOf } from '../../recording/store/payload';
 import { LineFrameRecorder, NEWLINE } from '../../connect/transports/line-frames';
 import type { Interceptor } from '../intercept/interceptor';
 import { DISCONNECTED, STDIO_ROUTE } from '../intercept/verdict';
-import { oneLine, tooLarge } from './frames';
+import { oneLine, tooLarge } from '../frames';
 import type { Serving, StartResponder } from './responder';
 import type { Recorder } from './traffic-log';
 

@@ -2,9 +2,9 @@ import { messageOf } from '@shared/format';
 import type { Entry, Failure, RecordedServer } from '@shared/records';
 import { newRecordingPath } from '../../recording/store/library';
 import { RecordingWriter } from '../../recording/store/writer';
-import type { Wire } from '../../connect/transports/transport';
+import type { Recorder } from '../intercept/journal';
 
-export type Recorder = Pick<Wire, 'record'>;
+export type { Recorder };
 
 export interface TrafficLogOptions {
   source: 'tap' | 'mock';

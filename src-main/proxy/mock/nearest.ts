@@ -3,7 +3,7 @@ import { compareJson, type JsonDifference } from '@shared/json/compare';
 import { formatPath, textAt } from '@shared/json/text';
 import { subjectOf } from '@shared/messages';
 import type { Flow } from '../../recording/flows/flow';
-import type { Single } from '../listen/frames';
+import type { Single } from '../frames';
 import { matchedParams, paramsOf, preferring, type Script } from './script';
 
 /** Each one is read from disk. */

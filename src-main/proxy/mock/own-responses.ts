@@ -9,7 +9,7 @@ import {
   NEWEST_LEGACY_VERSION,
 } from '@shared/protocol-versions';
 import { connectionState } from '../../recording/flows/peer';
-import { swapped } from '../listen/frames';
+import { swapped } from '../frames';
 import type { Script } from './script';
 
 const VERSION_PATH = ['result', 'protocolVersion'];

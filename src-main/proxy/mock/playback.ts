@@ -13,7 +13,7 @@ import {
   type Single,
   singleOf,
   swapped,
-} from '../listen/frames';
+} from '../frames';
 import type { Outlet, Responder } from '../listen/responder';
 import type { Recorder } from '../listen/traffic-log';
 import { notice } from '../../connect/transports/notices';

@@ -21,7 +21,7 @@ import {
   SUBSCRIPTION_PATHS,
   swapped,
   TOKEN_PATHS,
-} from '../listen/frames';
+} from '../frames';
 import type { Script, ScriptEntry } from './script';
 
 /** A flood is played in runs of this many frames, so that other calls and a cancellation get their turn. */

@@ -9,7 +9,7 @@ import type { Flow } from '../../recording/flows/flow';
 import { flowOf, flowsAt } from '../../recording/flows/flows';
 import { partOf, type Recording } from '../../recording/store/recording';
 import { summaries } from '../../recording/store/summaries';
-import { claimedVersion, type Single } from '../listen/frames';
+import { claimedVersion, type Single } from '../frames';
 
 /** One request or notification of the client, and all that the server sent because of it. */
 export interface ScriptEntry {

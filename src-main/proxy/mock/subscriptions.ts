@@ -2,7 +2,7 @@ import { RawJson } from '@shared/json/exact';
 import { asArray, asObject, dig, type JsonObject } from '@shared/json/values';
 import type { Message } from '@shared/messages';
 import { META } from '@shared/protocol-versions';
-import { frameOf, SUBSCRIPTION_PATHS, swapped } from '../listen/frames';
+import { frameOf, SUBSCRIPTION_PATHS, swapped } from '../frames';
 import type { Outlet } from '../listen/responder';
 
 const LIST_CHANGED = /^notifications\/(\w+)\/list_changed$/;

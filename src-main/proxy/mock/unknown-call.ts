@@ -3,7 +3,7 @@ import { RawJson } from '@shared/json/exact';
 import { compact, textAt } from '@shared/json/text';
 import { subjectOf } from '@shared/messages';
 import { ERROR_CODES } from '@shared/protocol-versions';
-import { errorFrame, type Single } from '../listen/frames';
+import { errorFrame, type Single } from '../frames';
 import type { Flow } from '../../recording/flows/flow';
 import { likeness, nearestOf, placesOf } from './nearest';
 import { matchedParams, type Script } from './script';

@@ -1,7 +1,7 @@
 import { asArray, asString, dig } from '@shared/json/values';
 import { mirroredHeaders, versionHeader } from '@shared/mcp-headers';
 import { type Message, subjectOf } from '@shared/messages';
-import { claimedVersion } from '../listen/frames';
+import { claimedVersion } from '../frames';
 
 /** The HTTP headers that a host on stdio cannot send, worked out from the traffic that passes. */
 export class BridgeHeaders {

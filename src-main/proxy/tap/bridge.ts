@@ -10,7 +10,7 @@ import { type OpenRequest, OpenRequests } from '../../connect/client/open-reques
 import { Backlog, BACKLOG_BYTES } from '../../platform/backpressure';
 import { oversizeResponse } from '../../connect/client/stray-responses';
 import { bytesOf, textOf } from '../../recording/store/payload';
-import { CANCELLED_PATH, claimedVersion, errorFrame, frameOf, idAt, oneLine } from '../listen/frames';
+import { CANCELLED_PATH, claimedVersion, errorFrame, frameOf, idAt, oneLine } from '../frames';
 import type { Outlet, Responder } from '../listen/responder';
 import type { Recorder } from '../listen/traffic-log';
 import { createTransport } from '../../connect/transports/create-transport';

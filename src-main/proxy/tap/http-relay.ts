@@ -8,7 +8,7 @@ import { BoundedBytes, type KeptBytes } from '../../platform/bounded-bytes';
 import { EVENTS, Gate } from '../intercept/gate';
 import type { Interceptor } from '../intercept/interceptor';
 import { PAST_LIMIT, type Route, type Verdict } from '../intercept/verdict';
-import { eventOf } from '../listen/frames';
+import { eventOf } from '../frames';
 import { respondJson, type Visit } from '../listen/listener';
 import type { Recorder } from '../listen/traffic-log';
 import { EndpointRewriter } from './endpoint-rewriter';

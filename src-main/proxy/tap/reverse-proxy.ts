@@ -5,7 +5,7 @@ import { ERROR_CODES } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
 import { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';
-import { claimedVersion, errorFrame } from '../listen/frames';
+import { claimedVersion, errorFrame } from '../frames';
 import { respondJson, listen, type Visit } from '../listen/listener';
 import type { Serving } from '../listen/responder';
 import type { Recorder } from '../listen/traffic-log';

@@ -5,7 +5,7 @@ import type { KeptBytes } from '../../platform/bounded-bytes';
 import { Gate, LINES } from '../intercept/gate';
 import type { Interceptor } from '../intercept/interceptor';
 import { PAST_LIMIT, STDIO_ROUTE } from '../intercept/verdict';
-import { tooLarge } from '../listen/frames';
+import { tooLarge } from '../frames';
 import type { Recorder } from '../listen/traffic-log';
 
 export interface StdioEnds {

@@ -1,7 +1,7 @@
 // The limit of one frame wherever else frames pass: in HTTP responses, and in and out of taps.
 import { statSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { tooLarge } from '../../../src-main/proxy/listen/frames';
+import { tooLarge } from '../../../src-main/proxy/frames';
 import { LIMITS } from '../../../src-shared/limits';
 import { EVENT_STREAM, JSON_TYPE, serveHttp } from '../../servers/transports/http-fixture';
 import { runCli, startCli } from '../../support/cli';
