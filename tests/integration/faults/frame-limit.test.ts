@@ -36,13 +36,13 @@ test.each([
   ['a JSON body', false],
   ['an event', true],
 ])('%s of exactly the limit is an answer, and one byte more is named', async (_, asEvent) => {
-  const path = tempFile('limit.wirelens');
-  const call = async (bytes: number, heapMib: number) =>
+  const call = async (bytes: number, heapMib: number, path = tempFile('limit.wirelens')) =>
     runCli(['call', 'go', '--record', path, ...MODERN, '--url', (await answering(bytes, asEvent)).url], {
       env: { NODE_OPTIONS: `--max-old-space-size=${heapMib}` },
     });
   expect(await call(LIMITS.frameBytes, 768)).toMatchObject({ code: 0, stdout: 'whole\n' });
-  expect(await call(PAST, 96)).toMatchObject({
+  const path = tempFile('past.wirelens');
+  expect(await call(PAST, 96, path)).toMatchObject({
     code: 3,
     stderr: expect.stringMatching(/The response is .* past the limit of 128 MiB/),
   });
@@ -70,7 +70,10 @@ const TOO_LARGE = { id: 7, error: { message: expect.stringContaining('past the l
 test('a request past the limit gets an error under its own id', async () => {
   const { child, done } = startCli(['tap', '--url', (await answering(500, false)).url]);
   child.stdin.end(padded('{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"a":"', PAST));
-  expect(JSON.parse((await done).stdout)).toMatchObject(TOO_LARGE);
+  expect(JSON.parse((await done).stdout)).toMatchObject({
+    id: 7,
+    error: { message: 'The message is past Wirelens’s limit for one frame, 128 MiB.' },
+  });
 });
 
 test.each([
