@@ -1,4 +1,6 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
 import { buildIfStale } from './build-if-stale.js';
 
 const needsXvfb = process.platform === 'linux';
@@ -16,4 +18,19 @@ export async function runWithDisplay(script, scriptArgs) {
     prepareElectron({ needsXvfb });
     return exitCodeOf(spawn(program, args, { env, stdio: 'inherit' }));
   });
+}
+
+/** One more virtual display, with the variables that point at it. It ends with this process at the latest. */
+export async function startDisplay() {
+  const [program, ...args] = [...XVFB, 'sh', '-c', 'echo "$DISPLAY $XAUTHORITY"; read -r _'];
+  const holder = spawn(program, args, { stdio: ['pipe', 'pipe', 'inherit'] });
+  const closed = once(holder, 'close');
+  const [line] = await Promise.race([once(createInterface(holder.stdout), 'line'), closed]);
+  if (typeof line !== 'string') throw new Error('xvfb-run could not start a display.');
+  const [, DISPLAY, XAUTHORITY] = /^(\S+) (.*)/.exec(line);
+  const stop = async () => {
+    holder.stdin.end('\n');
+    await closed;
+  };
+  return { env: { DISPLAY, XAUTHORITY }, stop };
 }

@@ -1,4 +1,5 @@
 import { _electron, test as base, expect, type ElectronApplication, type Page } from '@playwright/test';
+import { startDisplay } from '../../scripts/display.js';
 import { findElectron } from '../../src-main/apps/launcher/find-electron';
 import { ROOT } from './paths';
 import { stopServers } from './servers';
@@ -33,7 +34,21 @@ async function watchForFaults(page: Page, faults: Set<string>): Promise<void> {
   for (const message of await page.consoleMessages()) onText(message.text());
 }
 
-export const test = base.extend<{ launch: Launch }, { cleanUp: void }>({
+export const test = base.extend<{ launch: Launch }, { ownDisplay: void; cleanUp: void }>({
+  // Windows on one display share the keyboard focus and the clipboard. The first worker has the run's own.
+  ownDisplay: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, provide, { parallelIndex }) => {
+      if (parallelIndex === 0) return provide();
+      if (process.platform !== 'linux') throw new Error('A second worker needs Xvfb, which only Linux has.');
+      const { env, stop } = await startDisplay();
+      Object.assign(process.env, env);
+      await provide();
+      await stop();
+    },
+    { scope: 'worker', auto: true },
+  ],
+
   cleanUp: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, provide) => {
