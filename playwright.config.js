@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from '@playwright/test';
 
 // The tests drive Electron itself, so Playwright needs no browser of its own.
@@ -5,10 +6,11 @@ export default defineConfig({
   testDir: 'tests/e2e',
   testMatch: '**/*.spec.ts',
   tsconfig: 'tsconfig.base.json',
+  globalSetup: fileURLToPath(new URL('scripts/build-test-servers.js', import.meta.url)),
   timeout: 180_000,
   expect: { timeout: 30_000 },
   retries: 0,
-  // Windows on one display share the keyboard focus and the clipboard.
+  // On Linux, --workers 2 gives each worker a display of its own.
   workers: 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',

@@ -77,6 +77,23 @@ export const mainConfig = () => ({
   },
 });
 
+export const testServersConfig = () => ({
+  ...common,
+  publicDir: false,
+  ssr: { noExternal: true },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'tests/servers/built',
+    // Another run of the tests may be using it.
+    emptyOutDir: false,
+    rolldownOptions: {
+      input: ['tests/servers/sdk-server.js', 'tests/servers/tasks-server.js'],
+      output: { chunkFileNames: '[name].js' },
+    },
+  },
+});
+
 /** A sandboxed preload has to be one CommonJS file. */
 export const preloadConfig = () => ({
   ...common,

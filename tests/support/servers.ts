@@ -18,6 +18,9 @@ export interface RunningServer {
 }
 
 const EVERYTHING = join(ROOT, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
+/** Written by scripts/build-test-servers.js before the tests run. */
+const SDK = fixturePath('built/sdk-server.js');
+const TASKS = fixturePath('built/tasks-server.js');
 const running = new Set<RunningServer['stop']>();
 
 /** Node with these arguments, as a stdio server. */
@@ -29,7 +32,7 @@ export const everythingStdio = (overrides?: Overrides) =>
   nodeServer('everything', [EVERYTHING, 'stdio'], overrides);
 
 export const sdkStdio = (era: Era = 'both', overrides?: Overrides) =>
-  nodeServer('sdk', [fixturePath('sdk-server.js'), '--era', era], overrides);
+  nodeServer('sdk', [SDK, '--era', era], overrides);
 
 export const rawStdio = (overrides?: Overrides) =>
   nodeServer('raw', [fixturePath('raw-server.js')], overrides);
@@ -38,8 +41,7 @@ export const unrulyStdio = (era: 'modern' | 'legacy') =>
   nodeServer('unruly', [fixturePath('unruly-server.js'), era]);
 
 /** Tasks as 2025-11-25 has them. The SDK fixture has the 2026-07-28 extension. */
-export const legacyTasksStdio = (overrides?: Overrides) =>
-  nodeServer('tasks', [fixturePath('tasks-server.js')], overrides);
+export const legacyTasksStdio = (overrides?: Overrides) => nodeServer('tasks', [TASKS], overrides);
 
 /** The CLI's way to name a server. It goes last on the line. */
 export function serverArgs(config: ServerConfig): string[] {
@@ -75,7 +77,7 @@ export function startEverything(transport: 'http' | 'sse' = 'http'): Promise<Run
 
 /** The SDK fixture over Streamable HTTP. Its old era has sessions. */
 export function startSdkHttp(era: Era = 'both'): Promise<RunningServer> {
-  return startServer('sdk', [fixturePath('sdk-server.js'), '--era', era, '--http']);
+  return startServer('sdk', [SDK, '--era', era, '--http']);
 }
 
 /** Ends whatever a test left running. Both test runners call it. */

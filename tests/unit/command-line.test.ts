@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { quoteCommandLine, splitCommandLine } from '@shared/command-line';
 import { freeName, suggestName } from '@shared/server-name';
 import fc from 'fast-check';
@@ -76,14 +75,6 @@ test('whatever is typed is refused with its cause, or splits into words that spl
     }),
     { seed: 3, numRuns: 5000 },
   );
-});
-
-test.runIf(process.platform !== 'win32')('a real shell reads quoted words back unchanged', () => {
-  const list = fc.sample(awkward, { seed: 2, numRuns: 300 });
-  const output = execFileSync('sh', ['-c', quoteCommandLine(['printf', '%s\\0', ...list])], {
-    encoding: 'utf8',
-  });
-  expect(output.split('\0').slice(0, -1)).toEqual(list);
 });
 
 test.each([

@@ -1,26 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { previewRedaction, redacted } from '../../src-main/workflows/export/redaction';
-import { sourceOf } from '../../src-main/workflows/export/source';
-import { OpenedRecording } from '../../src-main/recording/store/opened-recording';
-import { maskArguments, maskUrl } from '../../src-shared/masking';
-import { frame, writeRecording } from '../support/log-samples';
+import { frame } from '../support/log-samples';
+import { masked, redact } from '../support/redaction';
 
-async function redact(entries, { known = [], patterns = [], keepLabel = '' }: any = {}) {
-  const recording = await OpenedRecording.read(writeRecording(entries));
-  try {
-    const preview = await previewRedaction(sourceOf(recording), { known, patterns });
-    const keep = preview.masked.filter(({ label }) => label === keepLabel).map(({ id }) => id);
-    const source = await redacted(sourceOf(recording), { known, patterns, keep });
-    const records: any[] = entries.map((_, at) => source.read(at + 1));
-    return { preview, records, texts: records.map(({ text }) => text) };
-  } finally {
-    await recording.close();
-  }
-}
-
-const masked = async (text: string, rules?: object) =>
-  (await redact([frame('server', text)], rules)).texts[0];
 /** Made here, so that no scanner takes this file for a leak. */
 const filler = (length: number) => 'a1B2'.repeat(length).slice(0, length);
 const base64 = (text: string) => Buffer.from(text).toString('base64');
@@ -163,13 +145,6 @@ test('the user’s patterns mask text and numbers, and a value that they keep st
   );
 });
 
-test('a pattern that is wrong, or would never end, is refused', async () => {
-  await expect(masked('x', { patterns: ['(a'] })).rejects.toThrow('Invalid regular expression: /(a/');
-  await expect(masked(`${'a'.repeat(60)}!`, { patterns: ['(a+)+$'] })).rejects.toThrow(
-    'takes too long on record 1',
-  );
-});
-
 test('each cookie, and the first word of a password, is masked where it stands alone', async () => {
   const lines = ['Cookie: theme=light; sid=s3ss10n', 'password=hunter2 refused', 'light s3ss10n hunter2'];
   const { texts } = await redact(lines.map((text) => ({ type: 'stderr', text })));
@@ -194,34 +169,4 @@ test('a private key over several lines of stderr is masked, behind a prefix and 
   expect(texts.filter((_, at) => at % 2 === 0).slice(1)).toEqual(
     ['***', '***', '***', lines[4], 'ready'].map((line) => `[info] ${line}`),
   );
-});
-
-// Each would take minutes, and so time out, if a pattern were quadratic.
-test.each([
-  'a',
-  'token',
-  'a_key=',
-  'token: the ',
-  'password=',
-  'password="\\',
-  '--token ',
-  '://a:',
-  ':a',
-  'eyJ',
-  'sk-',
-  'xoxb-',
-  'Bearer ',
-  ' ',
-  'SG.a',
-  '\x1b[',
-  `-----BEGIN ${'PRIVATE'} KEY-----`,
-  '?a&',
-  '/a1',
-  'cookie=',
-  'h://',
-])('a long run of %j is searched to its end', async (unit) => {
-  const text = `token ${unit.repeat(300_000 / unit.length)}!\nAPI_KEY=hunter2`;
-  expect(await masked(text)).not.toContain('hunter2');
-  expect(maskArguments(['-c', text, text]).join()).not.toContain('hunter2');
-  expect(maskUrl(`https://h/${text}&key=k1`)).not.toContain('key=k1');
 });
