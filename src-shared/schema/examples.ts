@@ -36,14 +36,14 @@ const NAME_EXAMPLES = new Map([
   ['id', 'example-id'],
 ]);
 
-function numberKeyword(shape: Shape, keyword: string): number | undefined {
+export function numberKeyword(shape: Shape, keyword: string): number | undefined {
   const value = shape.keywords.get(keyword);
   const number = value instanceof RawJson ? Number(value.text) : Number.NaN;
   return Number.isFinite(number) ? number : undefined;
 }
 
 /** Zero, or else the allowed number nearest to it. */
-function exampleNumber(shape: Shape): RawJson {
+export function exampleNumber(shape: Shape): RawJson {
   const [min = -Infinity, max = Infinity, above = -Infinity, below = Infinity, multiple] = [
     'minimum',
     'maximum',

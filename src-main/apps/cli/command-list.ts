@@ -61,6 +61,10 @@ export const COMMANDS: Record<string, Listed> = {
     summary: 'compare two recordings, or a server across a restart',
     load: () => import('./commands/diff'),
   },
+  fuzz: {
+    summary: 'call tools with arguments made from their schemas, to find crashes',
+    load: () => import('./commands/fuzz'),
+  },
   login: { summary: 'log in to a server', load: () => import('./commands/login') },
   logout: { summary: 'forget a login, and revoke its tokens', load: () => import('./commands/logout') },
 };
