@@ -24,8 +24,8 @@ export interface FuzzFailure {
   seq: number;
   /** How many calls failed in this way, without those made to shrink it. */
   count: number;
-  /** Whether these arguments failed again when they were sent a second time. */
-  repeats: boolean;
+  /** Whether these arguments failed again when they were sent a second time. Unset if they could not be sent. */
+  repeats?: boolean;
 }
 
 export interface FuzzNote {
@@ -46,7 +46,7 @@ export interface FuzzedTool {
   succeeded: number;
   /** Calls whose arguments the schema allows. */
   valid: number;
-  /** Calls that neither ended nor timed out. */
+  /** Calls of a long-running tool that were not waited for. */
   cancelled: number;
   boundaries: { sent: number; total: number };
   /** Why it got fewer calls than planned. */

@@ -93,6 +93,6 @@ function printFailure(failure: FuzzFailure, file?: string): void {
   print(`  ${clip(failure.arguments, LONGEST_ARGUMENTS)}`, [size, 'dim']);
   print(message.replace(/^/gm, '  '));
   for (const line of stderr) print([`    ${line}`, 'dim']);
-  if (!repeats) print(['  It was not seen again with these arguments, so earlier calls may have a part in it.', 'yellow']);
+  if (repeats === false) print(['  It was not seen again with these arguments, so earlier calls may have a part in it.', 'yellow']);
   if (file) print(`  Saved as ${file}`);
 }

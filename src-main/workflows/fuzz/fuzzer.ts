@@ -2,18 +2,21 @@
 import { randomInt } from 'node:crypto';
 import { FUZZ_DEFAULTS, type FuzzProgress, type FuzzReport, MAX_FUZZ_SEED } from '@shared/fuzz';
 import { textAt } from '@shared/json/text';
-import { asObject, asString, dig } from '@shared/json/values';
+import { asString, dig } from '@shared/json/values';
+import { DEFAULT_CONNECT_SECONDS } from '@shared/limits';
 import type { ServerConfig } from '@shared/server-config';
 import { quote } from '../../analysis/rules/rule';
-import { misleadingAnnotation } from '../../analysis/rules/vetting/annotations';
 import { RecordedConnection, type RecordedConnectionOptions } from '../../api/wiring';
 import type { ListedItem } from '../../recording/flows/listing';
+import { whyUnsafe } from './safety';
 import { Halt, Target } from './target';
 import { ToolRun, type ToolSettings } from './tool-run';
 
 export interface FuzzOptions extends Partial<ToolSettings> {
-  /** These alone are called, whatever their annotations. By default, every read-only tool. */
+  /** These alone are called. By default, every read-only tool. */
   tools?: string[];
+  /** Those of `tools` that are called whatever their annotations. By default, all of them. */
+  mayWrite?: string[];
   connection?: Pick<RecordedConnectionOptions, 'record' | 'replaceOnClose' | 'onNotice' | 'loginGuide'>;
   onProgress?(progress: FuzzProgress): void;
 }
@@ -31,11 +34,13 @@ export class Fuzzer {
 
   /** The caller closes the connection. Every input request is declined. */
   constructor(
-    server: ServerConfig,
+    private readonly server: ServerConfig,
     private readonly options: FuzzOptions = {},
   ) {
     const timeoutSeconds = server.timeoutSeconds ?? FUZZ_DEFAULTS.timeoutSeconds;
-    this.connection = new RecordedConnection({ ...server, timeoutSeconds }, { ...options.connection, source: 'fuzz' });
+    // A short timeout is meant for the calls, and a restart may take longer.
+    const connectTimeoutSeconds = server.connectTimeoutSeconds ?? Math.max(timeoutSeconds, DEFAULT_CONNECT_SECONDS);
+    this.connection = new RecordedConnection({ ...server, timeoutSeconds, connectTimeoutSeconds }, { ...options.connection, source: 'fuzz' });
     const seed = options.seed ?? randomInt(MAX_FUZZ_SEED);
     const recording = this.connection.recording.path;
     this.report = { seed, recording, tools: [], skipped: [], failures: [], notes: [] };
@@ -48,7 +53,7 @@ export class Fuzzer {
     const { items, problem } = await (await connection.open()).list('tools', signal);
     if (problem) throw new FuzzError(`The tools cannot be listed. ${problem}`);
     const chosen = this.choose(items);
-    const target = new Target(connection, signal);
+    const target = new Target(connection, signal, this.server.timeoutSeconds === undefined);
     const settings = { ...options, seed: report.seed };
     for (const [index, tool] of chosen.entries()) {
       if (this.halted) {
@@ -75,7 +80,7 @@ export class Fuzzer {
   }
 
   private choose(items: ListedItem[]): { name: string; schema: string }[] {
-    const { tools: named = [] } = this.options;
+    const { tools: named = [], mayWrite = named } = this.options;
     const schemas = new Map<string, string>();
     const reasons = new Map<string, string>();
     for (const { value, text } of items) {
@@ -83,19 +88,13 @@ export class Fuzzer {
       if (name === undefined) continue;
       schemas.set(name, textAt(text, ['inputSchema']) ?? 'true');
       // Of two tools with one name, either may get the call.
-      const reason = named.length === 0 ? whyUnsafe(value) : named.includes(name) ? undefined : 'It was not named.';
-      if (reason) reasons.set(name, reason);
+      const reason = mayWrite.includes(name) ? undefined : whyUnsafe(value);
+      if (named.length > 0 && !named.includes(name)) reasons.set(name, 'It was not chosen.');
+      else if (reason) reasons.set(name, reason);
     }
     const missing = named.find((name) => !schemas.has(name));
     if (missing !== undefined) throw new FuzzError(`The server lists no tool named ${quote(missing)}.`);
     this.report.skipped = [...reasons].map(([tool, reason]) => ({ tool, reason }));
     return [...schemas].filter(([name]) => !reasons.has(name)).map(([name, schema]) => ({ name, schema }));
   }
-}
-
-function whyUnsafe(tool: unknown): string | undefined {
-  if (dig(tool, 'annotations', 'readOnlyHint') !== true) return 'It is not marked read-only.';
-  if (dig(tool, 'annotations', 'destructiveHint') === true) return 'It is marked read-only, but also destructive.';
-  const misleading = misleadingAnnotation(asObject(tool));
-  return misleading && `It is marked read-only, but ${misleading.evidence}`;
 }

@@ -20,7 +20,7 @@ export interface Trial {
   outcome: Outcome;
   symptoms: Symptom[];
   stderr: string[];
-  /** It went on reporting progress, or asking for input, until it was cancelled. */
+  /** It was given up on, with no sign that it had hung. */
   overran: boolean;
 }
 
@@ -38,10 +38,14 @@ export class Target {
   /** This tool's arguments since the server last started. */
   history: Trial[] = [];
   private stale = false;
+  /** The tools that have reported progress. */
+  private readonly longRunning = new Set<string>();
 
   constructor(
     readonly connection: RecordedConnection,
     private readonly signal: AbortSignal,
+    /** Nobody chose the timeout. It is shorter than a host's, so a long-running tool is not failed by it. */
+    private readonly isDefaultTimeout: boolean,
   ) {}
 
   /** Set once the server has gone. */
@@ -82,16 +86,19 @@ export class Target {
 
     const { crash } = this;
     const { outcome } = flow;
+    if (flow.progress) this.longRunning.add(tool);
+    overran ||= outcome === 'timeout' && this.isDefaultTimeout && this.longRunning.has(tool);
+    const symptoms = overran ? [] : symptomsOf(flow, connection.findings);
     const lines = [...flow.stderr()].slice(-STDERR_LINES);
     const trial: Trial = {
       args,
       seq: call.seq,
       outcome,
-      symptoms: crash ? [{ kind: 'crash', message: crash.message }] : symptomsOf(flow, connection.findings),
+      symptoms: crash ? [{ kind: 'crash', message: crash.message }] : symptoms,
       stderr: crash?.stderr ?? lines.map((line) => clip(line.type === 'stderr' ? textOf(line) : '', 500)),
       overran: overran || flow.interruption?.cause === 'limit',
     };
-    // It may be stuck, or respond later to the next call's cost.
+    // It may be stuck, or respond late, during the next call.
     this.stale = outcome === 'timeout' || overran || trial.symptoms[0]?.kind === 'crash';
     this.history.push(trial);
     return trial;

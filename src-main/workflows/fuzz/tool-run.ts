@@ -15,7 +15,7 @@ import { Halt, type Target, type Trial } from './target';
 import { TypicalValues } from './typical';
 
 // These are counts and not times, so that a seed gives the same calls on a slower machine.
-const MOST = { crashes: 25, waits: 3, shrinkCalls: 200, shrinkWaits: 5, acceptedNotes: 5 };
+const MOST = { crashes: 25, waits: 3, shrinkCalls: 200, shrinkWaits: 4, acceptedNotes: 5 };
 
 export interface ToolSettings {
   seed: number;
@@ -111,9 +111,9 @@ export class ToolRun {
     summary.boundaries.sent = Math.min(summary.calls, summary.boundaries.total);
     if (trial.outcome === 'ok') summary.succeeded++;
     if (input === 'valid') summary.valid++;
-    if (trial.outcome === 'cancelled') summary.cancelled++;
+    if (trial.overran) summary.cancelled++;
     if (waited(trial)) counts.waits++;
-    if (trial.overran) this.note('The call was still under way at twice the timeout, and was cancelled.', trial);
+    if (trial.overran) this.note('The call was cancelled, as it took too long. To wait longer, raise the timeout.', trial);
     if (trial.outcome === 'ok' && problem && trial.symptoms.length === 0) this.noteAccepted(problem, trial);
     for (const symptom of trial.symptoms) await this.take(symptom, trial, input);
   }
@@ -131,7 +131,7 @@ export class ToolRun {
     const known = this.known.get(key);
     if (known) return void known.count++;
     const { args, seq, stderr } = trial;
-    const failure: FuzzFailure = { tool: this.tool.name, kind, arguments: args, input, message, rule, stderr, seq, count: 1, repeats: false };
+    const failure: FuzzFailure = { tool: this.tool.name, kind, arguments: args, input, message, rule, stderr, seq, count: 1 };
     // It is in the report already, in case the server never comes back.
     this.report.failures.push(failure);
     this.known.set(key, failure);
