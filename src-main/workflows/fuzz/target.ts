@@ -7,6 +7,7 @@ import { callParams } from '../../connect/client/call-params';
 import type { Conversation } from '../../connect/client/conversation';
 import { NoResponse } from '../../connect/client/channel';
 import { flowAt } from '../../recording/flows/flows';
+import { stderrSeqsOf } from '../../recording/flows/stderr';
 import { textOf } from '../../recording/store/payload';
 import { type Symptom, symptomsOf } from './symptoms';
 
@@ -89,13 +90,13 @@ export class Target {
     if (flow.progress) this.longRunning.add(tool);
     overran ||= outcome === 'timeout' && this.isDefaultTimeout && this.longRunning.has(tool);
     const symptoms = overran ? [] : symptomsOf(flow, connection.findings);
-    const lines = [...flow.stderr()].slice(-STDERR_LINES);
+    const lines = stderrSeqsOf(flow).slice(-STDERR_LINES).map((seq) => connection.recording.read(seq));
     const trial: Trial = {
       args,
       seq: call.seq,
       outcome,
       symptoms: crash ? [{ kind: 'crash', message: crash.message }] : symptoms,
-      stderr: crash?.stderr ?? lines.map((line) => clip(line.type === 'stderr' ? textOf(line) : '', 500)),
+      stderr: crash?.stderr ?? lines.map((line) => clip(line?.type === 'stderr' ? textOf(line) : '', 500)),
       overran: overran || flow.interruption?.cause === 'limit',
     };
     // It may be stuck, or respond late, during the next call.

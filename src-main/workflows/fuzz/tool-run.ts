@@ -4,6 +4,7 @@ import { FUZZ_DEFAULTS, type FuzzedTool, type FuzzFailure, type FuzzReport, type
 import { parseExact, stringifyExact } from '@shared/json/exact';
 import { formatPath } from '@shared/json/text';
 import { readSchema } from '@shared/schema/read';
+import { exceptionLine } from '@shared/stack-trace';
 import { quote } from '../../analysis/rules/rule';
 import { validate } from '../../analysis/schema/validate';
 import { Boundaries } from './boundaries';
@@ -126,8 +127,7 @@ export class ToolRun {
   private async take(symptom: Symptom, trial: Trial, input: Validity): Promise<void> {
     const { kind, rule, message } = symptom;
     if (kind === 'crash') this.counts.crashes++;
-    // A crash on arguments that the schema allows is another fault than one on those that it does not.
-    const key = kind === 'crash' || kind === 'internal-error' ? `${kind} ${input === 'invalid'}` : `${kind} ${rule}`;
+    const key = faultKey(symptom, trial, input);
     const known = this.known.get(key);
     if (known) return void known.count++;
     const { args, seq, stderr } = trial;
@@ -233,6 +233,13 @@ export class ToolRun {
   private note(message: string, trial?: Trial): void {
     this.report.notes.push({ tool: this.tool.name, message, arguments: trial?.args, seq: trial?.seq });
   }
+}
+
+/** A crash on valid arguments is another fault than one on invalid ones, or one with another class of exception. */
+function faultKey({ kind, rule }: Symptom, { stderr }: Trial, input: Validity): string {
+  if (kind !== 'crash' && kind !== 'internal-error') return `${kind} ${rule}`;
+  const exception = kind === 'crash' ? exceptionLine(stderr)?.split(/[: ]/)[0] : undefined;
+  return `${kind} ${input === 'invalid'} ${exception}`;
 }
 
 /** One fault that valid and invalid arguments both reach. An exit code alone does not tell two crashes apart. */
