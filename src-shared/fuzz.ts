@@ -32,8 +32,8 @@ export interface FuzzNote {
   tool: string;
   message: string;
   /** JSON text. */
-  arguments?: string;
-  seq?: number;
+  arguments: string;
+  seq: number;
 }
 
 export interface FuzzedTool {
@@ -49,6 +49,8 @@ export interface FuzzedTool {
   /** Calls of a long-running tool that were not waited for. */
   cancelled: number;
   boundaries: { sent: number; total: number };
+  /** The parts of its schema for which no cases could be made. */
+  omissions: string[];
   /** Why it got fewer calls than planned. */
   stopped?: string;
 }
@@ -77,10 +79,19 @@ export function verdictOf(tool: FuzzedTool, failures: FuzzFailure[]): 'failed' |
 }
 
 /** Why a tool's run says less than it might. */
-export function gapsOf({ stopped, boundaries, succeeded, valid, cancelled, calls }: FuzzedTool): string[] {
+export function gapsOf({
+  stopped,
+  omissions,
+  boundaries,
+  succeeded,
+  valid,
+  cancelled,
+  calls,
+}: FuzzedTool): string[] {
   const unsent = boundaries.total - boundaries.sent;
   return [
     stopped,
+    ...omissions,
     unsent > 0 && `Not sent: ${formatCount(unsent)} of ${plural(boundaries.total, 'boundary case')}.`,
     cancelled > 0 && `${plural(cancelled, 'call')} had to be cancelled.`,
     calls > 0 && valid === 0 && 'No call had arguments that are known to be valid.',

@@ -30,7 +30,9 @@ const tools = {
     return ok;
   }),
   caught: tool({ words: { type: 'array', items: text } }, ({ words }) =>
-    words?.length === 0 ? { ...textResult("Cannot read properties of undefined (reading 'trim')"), isError: true } : ok,
+    words?.length === 0
+      ? { ...textResult("Cannot read properties of undefined (reading 'trim')"), isError: true }
+      : ok,
   ),
   strict: tool({ n: count(0, 9) }, ({ n }) => {
     if (!isCount(n, 0, 9)) throw new RpcError(-32602, 'Invalid params');
@@ -44,9 +46,13 @@ const tools = {
     setInterval(() => notify('notifications/progress', { progressToken, progress: ++progress }), 20);
     return NO_REPLY;
   }),
-  ratio: tool({ n: count(0, 9) }, ({ n }) => (isCount(n, 0, 9) ? { ...ok, structuredContent: { ratio: 1 / n } } : refusal), {
-    outputSchema: { type: 'object', properties: { ratio: { type: 'number' } } },
-  }),
+  ratio: tool(
+    { n: count(0, 9) },
+    ({ n }) => (isCount(n, 0, 9) ? { ...ok, structuredContent: { ratio: 1 / n } } : refusal),
+    {
+      outputSchema: { type: 'object', properties: { ratio: { type: 'number' } } },
+    },
+  ),
   chatty: tool({ text }, (args) => {
     if (typeof args.text === 'string' && args.text.includes('\n')) console.log('splitting lines');
     return ok;
@@ -57,7 +63,7 @@ const tools = {
   }),
   pattern: tool(
     {
-      a: { type: 'string', pattern: '^(a+)+$', minLength: 60 },
+      a: { type: 'string', pattern: '^(a+)+$', examples: [`${'a'.repeat(60)}!`] },
       b: { type: 'string', pattern: '^[^\\s\\S]$' },
       c: { type: 'string', pattern: '^(x{99999}){99999}$' },
     },

@@ -56,7 +56,9 @@ test('the bounds of strings, arrays, enums and unions are reached at any depth',
 });
 
 test('random cases follow the seed, and are mostly valid but not all', () => {
-  const schema = object({ when: { type: 'string', format: 'date' }, n: { type: 'number', minimum: 5 } }, ['n']);
+  const schema = object({ when: { type: 'string', format: 'date' }, n: { type: 'number', minimum: 5 } }, [
+    'n',
+  ]);
   const { random, valid } = casesOf(schema, 7);
   expect(random).toEqual(casesOf(schema, 7).random);
   expect(random).not.toEqual(casesOf(schema, 8).random);
@@ -81,7 +83,9 @@ test('a schema with no end, or with huge bounds, gives bounded cases and says wh
 
 test('any mix of keywords gives objects of JSON', () => {
   const odd = fc.constantFrom(-1, 0, 0.5, 3, 1e308, -1e308, 'x', null);
-  const bounds = 'minimum maximum exclusiveMinimum multipleOf minLength maxLength minItems maxItems'.split(' ');
+  const bounds = 'minimum maximum exclusiveMinimum multipleOf minLength maxLength minItems maxItems'.split(
+    ' ',
+  );
   const type = fc.constantFrom('string', 'number', 'integer', 'array', 'object', ['null', 'number']);
   fc.assert(
     fc.property(type, fc.dictionary(fc.constantFrom(...bounds), odd), (kind, keywords) => {
@@ -99,6 +103,8 @@ test.each([
   ['{"a":"0123456789"}', (args) => args.a?.length > 3, '{"a":"aaaa"}'],
   ['{"a":[1,{"b":true,"c":5},3]}', (args) => args.a?.some((item) => item.b), '{"a":[{"b":true}]}'],
 ])('%s shrinks to the least that fails', async (args, fails, smallest) => {
-  const shrunk = await shrink(parseExact(args), async (value) => Boolean(fails(JSON.parse(stringifyExact(value)))));
+  const shrunk = await shrink(parseExact(args), async (value) =>
+    Boolean(fails(JSON.parse(stringifyExact(value)))),
+  );
   expect(stringifyExact(shrunk)).toBe(smallest);
 });

@@ -12,7 +12,11 @@ import { print, type Style, warn } from './terminal';
 /** The file that each failure was saved to. */
 export type SavedFailures = Map<FuzzFailure, string>;
 
-const STYLES: Record<ReturnType<typeof verdictOf>, Style> = { ok: 'green', incomplete: 'yellow', failed: 'red' };
+const STYLES: Record<ReturnType<typeof verdictOf>, Style> = {
+  ok: 'green',
+  incomplete: 'yellow',
+  failed: 'red',
+};
 const INPUTS = { valid: 'valid arguments', invalid: 'invalid arguments', unknown: 'arguments' };
 const LONGEST_ARGUMENTS = 400;
 const REDRAW_MS = 100;
@@ -46,7 +50,7 @@ export function fuzzJson(report: FuzzReport, saved: SavedFailures): string {
         arguments: new RawJson(failure.arguments),
         file: saved.get(failure),
       })),
-      notes: notes.map((note) => ({ ...note, arguments: note.arguments && new RawJson(note.arguments) })),
+      notes: notes.map((note) => ({ ...note, arguments: new RawJson(note.arguments) })),
     }),
   );
 }
@@ -65,7 +69,7 @@ export function printFuzz(report: FuzzReport, saved: SavedFailures): void {
   if (notes.length > 0) print('\n', ['Notes', 'bold']);
   for (const note of notes) {
     print(`  ${visible(note.tool)}: ${note.message}`);
-    if (note.arguments) print([`    ${clip(note.arguments, 120)}`, 'dim']);
+    print([`    ${clip(note.arguments, 120)}`, 'dim']);
   }
   const byReason = new Map<string, string[]>();
   for (const { tool, reason } of skipped) pushTo(byReason, reason, visible(tool));
@@ -87,12 +91,19 @@ export function printFuzz(report: FuzzReport, saved: SavedFailures): void {
 function printFailure(failure: FuzzFailure, file?: string): void {
   const { tool, kind, rule, input, count, message, stderr, repeats, seq } = failure;
   const what = rule ? `${kind} ${rule}` : kind;
-  print('\n', [`${visible(tool)}: ${what}`, 'red'], ` on ${INPUTS[input]}`, [` (#${seq}, ${plural(count, 'call')})`, 'dim']);
+  print('\n', [`${visible(tool)}: ${what}`, 'red'], ` on ${INPUTS[input]}`, [
+    ` (#${seq}, ${plural(count, 'call')})`,
+    'dim',
+  ]);
   const { length } = failure.arguments;
   const size = length > LONGEST_ARGUMENTS ? ` (${plural(length, 'character')})` : '';
   print(`  ${clip(failure.arguments, LONGEST_ARGUMENTS)}`, [size, 'dim']);
   print(message.replace(/^/gm, '  '));
   for (const line of stderr) print([`    ${line}`, 'dim']);
-  if (repeats === false) print(['  It was not seen again with these arguments, so earlier calls may have a part in it.', 'yellow']);
+  if (repeats === false)
+    print([
+      '  It was not seen again with these arguments, so earlier calls may have a part in it.',
+      'yellow',
+    ]);
   if (file) print(`  Saved as ${file}`);
 }

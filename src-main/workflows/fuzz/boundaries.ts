@@ -91,9 +91,11 @@ export class Boundaries {
     if (whole.nullable && tier === 'declared') yield null;
     for (const shape of branchesOf(whole)) {
       yield* this.edgesOf(shape, tier);
-      if (above.filter(({ properties }) => properties === shape.properties && properties.size > 0).length > 1) continue;
+      if (above.filter(({ properties }) => properties === shape.properties && properties.size > 0).length > 1)
+        continue;
       if (shape.kind !== 'object' && shape.kind !== 'array') continue;
-      if (above.length >= MAX_DEPTH) this.omissions.add(`Values below ${MAX_DEPTH} levels got no boundary cases.`);
+      if (above.length >= MAX_DEPTH)
+        this.omissions.add(`Values below ${MAX_DEPTH} levels got no boundary cases.`);
       else if (shape.kind === 'object') yield* this.inObject(shape, tier, [...above, shape]);
       else yield* this.inArray(shape, tier, [...above, shape]);
     }
@@ -103,9 +105,11 @@ export class Boundaries {
     const plain = this.typical.of(shape);
     const base: ExactObject = plain instanceof Map ? plain : new Map();
     for (const key of shape.properties.keys())
-      for (const value of this.variants(childShape(shape, key), tier, above)) yield withMember(base, key, value);
+      for (const value of this.variants(childShape(shape, key), tier, above))
+        yield withMember(base, key, value);
     if (tier === 'awkward' && shape.rest && shape.rest().kind !== 'any')
-      for (const value of this.variants(shape.rest(), 'declared', above)) yield withMember(base, 'key', value);
+      for (const value of this.variants(shape.rest(), 'declared', above))
+        yield withMember(base, 'key', value);
     if (tier !== 'mistyped') return;
     for (const key of shape.required) yield withMember(base, key, undefined);
     yield withMember(base, 'unexpected', 'text');
@@ -115,7 +119,8 @@ export class Boundaries {
     const places = Math.max(1, shape.prefix.length);
     const base = this.typical.array(shape, Math.max(places, numberKeyword(shape, 'minItems') ?? 0));
     for (let position = 0; base && position < places; position++)
-      for (const value of this.variants(childShape(shape, position), tier, above)) yield base.with(position, value);
+      for (const value of this.variants(childShape(shape, position), tier, above))
+        yield base.with(position, value);
   }
 
   private stringEdges(shape: Shape): string[] {
@@ -123,14 +128,17 @@ export class Boundaries {
     const lengths = this.lengthsOf(shape, 'minLength', 'maxLength', MAX_STRING);
     return [
       ...lengths.map((length) => this.typical.string(shape, length)),
-      ...(FORMAT_VALUES.has(textKeyword(shape, 'format') ?? '') ? samples : [...samples.slice(0, 1), ...samples.slice(-1)]),
+      ...(FORMAT_VALUES.has(textKeyword(shape, 'format') ?? '')
+        ? samples
+        : [...samples.slice(0, 1), ...samples.slice(-1)]),
     ];
   }
 
   private arrayEdges(shape: Shape, declared: boolean): ExactValue[] {
     const lengths = declared ? this.lengthsOf(shape, 'minItems', 'maxItems', MAX_ITEMS) : [2, 100];
     const arrays = lengths.map((length) => this.typical.array(shape, length));
-    if (declared && arrays.includes(undefined)) this.omissions.add('An array at its bound was too large to send.');
+    if (declared && arrays.includes(undefined))
+      this.omissions.add('An array at its bound was too large to send.');
     const [item = null] = this.typical.array(shape, 1) ?? [];
     return [...arrays.filter((array) => array !== undefined), ...(declared ? [] : [[item, item]])];
   }

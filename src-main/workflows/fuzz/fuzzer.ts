@@ -39,8 +39,12 @@ export class Fuzzer {
   ) {
     const timeoutSeconds = server.timeoutSeconds ?? FUZZ_DEFAULTS.timeoutSeconds;
     // A short timeout is meant for the calls, and a restart may take longer.
-    const connectTimeoutSeconds = server.connectTimeoutSeconds ?? Math.max(timeoutSeconds, DEFAULT_CONNECT_SECONDS);
-    this.connection = new RecordedConnection({ ...server, timeoutSeconds, connectTimeoutSeconds }, { ...options.connection, source: 'fuzz' });
+    const connectTimeoutSeconds =
+      server.connectTimeoutSeconds ?? Math.max(timeoutSeconds, DEFAULT_CONNECT_SECONDS);
+    this.connection = new RecordedConnection(
+      { ...server, timeoutSeconds, connectTimeoutSeconds },
+      { ...options.connection, source: 'fuzz' },
+    );
     const seed = options.seed ?? randomInt(MAX_FUZZ_SEED);
     const recording = this.connection.recording.path;
     this.report = { seed, recording, tools: [], skipped: [], failures: [], notes: [] };
@@ -61,7 +65,12 @@ export class Fuzzer {
         continue;
       }
       const progress = (): void =>
-        options.onProgress?.({ tool: run.summary, position: index + 1, total: chosen.length, shrinking: run.shrinking });
+        options.onProgress?.({
+          tool: run.summary,
+          position: index + 1,
+          total: chosen.length,
+          shrinking: run.shrinking,
+        });
       const run = new ToolRun(tool, target, settings, report, progress);
       report.tools.push(run.summary);
       progress();

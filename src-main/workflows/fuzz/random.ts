@@ -8,7 +8,8 @@ import { numberOf, rangeOf, type TypicalValues } from './typical';
 
 type Values = fc.Arbitrary<ExactValue>;
 
-const BATCH = 100;
+const BATCH = 10;
+const MAX_TEXT = 20_000_000;
 const MAX_DEPTH = 4;
 const MAX_SHAPES = 500;
 /** How far a string or an array goes beyond its least length. */
@@ -26,9 +27,15 @@ export function* randomCases(
     new Arbitraries(typical, boundaries, mistypes).of(root, 0),
   ) as [Values, Values];
   const cases = fc.oneof({ arbitrary: careful, weight: 4 }, { arbitrary: careless, weight: 1 });
+  let size = 0;
   for (let made = 0; made < count; made += BATCH)
-    for (const value of fc.sample(cases, { seed: seed ^ (made << 12), numRuns: BATCH }).slice(0, count - made))
-      yield value instanceof Map ? stringifyExact(value) : '{}';
+    for (const value of fc
+      .sample(cases, { seed: seed ^ (made << 12), numRuns: BATCH })
+      .slice(0, count - made)) {
+      const text = value instanceof Map ? stringifyExact(value) : '{}';
+      if ((size += text.length) > MAX_TEXT) return;
+      yield text;
+    }
 }
 
 class Arbitraries {
@@ -47,14 +54,19 @@ class Arbitraries {
     // Edges of several values meet only here. Long ones would multiply inside an array.
     const edges = [
       ...(shape.nullable ? [null] : []),
-      ...(shape.kind === 'union' ? [] : this.boundaries.edgesOf(shape, 'declared')),
+      ...(shape.kind === 'union' || shape.kind === 'object' || (shape.kind === 'array' && depth > 1)
+        ? []
+        : this.boundaries.edgesOf(shape, 'declared')),
       ...(this.mistypes ? this.boundaries.edgesOf(shape, 'mistyped') : []),
     ].filter((edge) => depth === 1 || stringifyExact(edge).length < 1000);
-    return edges.length === 0 ? own : fc.oneof({ arbitrary: own, weight: 3 }, { arbitrary: oneOf(edges), weight: 1 });
+    return edges.length === 0
+      ? own
+      : fc.oneof({ arbitrary: own, weight: 3 }, { arbitrary: oneOf(edges), weight: 1 });
   }
 
   private plain(shape: Shape): Values {
-    return fc.constant(null).map(() => this.typical.of(shape));
+    let value: ExactValue | undefined;
+    return fc.constant(null).map(() => (value ??= this.typical.of(shape)));
   }
 
   private ofKind(shape: Shape, depth: number): Values {
@@ -94,7 +106,10 @@ class Arbitraries {
 
   private objects(shape: Shape, depth: number): Values {
     const members = [...shape.properties.keys()].slice(0, MAX_SHAPES).map((key) => {
-      const member = this.of(childShape(shape, key), depth + 1).map((value): [string, ExactValue] => [key, value]);
+      const member = this.of(childShape(shape, key), depth + 1).map((value): [string, ExactValue] => [
+        key,
+        value,
+      ]);
       if (!shape.required.has(key)) return fc.option(member, { freq: 2 });
       return this.mistypes ? fc.option(member, { freq: 8 }) : member;
     });
@@ -136,6 +151,10 @@ function numbers(shape: Shape): Values | undefined {
   });
   const [min, max] = [Math.max(low, -1e6), Math.min(high, 1e6)];
   const takesFractions = shape.kind === 'number' && !shape.keywords.has('multipleOf') && min < max;
-  const all = takesFractions ? [...whole, fc.nat(1e6).map((share) => min + ((max - min) * share) / 1e6)] : whole;
-  return all.length > 0 ? fc.oneof(...all).map((number) => numberOf(Number.isFinite(number) ? number : 0)) : undefined;
+  const all = takesFractions
+    ? [...whole, fc.nat(1e6).map((share) => min + ((max - min) * share) / 1e6)]
+    : whole;
+  return all.length > 0
+    ? fc.oneof(...all).map((number) => numberOf(Number.isFinite(number) ? number : 0))
+    : undefined;
 }

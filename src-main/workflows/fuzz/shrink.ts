@@ -60,7 +60,8 @@ async function shrinkNumber(number: RawJson, fails: Fails<ExactValue>): Promise<
   const rough = Math.trunc(Number(number.text));
   const whole = exact ? BigInt(number.text) : Number.isSafeInteger(rough) ? BigInt(rough) : undefined;
   if (whole === undefined || (!exact && !(await fails(new RawJson(String(whole)))))) {
-    for (const simple of ['0', '1', '-1', '0.5', '-0.5']) if (await fails(new RawJson(simple))) return new RawJson(simple);
+    for (const simple of ['0', '1', '-1', '0.5', '-0.5'])
+      if (await fails(new RawJson(simple))) return new RawJson(simple);
     return number;
   }
   const sign = whole < 0n ? -1n : 1n;

@@ -66,7 +66,10 @@ export class Target {
   async call(tool: string, args: string): Promise<Trial> {
     const { connection, signal } = this;
     const conversation = await this.ready();
-    const call = conversation.call('tools/call', callParams(conversation, { method: 'tools/call', name: tool, args }));
+    const call = conversation.call(
+      'tools/call',
+      callParams(conversation, { method: 'tools/call', name: tool, args }),
+    );
     let overran = false;
     // The first cancels a task, and the second stops waiting for it.
     const cancel = (): void => void [call.cancel(), call.cancel()];
@@ -83,14 +86,17 @@ export class Target {
     const flow = connection.recording.writer.failure ? undefined : flowAt(connection.recording, call.seq);
     if (!flow) throw new Halt(connection.recording.writer.failure ?? 'A request could not be recorded.');
     if (flow.httpStatus === 429) throw new Halt('The server limits requests (HTTP 429).');
-    if (error instanceof NoResponse && error.failure.stage === 'authorization') throw new Halt(error.message, true);
+    if (error instanceof NoResponse && error.failure.stage === 'authorization')
+      throw new Halt(error.message, true);
 
     const { crash } = this;
     const { outcome } = flow;
     if (flow.progress) this.longRunning.add(tool);
     overran ||= outcome === 'timeout' && this.isDefaultTimeout && this.longRunning.has(tool);
     const symptoms = overran ? [] : symptomsOf(flow, connection.findings);
-    const lines = stderrSeqsOf(flow).slice(-STDERR_LINES).map((seq) => connection.recording.read(seq));
+    const lines = stderrSeqsOf(flow)
+      .slice(-STDERR_LINES)
+      .map((seq) => connection.recording.read(seq));
     const trial: Trial = {
       args,
       seq: call.seq,

@@ -1,6 +1,12 @@
 // One tool's calls, and the shrinking of each failure that they find.
 import { formatDuration } from '@shared/format';
-import { FUZZ_DEFAULTS, type FuzzedTool, type FuzzFailure, type FuzzReport, type Validity } from '@shared/fuzz';
+import {
+  FUZZ_DEFAULTS,
+  type FuzzedTool,
+  type FuzzFailure,
+  type FuzzReport,
+  type Validity,
+} from '@shared/fuzz';
 import { parseExact, stringifyExact } from '@shared/json/exact';
 import { formatPath } from '@shared/json/text';
 import { readSchema } from '@shared/schema/read';
@@ -63,9 +69,13 @@ export class ToolRun {
       valid: 0,
       cancelled: 0,
       boundaries: { sent: 0, total: edges.length },
+      omissions: [
+        ...boundaries.omissions,
+        ...[...patterns.unusable]
+          .slice(0, 3)
+          .map((pattern) => `No strings could be made for the pattern ${quote(pattern)}.`),
+      ],
     };
-    for (const omission of boundaries.omissions) this.note(omission);
-    for (const pattern of patterns.unusable) this.note(`No strings could be made for the pattern ${quote(pattern)}.`);
     this.endsAt = Date.now() + this.maxMs;
   }
 
@@ -99,7 +109,8 @@ export class ToolRun {
     const { crashes, waits } = this.counts;
     if (crashes >= MOST.crashes) throw new Halt(`Stopped after ${crashes} crashes.`, true);
     if (waits >= MOST.waits) throw new Halt(`Stopped after ${waits} calls that did not end in time.`, true);
-    if (Date.now() > this.endsAt) throw new Halt(`Stopped at the limit of ${formatDuration(this.maxMs)}.`, true);
+    if (Date.now() > this.endsAt)
+      throw new Halt(`Stopped at the limit of ${formatDuration(this.maxMs)}.`, true);
   }
 
   private async send(args: string): Promise<void> {
@@ -114,14 +125,16 @@ export class ToolRun {
     if (input === 'valid') summary.valid++;
     if (trial.overran) summary.cancelled++;
     if (waited(trial)) counts.waits++;
-    if (trial.overran) this.note('The call was cancelled, as it took too long. To wait longer, raise the timeout.', trial);
+    if (trial.overran)
+      this.note('The call was cancelled, as it took too long. To wait longer, raise the timeout.', trial);
     if (trial.outcome === 'ok' && problem && trial.symptoms.length === 0) this.noteAccepted(problem, trial);
     for (const symptom of trial.symptoms) await this.take(symptom, trial, input);
   }
 
   private async takeLateCrash(last: Trial): Promise<void> {
     const { crash } = this.target;
-    if (crash) await this.take(crash, { ...last, stderr: crash.stderr }, (await this.validity(last.args)).input);
+    if (crash)
+      await this.take(crash, { ...last, stderr: crash.stderr }, (await this.validity(last.args)).input);
   }
 
   private async take(symptom: Symptom, trial: Trial, input: Validity): Promise<void> {
@@ -131,7 +144,17 @@ export class ToolRun {
     const known = this.known.get(key);
     if (known) return void known.count++;
     const { args, seq, stderr } = trial;
-    const failure: FuzzFailure = { tool: this.tool.name, kind, arguments: args, input, message, rule, stderr, seq, count: 1 };
+    const failure: FuzzFailure = {
+      tool: this.tool.name,
+      kind,
+      arguments: args,
+      input,
+      message,
+      rule,
+      stderr,
+      seq,
+      count: 1,
+    };
     // It is in the report already, in case the server never comes back.
     this.report.failures.push(failure);
     this.known.set(key, failure);
@@ -165,7 +188,13 @@ export class ToolRun {
       if (!symptom) return false;
       const { stderr } = crash ?? trial;
       const late = crash && trial.outcome !== 'lost' ? ' It had responded to the call.' : '';
-      Object.assign(failure, { arguments: args, input, message: symptom.message + late, stderr, seq: trial.seq });
+      Object.assign(failure, {
+        arguments: args,
+        input,
+        message: symptom.message + late,
+        stderr,
+        seq: trial.seq,
+      });
       return true;
     };
 
@@ -173,7 +202,8 @@ export class ToolRun {
     if (!failure.repeats && failure.kind === 'crash') {
       lingers = true;
       const culprit = await this.culpritAmong(earlier);
-      if (culprit !== undefined) failure.repeats = await failsAgain(culprit, (await this.validity(culprit)).input);
+      if (culprit !== undefined)
+        failure.repeats = await failsAgain(culprit, (await this.validity(culprit)).input);
     }
     if (!failure.repeats) return;
     const tried = new Set<string>();
@@ -212,10 +242,12 @@ export class ToolRun {
 
   private async validity(args: string): Promise<{ input: Validity; problem?: string }> {
     if (!this.canValidate) return { input: 'unknown' };
-    const { problems, warnings, unchecked } = await validate(this.tool.schema, args, { formats: 'by-dialect' });
+    const { problems, warnings, unchecked } = await validate(this.tool.schema, args, {
+      formats: 'by-dialect',
+    });
     if (unchecked) {
       this.canValidate = false;
-      this.note(`From here on it is not known which arguments are valid. ${unchecked}`);
+      this.summary.omissions.push(`The arguments could not all be validated. ${unchecked}`);
     }
     const [first] = problems;
     if (first) return { input: 'invalid', problem: `${formatPath(first.path)} ${first.message}` };
@@ -230,8 +262,8 @@ export class ToolRun {
     this.note(`Invalid input was accepted: ${problem}.`, trial);
   }
 
-  private note(message: string, trial?: Trial): void {
-    this.report.notes.push({ tool: this.tool.name, message, arguments: trial?.args, seq: trial?.seq });
+  private note(message: string, trial: Trial): void {
+    this.report.notes.push({ tool: this.tool.name, message, arguments: trial.args, seq: trial.seq });
   }
 }
 

@@ -10,6 +10,8 @@ import type { PatternSamples } from './patterns';
 export const MAX_STRING = 100_000;
 export const MAX_ITEMS = 10_000;
 const MAX_TEXT = 1_000_000;
+/** Past this much text, the rest of a plain value is null. */
+const MAX_PLAIN_TEXT = 200_000;
 const MAX_VALUES = 2000;
 const MAX_DEPTH = 8;
 
@@ -50,7 +52,8 @@ export const numberOf = (number: number | bigint | string): RawJson => new RawJs
 
 /** Both are inclusive or not, as the schema has them. */
 export function rangeOf(shape: Shape): [low: number, high: number] {
-  const all = (...keywords: string[]): number[] => keywords.flatMap((name) => numberKeyword(shape, name) ?? []);
+  const all = (...keywords: string[]): number[] =>
+    keywords.flatMap((name) => numberKeyword(shape, name) ?? []);
   return [Math.max(...all('minimum', 'exclusiveMinimum')), Math.min(...all('maximum', 'exclusiveMaximum'))];
 }
 
@@ -59,7 +62,7 @@ export class TypicalValues {
 
   /** An object has its required properties, or with `full` all of its own. */
   of(shape: Shape, full = false): ExactValue {
-    return this.build(shape, 0, { values: MAX_VALUES, text: MAX_TEXT }, full);
+    return this.build(shape, 0, { values: MAX_VALUES, text: MAX_PLAIN_TEXT }, full);
   }
 
   /** Undefined if it would be too large. Its items differ where the schema asks for that. */
@@ -88,7 +91,12 @@ export class TypicalValues {
     return known ?? (pattern === undefined ? [] : this.patterns.of(pattern));
   }
 
-  private build(shape: Shape, depth: number, left: { values: number; text: number }, full = false): ExactValue {
+  private build(
+    shape: Shape,
+    depth: number,
+    left: { values: number; text: number },
+    full = false,
+  ): ExactValue {
     if (depth >= MAX_DEPTH || left.values-- <= 0 || left.text <= 0) return null;
     const child = (key: string | number): ExactValue => this.build(childShape(shape, key), depth + 1, left);
     const spend = (value: ExactValue): ExactValue => {
@@ -106,7 +114,9 @@ export class TypicalValues {
       case 'union':
         return this.build(shape.branches[0] as Shape, depth + 1, left, full);
       case 'object':
-        return new Map([...(full ? shape.properties.keys() : shape.required)].map((key) => [key, child(key)]));
+        return new Map(
+          [...(full ? shape.properties.keys() : shape.required)].map((key) => [key, child(key)]),
+        );
       case 'array': {
         const wanted = Math.max(shape.prefix.length, numberKeyword(shape, 'minItems') ?? (depth < 3 ? 1 : 0));
         const length = Math.min(wanted, numberKeyword(shape, 'maxItems') ?? wanted, MAX_ITEMS, left.values);
@@ -136,12 +146,15 @@ export class TypicalValues {
 /** Inside the range, so that a fault at a bound does not fail every other case too. */
 function plainNumber(shape: Shape): RawJson {
   const [low, high] = rangeOf(shape);
-  const inside = [2, Math.floor(low) + 2, Math.ceil(high) - 2].find((number) => number > low && number < high);
+  const inside = [2, Math.floor(low) + 2, Math.ceil(high) - 2].find(
+    (number) => number > low && number < high,
+  );
   return inside === undefined || shape.keywords.has('multipleOf') ? exampleNumber(shape) : numberOf(inside);
 }
 
 function varied(value: ExactValue, by: number): ExactValue {
-  if (value instanceof RawJson) return Number.isFinite(Number(value.text)) ? numberOf(Number(value.text) + by) : value;
+  if (value instanceof RawJson)
+    return Number.isFinite(Number(value.text)) ? numberOf(Number(value.text) + by) : value;
   if (typeof value === 'string') return value.slice(0, -String(by).length) + by;
   if (typeof value === 'boolean') return !value;
   if (Array.isArray(value)) return value.map((item) => varied(item, by));

@@ -6,7 +6,12 @@ import { expect, onTestFinished, test } from 'vitest';
 import { runCli, startCli } from '../../support/cli';
 import { fixturePath } from '../../support/servers';
 
-const fragile = (tools: string) => ['--', process.execPath, fixturePath('fragile-server.js'), ...tools.split(' ')];
+const fragile = (tools: string) => [
+  '--',
+  process.execPath,
+  fixturePath('fragile-server.js'),
+  ...tools.split(' '),
+];
 
 async function fuzz(tools: string, ...options: string[]) {
   const result = await runCli(['fuzz', '--json', ...options, ...fragile(tools)]);
@@ -23,7 +28,11 @@ const callsIn = ({ recording }) =>
     .map(({ text }) => JSON.parse(text).params);
 
 test('each kind of fault is found at the default number of runs, and shrunk', async () => {
-  const { code, report } = await fuzz('page threshold caught hang ratio chatty late strict', '--timeout', '1.5');
+  const { code, report } = await fuzz(
+    'page threshold caught hang ratio chatty late strict',
+    '--timeout',
+    '1.5',
+  );
   expect(report.failures).toMatchObject([
     { tool: 'page', kind: 'crash', stderr: ['RangeError: no such page'] },
     { tool: 'threshold', kind: 'internal-error' },
@@ -82,6 +91,7 @@ test('a seed gives the same calls again', async () => {
 test('neither endless progress nor a costly pattern holds the run up, and neither is ok', async () => {
   const { code, report } = await fuzz('endless pattern', '--timeout', '1');
   expect(verdicts(report)).toEqual({ endless: 'incomplete', pattern: 'incomplete' });
+  expect(report.tools[1].omissions).toContainEqual(expect.stringContaining('could not all be validated'));
   expect(code).toBe(0);
 });
 
@@ -109,11 +119,17 @@ test('over HTTP, a 500 is an internal error, a 413 is a refusal, and a server th
     if (params?.name === 'second') return void server.close().closeAllConnections();
     if (n === 9 || n === 10) return void response.writeHead(n === 9 ? 500 : 413).end('No.');
     const result = {
-      initialize: { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 's', version: '1' } },
+      initialize: {
+        protocolVersion: '2025-11-25',
+        capabilities: { tools: {} },
+        serverInfo: { name: 's', version: '1' },
+      },
       'tools/list': { tools: ['first', 'second', 'third'].map(tool) },
       'tools/call': { content: [] },
     }[method];
-    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ jsonrpc: '2.0', id, result }));
+    response
+      .writeHead(200, { 'content-type': 'application/json' })
+      .end(JSON.stringify({ jsonrpc: '2.0', id, result }));
   }).listen(0, '127.0.0.1');
   onTestFinished(() => void server.close());
   await once(server, 'listening');

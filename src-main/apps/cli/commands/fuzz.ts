@@ -32,16 +32,25 @@ export const command: CliCommand<FuzzCommandOptions> = {
     const { randomRuns, maxSeconds, timeoutSeconds } = FUZZ_DEFAULTS;
     addServerOptions(fuzz);
     for (const option of fuzz.options)
-      if (option.long === '--timeout') option.description = option.description.replace(/\d+/, String(timeoutSeconds));
+      if (option.long === '--timeout')
+        option.description = option.description.replace(/\d+/, String(timeoutSeconds));
     return fuzz
-      .option('--tool <name>', 'call this tool, even if it is not read-only, and no other; repeatable', collect)
+      .option(
+        '--tool <name>',
+        'call this tool, even if it is not read-only, and no other; repeatable',
+        collect,
+      )
       .option(
         '--runs <count>',
         `the most calls for each tool (default: every boundary case and ${randomRuns} random ones)`,
         wholeNumber(1, MAX_FUZZ_RUNS),
       )
       .option('--seed <number>', 'repeat an earlier run', wholeNumber(0, MAX_FUZZ_SEED))
-      .option('--max-time <seconds>', `the time for each tool (default: ${maxSeconds})`, wholeNumber(1, 86_400))
+      .option(
+        '--max-time <seconds>',
+        `the time for each tool (default: ${maxSeconds})`,
+        wholeNumber(1, 86_400),
+      )
       .option('--json', 'print JSON');
   },
 
@@ -67,7 +76,9 @@ export const command: CliCommand<FuzzCommandOptions> = {
     const job = async (): Promise<ExitCode> => {
       const report = await fuzzer
         .run()
-        .catch((error: unknown) => Promise.reject(error instanceof FuzzError ? new UsageError(error.message) : error))
+        .catch((error: unknown) =>
+          Promise.reject(error instanceof FuzzError ? new UsageError(error.message) : error),
+        )
         .finally(progress.clear);
       const saved: SavedFailures = new Map();
       if (options.json) printJson(fuzzJson(report, saved));
@@ -83,7 +94,11 @@ export const command: CliCommand<FuzzCommandOptions> = {
     };
     // After a signal, what was found so far is still reported.
     let running: Promise<ExitCode> | undefined;
-    const code = await closingAfter(fuzzer.connection, () => (running = job()), () => fuzzer.stop());
+    const code = await closingAfter(
+      fuzzer.connection,
+      () => (running = job()),
+      () => fuzzer.stop(),
+    );
     await running?.catch(() => {});
     return code;
   },
