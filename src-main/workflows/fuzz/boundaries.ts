@@ -118,7 +118,8 @@ export class Boundaries {
   private *inArray(shape: Shape, tier: Tier, above: Shape[]): Generator<ExactValue> {
     const places = Math.max(1, shape.prefix.length);
     const base = this.typical.array(shape, Math.max(places, numberKeyword(shape, 'minItems') ?? 0));
-    for (let position = 0; base && position < places; position++)
+    if (!base) return;
+    for (let position = 0; position < places; position++)
       for (const value of this.variants(childShape(shape, position), tier, above))
         yield base.with(position, value);
   }
