@@ -14,23 +14,23 @@ import {
   startSdkHttp,
 } from '../support/servers';
 
-const OLD = { opening: 'initialize', revision: '2025-11-25' };
-const NEW = { opening: 'server/discover', revision: '2026-07-28' };
+const LEGACY = { firstMethod: 'initialize', protocolVersion: '2025-11-25' };
+const MODERN = { firstMethod: 'server/discover', protocolVersion: '2026-07-28' };
 const SERVERS = [
-  { name: 'server-everything', over: 'stdio', ...OLD, start: async () => ({ config: everythingStdio() }) },
-  { name: 'server-everything', over: 'HTTP', ...OLD, start: () => startEverything('http') },
-  { name: 'server-everything', over: 'SSE', ...OLD, start: () => startEverything('sse') },
-  { name: 'a 2026-07-28 server', over: 'stdio', ...NEW, start: async () => ({ config: sdkStdio('modern') }) },
-  { name: 'a 2026-07-28 server', over: 'HTTP', ...NEW, start: () => startSdkHttp('modern') },
+  { name: 'server-everything', over: 'stdio', ...LEGACY, start: async () => ({ config: everythingStdio() }) },
+  { name: 'server-everything', over: 'HTTP', ...LEGACY, start: () => startEverything('http') },
+  { name: 'server-everything', over: 'SSE', ...LEGACY, start: () => startEverything('sse') },
+  { name: 'a 2026-07-28 server', over: 'stdio', ...MODERN, start: async () => ({ config: sdkStdio('modern') }) },
+  { name: 'a 2026-07-28 server', over: 'HTTP', ...MODERN, start: () => startSdkHttp('modern') },
 ];
 
-for (const { name, over, opening, revision, start } of SERVERS) {
+for (const { name, over, firstMethod, protocolVersion, start } of SERVERS) {
   test(`${name} over ${over}: handshake, list, form, result and both frames`, async ({ launch }) => {
     const { page } = await launch({ args: serverArgs((await start()).config) });
     await openTab(page, 'Handshake');
     const steps = page.getByRole('list', { name: 'Opening exchange' });
-    await expect(steps).toContainText(opening);
-    await expect(steps).toContainText(revision);
+    await expect(steps).toContainText(firstMethod);
+    await expect(steps).toContainText(protocolVersion);
 
     await openTab(page, 'Tools');
     await expect(option(page, 'echo')).toBeVisible();

@@ -60,7 +60,7 @@ test('a healthy HTTP exchange folds into its frame, and a refused probe is liste
     expect([5, 6, 7, 8].map((seq) => logDetail(recording, seq)?.sent)).toEqual([5, 5, 5, 5]);
   }));
 
-test('a refused initialize is painted red, unless a slow server went on to answer the probe', async () => {
+test('a refused initialize is painted red, unless a slow server went on to respond to server/discover', async () => {
   const probe = frame('client', { id: 1, method: 'server/discover' });
   const initialize = frame('client', { id: 2, method: 'initialize' });
   const accepted = frame('server', { id: 1, result: { supportedVersions: ['2026-07-28'] } });
@@ -126,7 +126,7 @@ test('a log that grows ends with the same rows as one that is opened whole', asy
   );
 });
 
-test('a request that was given up says whether it was cancelled, timed out or lost', () => {
+test('a request with no response says whether it was cancelled, timed out or lost', () => {
   const call = (id: number) => frame('client', { id, method: 'tools/call', params: { name: 'slow' } });
   const cancel = (requestId: number) =>
     frame('client', { method: 'notifications/cancelled', params: { requestId } });
@@ -135,7 +135,7 @@ test('a request that was given up says whether it was cancelled, timed out or lo
     event: 'abandoned',
     request,
     cause,
-    message: 'Given up.',
+    message: 'No response.',
   });
   const closed: Entry = { type: 'connection', event: 'closed', message: 'Disconnected.' };
   const calls = [1, 2, 3, 4].map(call);
@@ -151,7 +151,7 @@ test('a request that was given up says whether it was cancelled, timed out or lo
   );
 });
 
-test('requests are pending until the moment they are given up, and a subscription that ends is no error', () =>
+test('requests are pending until the moment they end, and a subscription that ends is no error', () =>
   withLog(
     [
       frame('client', { id: 1, method: 'subscriptions/listen' }),

@@ -235,7 +235,7 @@ describe('values', () => {
     expect(branchFor(pet, dog)).toBe(1);
   });
 
-  test('an answer’s defaults keep their digits and false, and leave out null, which it cannot hold', () => {
+  test('an elicitation’s defaults keep their digits and false, and leave out null, which it cannot hold', () => {
     const schema = '{"properties":{"a":{"default":1.0},"b":{},"c":{"default":false},"d":{"default":null}}}';
     expect(compact(defaultsFor(schema))).toBe('{"a":1.0,"c":false}');
   });

@@ -58,7 +58,7 @@ export function describeRecord(record: Exclude<WireRecord, Of<'frame'>>): Descri
     case 'oauth':
       return {
         source: 'note',
-        title: `login: ${stepLabel(record.step).toLowerCase()}`,
+        title: `authorization: ${stepLabel(record.step).toLowerCase()}`,
         summary: record.message,
         problem: record.outcome === 'ok' ? undefined : record.outcome === 'failed' ? 'error' : 'warning',
       };

@@ -10,7 +10,7 @@ import type { Recording } from '../../recording/store/recording';
 
 type Field = [name: string, value: string | undefined];
 
-/** A frame's HTTP requests follow it closely, even after redirects and a login. */
+/** A frame's HTTP requests follow it closely, even after redirects and authorization. */
 const LOOK_AHEAD = 5000;
 /** The pane asks again with every change, so a larger frame is not read for its SSE fields. */
 const MOST_BYTES_READ = 1024 * 1024;
@@ -50,14 +50,14 @@ function timing(recording: Recording, [first = NONE, second = NONE]: number[]): 
     ['Route', isFrame(index, first) ? route : undefined],
     ['Id', index.idAt(first) || undefined],
     ['At', moment(first)],
-    ['Answered', moment(second)],
+    ['Response at', moment(second)],
     ['Took', duration === undefined ? undefined : formatDuration(duration)],
     ['Size', size(first)],
     ['Response size', size(second)],
   ]);
 }
 
-/** The opening exchange may have fallen back to another transport than the header names. */
+/** Initialization may have fallen back to another transport than the header names. */
 function transportAt(recording: Recording, slot: number): string {
   for (const event of recording.index.events.filter((each) => each <= slot).toReversed()) {
     const record = recording.recordAt(event);
@@ -67,7 +67,7 @@ function transportAt(recording: Recording, slot: number): string {
   return TRANSPORT_LABELS[recording.header.server.transport];
 }
 
-/** The `http-request` records that a record was sent in, or came in answer to. */
+/** The `http-request` records that a record was sent in, or came in response to. */
 function exchangesOf(recording: Recording, slot: number): number[] {
   const { index, visible: inView } = recording;
   if (isHttp(index, slot)) return [index.kind[slot] === Kind.httpRequest ? slot : index.parentOf(slot)];
@@ -91,12 +91,12 @@ function httpSections(recording: Recording, slot: number): TransportSection[] {
   ]);
   const response = recording.recordAt(recording.responseSlot(slot));
   if (response?.type !== 'http-response') return [sent];
-  const answered = section('HTTP response', [
+  const received = section('HTTP response', [
     ['Status', `${response.status} ${response.statusText ?? ''}`.trim()],
     ['Headers after', formatDuration(response.t - request.t)],
     ...response.headers,
   ]);
-  return [sent, answered];
+  return [sent, received];
 }
 
 function framing(recording: Recording, slot: number): TransportSection {

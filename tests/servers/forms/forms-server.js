@@ -1,4 +1,4 @@
-// Tools with every shape of schema that the form handles. Each answers with the exact text of its arguments.
+// Tools with every shape of schema that the form handles. Each responds with the exact text of its arguments.
 // pydantic-schemas.json is what the Python SDK (mcp 1.28, pydantic 2.14) lists for three tools of ours.
 import { readFileSync } from 'node:fs';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
@@ -36,7 +36,7 @@ function echo(_, { line }) {
   return textResult(`sent ${line.slice(offset, offset + length)}`);
 }
 
-/** Puts any question to the client, however ill-formed, and answers with the client's reply. */
+/** Sends the client any input request, however ill-formed, and returns its response. */
 const ask = {
   inputSchema: object({ method: { type: 'string' }, params: {} }),
   run: async ({ method, params }) => textResult(JSON.stringify(await request(method, params))),

@@ -25,11 +25,11 @@ class Lane {
     const worker = (this.worker ??= new Worker(entryPath('log-search')));
     worker.ref();
     worker.postMessage(job);
-    const [answer] = (await once(worker, 'message')) as [Uint32Array | string];
+    const [found] = (await once(worker, 'message')) as [Uint32Array | string];
     worker.unref();
     this.idle = setTimeout(() => this.stop(), IDLE_MS).unref();
-    if (typeof answer === 'string') throw new Error(`The search failed: ${answer}`);
-    return answer;
+    if (typeof found === 'string') throw new Error(`The search failed: ${found}`);
+    return found;
   }
 
   private stop(): void {
