@@ -1,4 +1,5 @@
 // The log of the HTML report. Its rows open without a script; the filter needs one.
+import { stripVTControlCharacters } from 'node:util';
 import { formatBytes, formatCount, formatDuration, plural } from '@shared/format';
 import { indent } from '@shared/json/text';
 import { holdsJson } from '@shared/json/values';
@@ -41,7 +42,8 @@ export function htmlLog({ recording, chosen, calls, findings }: Report): HtmlLog
   const rows = kept.map((match) => {
     const { seq, t, source, title, summary, status, statusTone, duration, size, problem } = match.row();
     const record = recording.read(seq);
-    const content = record ? contentOf(record) : '';
+    const exact = record ? contentOf(record) : '';
+    const content = record?.type === 'stderr' ? stripVTControlCharacters(exact) : exact;
     const indented = holdsJson(content) ? indent(content, limit + 1) : content;
     // Indentation must not cost a payload its end.
     const payload = excerpt(indented.length > limit && content.length <= limit ? content : indented, limit);

@@ -3,9 +3,11 @@
 import { stripVTControlCharacters } from 'node:util';
 import { clip, plural } from '@shared/format';
 import { holdsJson } from '@shared/json/values';
+import { MASK } from '@shared/masking';
 import type { WireRecord } from '@shared/records';
 import { isOpeningMethod } from '@shared/protocol-versions';
 import { visible } from '@shared/visible';
+import { rowAt } from '../../../analysis/log/row';
 import type { Flow } from '../../../recording/flows/flow';
 import { flowOf } from '../../../recording/flows/flows';
 import { excerpt } from '../excerpt';
@@ -38,7 +40,8 @@ function code(text: string): string {
 }
 
 /** For Wirelens's own sentences, which name such things as `_meta` and `<tags>`. */
-const prose = (text: string): string => text.replace(/[\\`*_<>[\]~&$]/g, '\\$&');
+const prose = (text: string): string =>
+  text.replace(/\*{3}|[\\`*<>[\]~&$]|(?<![a-z\d])_|_(?![a-z\d])/gi, (sign) => (sign === MASK ? code(sign) : `\\${sign}`));
 
 function fenced(content: string, language: string, most = MOST.characters): Block[] {
   const { text, clipped } = excerpt(content, most);
@@ -82,7 +85,8 @@ function callBlocks(report: Report, call: Flow): Block[] {
     ...shown.flatMap(([label, seq]) => recordBlocks(report, label, seq)),
     shown.length < frames.length &&
       `Left out: ${plural(frames.length - shown.length, 'frame')} before the last.`,
-    ...stderrBlocks(stderrOf(call)),
+    // The failure has quoted these lines already.
+    ...stderrBlocks(report.failure?.evidence && isOpeningMethod(call.method) ? [] : stderrOf(call)),
     ...(command
       ? ['**To repeat it**', ...fenced(command, 'sh', Infinity), prose(notes.join(' '))]
       : notes.map(code)),
@@ -116,6 +120,13 @@ function looseRecords({ recording, chosen, findings }: Report, calls: Flow[]): n
   return [...wanted].filter((seq) => !shown.has(seq) && !flowOf(recording, seq));
 }
 
+/** What a record is, in Wirelens's words alone: a method's name is a server's text. */
+function labelOf({ recording }: Report, seq: number): string {
+  const { source, title, problem } = rowAt(recording, recording.index.slotOf(seq));
+  if (source !== 'client' && source !== 'server') return recording.read(seq)?.type ?? '';
+  return `From the ${source}${problem === 'error' ? `, ${title}` : ''}`;
+}
+
 export function markdownReport(report: Report): string {
   const { title, facts, failure, findings } = report;
   const calls = callsToShow(report);
@@ -143,7 +154,7 @@ export function markdownReport(report: Report): string {
     loose.length > 0 && '## Other records',
     ...loose
       .slice(0, MOST.records)
-      .flatMap((seq) => recordBlocks(report, report.recording.read(seq)?.type ?? '', seq)),
+      .flatMap((seq) => recordBlocks(report, labelOf(report, seq), seq)),
     '## Findings',
     findings.slice(0, MOST.findings).map(findingItem).join('\n') || 'None in these records.',
     '---',

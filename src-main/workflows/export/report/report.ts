@@ -98,7 +98,7 @@ function reportOn(ofCopy: Findings, source: Source, options: ReportOptions): Rep
   ];
   const notes = [
     header.redacted
-      ? 'Redacted: secrets that were found are ***, and local paths may be shortened to ~ or a dot.'
+      ? 'Redacted: secrets that were found are ***, and local paths may be shortened. A secret in free text can be missed.'
       : 'Not redacted: payloads and stderr may hold secrets.',
     // The filter's text may be the very secret that was searched for.
     options.seq === undefined &&
