@@ -38,7 +38,7 @@ const TOOLS: Record<string, Use> = {
     values: { resourceId: '4' },
     shows: 'Resource 4: This is a plaintext resource',
   },
-  'get-structured-content': { shows: /Matches outputSchema.*Cloudy/ },
+  'get-structured-content': { shows: /Matches outputSchema.*Cloudy/s },
   'get-sum': { values: { a: '-3.05', b: '2.0' }, shows: 'The sum of -3.05 and 2 is' },
   'get-tiny-image': { shows: 'image/png' },
   'gzip-file-as-resource': { values: { name: 'note.gz', data: 'data:,packed' }, shows: 'session/note.gz' },

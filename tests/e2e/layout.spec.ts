@@ -145,6 +145,11 @@ test('every control can be reached at 1024×640 with 150% zoom', async ({ launch
     size: { width: 1024, height: 640 },
   });
   await callTool(page, 'echo', { message: 'hello' });
+  await tab(page, 'Replay').click();
+  await expect(button(page, 'Run all')).toBeVisible();
+  // The header, and five rows.
+  await expect.poll(async () => (await frames(page).boundingBox()).height).toBeGreaterThanOrEqual(6 * 26);
+  await tab(page, 'Tools').click();
   const window = await app.browserWindow(page);
   await window.evaluate(({ webContents }) => webContents.setZoomFactor(1.5));
   await expect.poll(() => page.evaluate(() => innerWidth)).toBeLessThan(700);

@@ -50,6 +50,12 @@ for (const era of ERAS) {
     await press(page, button(consent, 'Start it'));
     await expect(summary(page)).toHaveText('3 same');
 
+    await page.keyboard.press('ControlOrMeta+Shift+o');
+    const library = page.getByRole('dialog');
+    await expect(library.getByRole('row').filter({ hasText: /replay/i })).toHaveCount(1);
+    await expect(library.getByText('live', { exact: true })).toHaveCount(0);
+    await page.keyboard.press('Escape');
+
     change({ greeting: 'Hi' });
     await page.keyboard.press('ControlOrMeta+Enter');
     await expect(summary(page)).toHaveText('2 same, 1 different');

@@ -42,7 +42,7 @@ export function SessionView(): ReactNode {
         orientation="vertical"
         panes={[
           { id: 'views', size: tall ? '76%' : '57%', min: 200, content: upper },
-          { id: 'log', min: 130, fold: isLogFolded ? 'to-content' : undefined, content: log },
+          { id: 'log', min: 200, fold: isLogFolded ? 'to-content' : undefined, content: log },
         ]}
       />
     </div>

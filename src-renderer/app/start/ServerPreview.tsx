@@ -7,8 +7,8 @@ import { PathInput } from '../../widgets/paths/PathInput';
 interface PreviewProps {
   server: ServerConfig;
   /** For a command that names no working directory. */
-  folder: string;
-  onFolderChange: (folder: string) => void;
+  directory: string;
+  onDirectoryChange: (directory: string) => void;
 }
 
 function pairs(map: Record<string, string> = {}, separator: string): ReactNode {
@@ -17,13 +17,13 @@ function pairs(map: Record<string, string> = {}, separator: string): ReactNode {
 }
 
 /** Everything that connecting would run or reach. */
-export function ServerPreview({ server, folder, onFolderChange }: PreviewProps): ReactNode {
+export function ServerPreview({ server, directory, onDirectoryChange }: PreviewProps): ReactNode {
   const { name, command, args = [], cwd, url, env, headers, transportModule, tls } = server;
   const transport = transportKindOf(server);
   const folderView = cwd ? (
     <code>{cwd}</code>
   ) : (
-    <PathInput label="Working directory" kind="folder" value={folder} onChange={onFolderChange} />
+    <PathInput label="Working directory" kind="folder" value={directory} onChange={onDirectoryChange} />
   );
   return (
     <div className="start-preview">

@@ -17,15 +17,15 @@ const KIND_LABELS = { command: 'a command line', url: 'a URL', configuration: 'c
 
 export function StartPage(): ReactNode {
   const [text, setText] = useState('');
-  const [folder, setFolder] = useState<string>();
+  const [cwd, setCwd] = useState<string>();
   const { data: defaultFolder = '' } = useEngine('defaultFolder', {});
   const { data: understood, error } = useEngine('understand', text.trim() ? { text } : undefined, {
     keepPrevious: true,
   });
 
-  // The folder is saved with the command, so that relative paths hold wherever Wirelens is started next.
+  // The working directory is saved with the command, so that relative paths hold wherever Wirelens is started next.
   const inFolder = (server: ServerConfig): ServerConfig =>
-    server.command && !server.cwd ? { ...server, cwd: folder?.trim() || defaultFolder || undefined } : server;
+    server.command && !server.cwd ? { ...server, cwd: cwd?.trim() || defaultFolder || undefined } : server;
   const servers = understood?.servers ?? [];
   const several = servers.length > 1;
 
@@ -96,8 +96,8 @@ export function StartPage(): ReactNode {
               <ServerPreview
                 key={several ? server.name : 'only'}
                 server={server}
-                folder={folder ?? defaultFolder}
-                onFolderChange={setFolder}
+                directory={cwd ?? defaultFolder}
+                onDirectoryChange={setCwd}
               />
             ))}
             {understood.cautions.map((caution) => (

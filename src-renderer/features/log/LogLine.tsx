@@ -6,6 +6,7 @@ import { foldLog } from '../../core/panes';
 import { useSession } from '../../core/session-context';
 import { runCommand, useCommand } from '../../core/use-command';
 import { useEngine } from '../../core/use-engine';
+import { Isolated } from '../../ui/Isolated';
 
 /** The folded log: how many frames there are, and the newest row. */
 export function LogLine(): ReactNode {
@@ -29,7 +30,7 @@ export function LogLine(): ReactNode {
         onClick={() => runCommand('foldLog')}
       >
         <strong>Frames</strong> <span className="muted log-count">{page && formatCount(page.records)}</span>{' '}
-        <span className="mono muted truncate">{row && `#${row.seq} ${row.title} ${row.summary}`}</span>{' '}
+        <span className="mono muted truncate">{row && `#${row.seq} ${row.title} `}{row && <Isolated text={row.summary} />}</span>{' '}
         <span className={row?.statusTone && `tone-${row.statusTone}`}>{row?.status}</span>{' '}
         <span className="muted grow">{row?.duration !== undefined && formatDuration(row.duration)}</span>{' '}
         <span className="muted">

@@ -84,7 +84,7 @@ export function BugReportAction({ part, request }: DetailSubject): ReactNode {
   const { id: session } = useSession();
   const copy = async (): Promise<string> => {
     await engine.copyText({ text: await engine.bugReport({ session, seq: request?.seq ?? part.seq }) });
-    return 'Copied a bug report in Markdown, with the secrets that were found masked.';
+    return 'Copied a bug report in Markdown. Secrets that were found are masked; read it before you share it.';
   };
   return <ContextMenuItem icon={Bug} label="Copy as bug report" run={() => announceCopy(copy())} />;
 }

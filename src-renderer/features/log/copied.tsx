@@ -5,9 +5,12 @@ import { attempt } from '../../core/problems';
 const SHOWN_MS = 6000;
 const useCopied = create<{ said?: { text: string } }>(() => ({}));
 
-/** Says in the log what has been copied, once it has. */
+/** Says in the log what is being copied, and what came of it. */
 export function announceCopy(copying: Promise<string>): void {
-  attempt(copying.then((text) => useCopied.setState({ said: { text } })));
+  const say = (text?: string): void => useCopied.setState({ said: text === undefined ? undefined : { text } });
+  say('Copying…');
+  copying.then(say, () => say());
+  attempt(copying);
 }
 
 export function CopiedStatus(): ReactNode {

@@ -88,7 +88,7 @@ export function ReplayControls({ steps, run }: { steps: PlannedStep[]; run?: Rep
   const all = chosen.length === sendable.length ? 'Run all' : `Run ${formatCount(chosen.length)}`;
   return (
     <>
-      <div className="toolbar">
+      <div className="toolbar replay-bar">
         {/* `disabled` would drop the focus. */}
         <Button
           variant="primary"
@@ -109,7 +109,7 @@ export function ReplayControls({ steps, run }: { steps: PlannedStep[]; run?: Rep
         />
         <IconButton icon={Square} label="Stop the replay" aria-disabled={!stop} onClick={stop || undefined} />
         <TargetChoice locked={state !== 'ended'} />
-        <span role="status" aria-label="Replay" className="grow truncate">
+        <span role="status" aria-label="Replay" className="truncate replay-summary">
           {run && summaryOf(run)}
         </span>
         <IgnoredPaths suggested={run?.suggested} />
