@@ -20,7 +20,12 @@ const SERVERS = [
   { name: 'server-everything', over: 'stdio', ...LEGACY, start: async () => ({ config: everythingStdio() }) },
   { name: 'server-everything', over: 'HTTP', ...LEGACY, start: () => startEverything('http') },
   { name: 'server-everything', over: 'SSE', ...LEGACY, start: () => startEverything('sse') },
-  { name: 'a 2026-07-28 server', over: 'stdio', ...MODERN, start: async () => ({ config: sdkStdio('modern') }) },
+  {
+    name: 'a 2026-07-28 server',
+    over: 'stdio',
+    ...MODERN,
+    start: async () => ({ config: sdkStdio('modern') }),
+  },
   { name: 'a 2026-07-28 server', over: 'HTTP', ...MODERN, start: () => startSdkHttp('modern') },
 ];
 

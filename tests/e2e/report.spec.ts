@@ -45,7 +45,9 @@ test('reports are saved from the window, and the HTML works offline with a serve
   const rows = report.locator('#log details:visible');
   await expect(report.getByRole('heading', { level: 1 })).toContainText('</pre></script><script>');
   await expect(rows).toHaveCount(11);
-  await expect(report.getByRole('region', { name: 'Failed calls' })).toContainText('refused *** </pre></script>');
+  await expect(report.getByRole('region', { name: 'Failed calls' })).toContainText(
+    'refused *** </pre></script>',
+  );
   await report.getByLabel('Filter the log').pressSequentially('refused');
   await expect(rows).toHaveCount(1);
   await report.keyboard.press('Tab');
@@ -53,7 +55,10 @@ test('reports are saved from the window, and the HTML works offline with a serve
   await report.keyboard.press('Enter');
   await expect(rows.locator('pre')).toBeVisible();
   await expect(rows.locator('pre')).toContainText('refused *** </pre></script>');
-  await report.getByRole('region', { name: 'Calls', exact: true }).getByRole('link', { name: '#11' }).press('Enter');
+  await report
+    .getByRole('region', { name: 'Calls', exact: true })
+    .getByRole('link', { name: '#11' })
+    .press('Enter');
   await expect(report.locator('#r11').getByText(/^Clipped to the first/)).toBeVisible();
   await expect(report.locator('#r11 summary')).toBeFocused();
   await report.getByLabel('Kind of record').selectOption('stderr');

@@ -159,15 +159,27 @@ test('a filter that is wrong, or for another format, is refused', async () => {
 
 test('a failed call leads the HTML with its message and stderr, and Markdown says what a stray record is', async () => {
   const file = writeRecording(TROUBLED_SESSION);
-  const [failed] = /<section aria-label="Failed calls">.*?<\/section>/s.exec(await report('html', file)) ?? [];
-  expect(failed).toMatch(/tools\/call refund.*No such order.*<code>warehouse \\u202eslow.*wirelens call refund/s);
+  const [failed] =
+    /<section aria-label="Failed calls">.*?<\/section>/s.exec(await report('html', file)) ?? [];
+  expect(failed).toMatch(
+    /tools\/call refund.*No such order.*<code>warehouse \\u202eslow.*wirelens call refund/s,
+  );
   expect(failed).not.toContain('search_orders');
   expect(await report('md', file)).toContain('**From the server, not JSON** (record 2)');
 });
 
 test('a server that dies at its start has its stderr quoted once, and a command that only connects', async () => {
   const file = tempFile('a.wirelens');
-  await runCli(['list', 'tools', '--record', file, '--', process.execPath, '-e', 'console.error(6 * 7 + " apples")']);
+  await runCli([
+    'list',
+    'tools',
+    '--record',
+    file,
+    '--',
+    process.execPath,
+    '-e',
+    'console.error(6 * 7 + " apples")',
+  ]);
   const markdown = await report('md', file);
   expect(markdown.match(/^42 apples$/gm)).toHaveLength(1);
   expect(markdown).toContain('```sh\nwirelens info');

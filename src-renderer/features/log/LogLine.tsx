@@ -30,7 +30,10 @@ export function LogLine(): ReactNode {
         onClick={() => runCommand('foldLog')}
       >
         <strong>Frames</strong> <span className="muted log-count">{page && formatCount(page.records)}</span>{' '}
-        <span className="mono muted truncate">{row && `#${row.seq} ${row.title} `}{row && <Isolated text={row.summary} />}</span>{' '}
+        <span className="mono muted truncate">
+          {row && `#${row.seq} ${row.title} `}
+          {row && <Isolated text={row.summary} />}
+        </span>{' '}
         <span className={row?.statusTone && `tone-${row.statusTone}`}>{row?.status}</span>{' '}
         <span className="muted grow">{row?.duration !== undefined && formatDuration(row.duration)}</span>{' '}
         <span className="muted">

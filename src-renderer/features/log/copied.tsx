@@ -7,7 +7,8 @@ const useCopied = create<{ said?: { text: string } }>(() => ({}));
 
 /** Says in the log what is being copied, and what came of it. */
 export function announceCopy(copying: Promise<string>): void {
-  const say = (text?: string): void => useCopied.setState({ said: text === undefined ? undefined : { text } });
+  const say = (text?: string): void =>
+    useCopied.setState({ said: text === undefined ? undefined : { text } });
   say('Copying…');
   copying.then(say, () => say());
   attempt(copying);

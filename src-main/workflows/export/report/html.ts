@@ -64,7 +64,8 @@ export function htmlReport(report: Report): string {
     handshake.cut && 'The handshake had more steps than are shown.',
     listed.length < calls.length &&
       `The table has ${listed.length} of ${plural(calls.length, 'call')}${failed.length > 0 ? ', of those that did not succeed' : ''}.`,
-    failed.length > MOST.failures && `Of ${failed.length} failed calls, the first ${MOST.failures} are shown with their stderr.`,
+    failed.length > MOST.failures &&
+      `Of ${failed.length} failed calls, the first ${MOST.failures} are shown with their stderr.`,
     findings.length > MOST.findings &&
       `Left out: ${plural(findings.length - MOST.findings, 'more finding')}.`,
   ];
@@ -93,7 +94,11 @@ export function htmlReport(report: Report): string {
         failure.evidence && codeBlock(excerpt(failure.evidence.join('\n'), MOST.characters)),
         html`<p>${failure.advice}</p>`,
       ]),
-    failed.length > 0 && section('Failed calls', failed.slice(0, MOST.failures).map((call) => failureCard(call, link))),
+    failed.length > 0 &&
+      section(
+        'Failed calls',
+        failed.slice(0, MOST.failures).map((call) => failureCard(call, link)),
+      ),
     section(
       'Findings',
       findings.length > 0

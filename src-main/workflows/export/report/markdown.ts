@@ -41,7 +41,9 @@ function code(text: string): string {
 
 /** For Wirelens's own sentences, which name such things as `_meta` and `<tags>`. */
 const prose = (text: string): string =>
-  text.replace(/\*{3}|[\\`*<>[\]~&$]|(?<![a-z\d])_|_(?![a-z\d])/gi, (sign) => (sign === MASK ? code(sign) : `\\${sign}`));
+  text.replace(/\*{3}|[\\`*<>[\]~&$]|(?<![a-z\d])_|_(?![a-z\d])/gi, (sign) =>
+    sign === MASK ? code(sign) : `\\${sign}`,
+  );
 
 function fenced(content: string, language: string, most = MOST.characters): Block[] {
   const { text, clipped } = excerpt(content, most);
@@ -152,9 +154,7 @@ export function markdownReport(report: Report): string {
       : []),
     ...calls.flatMap((call) => callBlocks(report, call)),
     loose.length > 0 && '## Other records',
-    ...loose
-      .slice(0, MOST.records)
-      .flatMap((seq) => recordBlocks(report, labelOf(report, seq), seq)),
+    ...loose.slice(0, MOST.records).flatMap((seq) => recordBlocks(report, labelOf(report, seq), seq)),
     '## Findings',
     findings.slice(0, MOST.findings).map(findingItem).join('\n') || 'None in these records.',
     '---',
