@@ -1,7 +1,7 @@
 import type { JsonPath } from './json/text';
 import type { Side } from './records';
 
-/** Gravest first. */
+/** Most severe first. */
 export const SEVERITIES = ['error', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 

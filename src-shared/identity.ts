@@ -18,10 +18,10 @@ export function clientCapabilities(server: ServerConfig, protocolVersion: string
 }
 
 function defaultCapabilities(protocolVersion: string): JsonObject {
-  const asking = { sampling: { tools: {} }, elicitation: { form: {}, url: {} } };
-  if (isModern(protocolVersion)) return { roots: {}, ...asking, extensions: { [TASKS_EXTENSION]: {} } };
+  const inputs = { sampling: { tools: {} }, elicitation: { form: {}, url: {} } };
+  if (isModern(protocolVersion)) return { roots: {}, ...inputs, extensions: { [TASKS_EXTENSION]: {} } };
   const roots = { listChanged: true };
-  if (protocolVersion >= '2025-11-25') return { roots, ...asking };
+  if (protocolVersion >= '2025-11-25') return { roots, ...inputs };
   return protocolVersion >= '2025-06-18' ? { roots, sampling: {}, elicitation: {} } : { roots, sampling: {} };
 }
 

@@ -1,4 +1,4 @@
-// How to log in to one server. docs/login.md explains each setting.
+// How to authorize at one server. docs/login.md explains each setting.
 import { z } from 'zod';
 import { LOGIN_METHODS } from './login-steps';
 

@@ -121,7 +121,7 @@ export function mirroredHeaders(
   );
 }
 
-/** For a session of the old era, where the header came with 2025-06-18. */
+/** For a legacy session, where the header came with 2025-06-18. */
 export function versionHeader(protocolVersion = ''): Record<string, string> {
   return /^[\d-]+$/.test(protocolVersion) && protocolVersion >= '2025-06-18'
     ? { 'MCP-Protocol-Version': protocolVersion }

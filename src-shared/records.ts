@@ -77,7 +77,7 @@ export interface HttpRequestEntry {
   body?: string;
   /** The proxy that it went through. */
   proxy?: string;
-  /** The step of a login that it belongs to. Such a request is no MCP traffic. */
+  /** The step of an authorization that it belongs to. Such a request is no MCP traffic. */
   oauth?: LoginStep;
 }
 
@@ -138,14 +138,14 @@ export interface Failure {
   evidence?: string[];
   /** What to try. */
   advice?: string;
-  /** A setting that should mend it. */
+  /** A setting that should fix it. */
   fix?: { label: string; change: Partial<ServerConfig> };
 }
 
 /** What Wirelens decided or noticed, as opposed to what crossed the wire. */
 export type ConnectionEntry = { type: 'connection'; message: string } & (
   | { event: 'opening'; transport: TransportKind }
-  /** The opening exchange tries something else. With `reset`, requests still open will get no answer. */
+  /** Initialization tries something else. With `reset`, requests still open will get no response. */
   | { event: 'fallback'; transport?: TransportKind; reset?: true }
   | { event: 'ready'; transport: TransportKind; protocolVersion: string }
   /** With `workaround`, Wirelens went on past a fault that the other records cannot show. */
@@ -203,7 +203,7 @@ export interface InterceptEntry extends Payload {
   to?: Side;
 }
 
-/** One step of a login, written when the step has ended. */
+/** One step of an authorization, written when the step has ended. */
 export interface OAuthEntry {
   type: 'oauth';
   step: LoginStep;

@@ -40,9 +40,9 @@ export const serverConfigSchema = z.object({
   transportModule: z.string().optional(),
 
   protocol: z.enum(['auto', ...PROTOCOL_VERSIONS]).optional(),
-  /** How long a request may go without a reply or progress. */
+  /** How long a request may go without a response or progress. */
   timeoutSeconds: seconds.optional(),
-  /** How long the opening exchange may take. */
+  /** How long initialization may take. */
   connectTimeoutSeconds: seconds.optional(),
   clientName: z.string().optional(),
   /** Replaces the client capabilities that Wirelens would declare. */

@@ -8,7 +8,7 @@ export const trials = forBoth([RAW_SERVER], async (steps, { page }) => {
   await openForm(steps, page, 'burst', { count: 100 });
   const call = () => steps.callButton(page).click();
   return {
-    ms: await timeUntilDrawn(page, call, [steps.answered('sent 100 notifications'), steps.logged(100)]),
+    ms: await timeUntilDrawn(page, call, [steps.responded('sent 100 notifications'), steps.logged(100)]),
   };
 });
 

@@ -64,9 +64,9 @@ async function inWindow(folder, count) {
   await page.getByLabel(/^count/).fill(String(count));
   const longestTasks = await watchTasks({ app, page });
   const before = await usageOf(app);
-  const answered = `document.querySelector('[aria-label=Result]').textContent.includes('sent ${count}')`;
+  const responded = `document.querySelector('[aria-label=Result]').textContent.includes('sent ${count}')`;
   const call = () => page.getByRole('button', { name: /^Call/ }).click();
-  const ms = Math.max(...(await timeUntil(page, call, [rowsAbove(count), answered])));
+  const ms = Math.max(...(await timeUntil(page, call, [rowsAbove(count), responded])));
   const after = await usageOf(app);
   const tasks = await longestTasks();
   await app.close();

@@ -11,7 +11,7 @@ const resultOf = (bytes) =>
     await openForm(steps, page, 'big', { bytes });
     const longestTasks = await watchTasks(window);
     const ms = await timeUntilDrawn(page, () => steps.callButton(page).click(), [
-      steps.answered('all work and no play'),
+      steps.responded('all work and no play'),
     ]);
     const { rendererTaskMs, mainTaskMs } = await longestTasks();
     return { ms, taskMs: Math.max(rendererTaskMs, mainTaskMs) };

@@ -20,20 +20,20 @@ const RELAY = `
 
 export const title = 'One round trip through a stdio tap';
 
-/** Calls a tool again and again, each time after the last answer, and gives the median and the mean in µs. */
+/** Calls a tool again and again, each time after the last response, and gives the median and the mean in µs. */
 async function roundTrips(args) {
   const child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'inherit'] });
-  const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
+  const responses = createInterface(child.stdout)[Symbol.asyncIterator]();
   const params = { name: 'echo', arguments: { message: 'x'.repeat(200) } };
   const times = [];
   for (let id = 0; id < WARM_UP + CALLS; id++) {
     const line = `${JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params })}\n`;
     const start = performance.now();
     child.stdin.write(line);
-    const { value } = await replies.next();
+    const { value } = await responses.next();
     if (id >= WARM_UP) times.push((performance.now() - start) * 1000);
-    const reply = JSON.parse(value);
-    if (reply.id !== id || !reply.result) throw new Error(`Call ${id} got ${value}`);
+    const response = JSON.parse(value);
+    if (response.id !== id || !response.result) throw new Error(`Call ${id} got ${value}`);
   }
   child.stdin.end();
   await once(child, 'close');

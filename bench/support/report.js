@@ -14,13 +14,13 @@ const amount = (number, unit) => (Number.isFinite(number) ? `${digits(number)} $
 function cellsOf(row) {
   const { label, value, unit = 'ms', baseline, against = 'floor', atMost } = row;
   const relative = 'baseline' in row;
-  const judged = relative ? value / baseline : value;
-  const verdict = Number.isFinite(judged) ? (judged <= atMost ? 'holds' : 'MISSED') : 'unknown';
+  const compared = relative ? value / baseline : value;
+  const verdict = Number.isFinite(compared) ? (compared <= atMost ? 'holds' : 'MISSED') : 'unknown';
   return [
     label,
     amount(value, unit),
     relative ? `${against} ${amount(baseline, unit)}` : '',
-    relative && Number.isFinite(judged) ? `${digits(judged)}×` : '',
+    relative && Number.isFinite(compared) ? `${digits(compared)}×` : '',
     atMost === undefined ? '' : `at most ${digits(atMost)}${relative ? '×' : ` ${unit}`}: ${verdict}`,
   ];
 }

@@ -8,7 +8,7 @@ import { openWindow, timeUntil } from './window.js';
 const withText = (selector, text) =>
   `[...document.querySelectorAll('${selector}')].find((it) => it.textContent.startsWith('${text}'))`;
 
-/** `toolsTab`, `toolRow`, `answered` and `logged` give expressions for the page. The rest are Playwright's steps. */
+/** `toolsTab`, `toolRow`, `responded` and `logged` give expressions for the page. The rest are Playwright's steps. */
 const WIRELENS = {
   async launch(folder, serverArgs) {
     const mcpServers = { bench: { command: process.execPath, args: serverArgs } };
@@ -28,7 +28,7 @@ const WIRELENS = {
     await page.getByRole('option', { name }).first().click();
   },
   callButton: (page) => page.getByRole('button', { name: /^Call/ }),
-  answered: (text) => `document.querySelector('[aria-label=Result]').textContent.includes('${text}')`,
+  responded: (text) => `document.querySelector('[aria-label=Result]').textContent.includes('${text}')`,
   backToForm: async () => {},
   logged: (count) => rowsAbove(count),
   callTimes: (page) => page.getByRole('row', { name: 'tools/call' }).getByText(/^[\d.]+ m?s$/),
@@ -52,7 +52,7 @@ const INSPECTOR = {
     await page.getByRole('button', { name, exact: true }).click();
   },
   callButton: (page) => page.getByRole('button', { name: 'Execute Tool' }),
-  answered: (text) =>
+  responded: (text) =>
     `${withText('h3', 'Results')} && document.querySelector('main').textContent.includes('${text}')`,
   backToForm: (page) => page.getByRole('button', { name: 'Close results' }).click(),
   logged: (count) =>

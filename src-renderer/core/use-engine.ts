@@ -4,7 +4,7 @@ import { messageOf } from '@shared/format';
 import { useEffect, useState } from 'react';
 import { engine, onChange } from './engine';
 
-export interface Answer<Data> {
+export interface Fetched<Data> {
   data?: Data;
   error?: string;
 }
@@ -21,9 +21,9 @@ export function useEngine<Name extends ProcedureName>(
   name: Name,
   input: Input<Name> | undefined,
   { topic, keepPrevious }: Options = {},
-): Answer<Output<Name>> {
+): Fetched<Output<Name>> {
   const key = input && JSON.stringify(input);
-  const [answer, setAnswer] = useState<Answer<Output<Name>> & { key?: string }>({});
+  const [fetched, setFetched] = useState<Fetched<Output<Name>> & { key?: string }>({});
 
   useEffect(() => {
     if (key === undefined) return undefined;
@@ -38,7 +38,7 @@ export function useEngine<Name extends ProcedureName>(
       );
       state.busy = false;
       if (!state.wanted) return;
-      setAnswer({ ...next, key });
+      setFetched({ ...next, key });
       if (state.stale) void ask();
     };
     void ask();
@@ -49,5 +49,5 @@ export function useEngine<Name extends ProcedureName>(
     };
   }, [name, key, topic]);
 
-  return answer.key === key || (keepPrevious && key !== undefined) ? answer : {};
+  return fetched.key === key || (keepPrevious && key !== undefined) ? fetched : {};
 }

@@ -1,8 +1,8 @@
 import type { RunningView } from '@shared/api/serving';
-import { type Answer, useEngine } from './use-engine';
+import { type Fetched, useEngine } from './use-engine';
 import { useSession } from './session-context';
 
-export function useRunning(): Answer<RunningView[]> {
+export function useRunning(): Fetched<RunningView[]> {
   return useEngine('running', {}, { topic: 'recordings' });
 }
 

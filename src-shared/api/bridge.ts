@@ -9,7 +9,7 @@ export interface Bridge {
 export const RPC_CHANNEL = 'wirelens';
 
 /**
- * An answer is copied three times on its way to the page, which is far quicker for one string than for
+ * A result is copied three times on its way to the page, which is far quicker for one string than for
  * many objects. An error (`e`) or a result (`r`) of bytes has no JSON form, and goes as it is.
  */
 export function packForPage(message: { e?: unknown; r?: unknown }): unknown {

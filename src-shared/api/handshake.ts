@@ -3,7 +3,7 @@ import { session, takes } from './procedure';
 
 export interface HandshakeStep {
   seq: number;
-  /** Milliseconds since the opening began. */
+  /** Milliseconds since initialization began. */
   t: number;
   /** Whose arrow it is. Without it, the step is something that Wirelens decided or noticed. */
   from?: Side;
@@ -13,12 +13,12 @@ export interface HandshakeStep {
   detail?: string;
   /** The HTTP request or response that carried the frame. */
   via?: string;
-  /** For an answer: milliseconds since its request. */
+  /** For a response: milliseconds since its request. */
   took?: number;
   tone?: 'ok' | 'warning' | 'error';
 }
 
-/** The newest opening exchange in a recording. */
+/** The newest initialization in a recording. */
 export interface HandshakeView {
   steps: HandshakeStep[];
   /** Whether there were more steps than these. */

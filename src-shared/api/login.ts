@@ -3,13 +3,13 @@ import type { LoginOffer, LoginStep, TokenFacts } from '../login-steps';
 import type { OAuthEntry } from '../records';
 import { session, takes } from './procedure';
 
-/** What a login that is under way waits for. */
+/** What an authorization that is under way waits for. */
 export type LoginWait =
   | ({ for: 'consent' } & LoginOffer)
   | { for: 'step'; step: LoginStep }
   /** `problem` says why no browser opened. */
   | { for: 'browser'; url: string; problem?: string }
-  | { for: 'answer'; step: LoginStep };
+  | { for: 'response'; step: LoginStep };
 
 /** One HTTP request of a step, with its secrets masked. */
 export interface LoginExchange {
@@ -28,12 +28,12 @@ export interface RecordedStep extends Omit<OAuthEntry, 'type' | 'requests' | 'to
 }
 
 export interface LoginView {
-  /** The newest login, and what has happened to its token since. */
+  /** The newest authorization, and what has happened to its token since. */
   steps: RecordedStep[];
   token?: TokenFacts;
   /** A JWT's claims as JSON text. They are not recorded, so only a live session has them. */
   claims?: string;
-  /** `fixed`: the token is in the settings. Undefined for a recording, or a server that takes no login. */
+  /** `fixed`: the token is in the settings. Undefined for a recording, or a server that takes no authorization. */
   control?: 'oauth' | 'fixed';
 }
 
@@ -41,9 +41,9 @@ const stepwise = z.boolean();
 
 export const loginProcedures = {
   login: takes({ session }).gives<LoginView>(),
-  /** Begins a login, and afterwards connects if the session is not connected. */
+  /** Begins an authorization, and afterwards connects if the session is not connected. */
   logIn: takes({ session, stepwise }).gives(),
-  /** Lets a login that waits for consent or at a step go on. */
+  /** Lets an authorization that waits for consent or at a step go on. */
   continueLogin: takes({ session, stepwise }).gives(),
   cancelLogin: takes({ session }).gives(),
   refreshToken: takes({ session }).gives(),

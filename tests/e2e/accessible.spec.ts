@@ -30,7 +30,7 @@ test('axe finds nothing serious in the main views, in either theme', async ({ la
   for (const tool of ['elicit', 'elicit_url', 'sample_tools']) {
     await callTool(page, tool);
     await expect(page.getByRole('dialog')).toBeVisible();
-    await check(`the question of ${tool}`);
+    await check(`the input request of ${tool}`);
     await page.getByRole('button', { name: /^(Decline|Refuse)$/ }).click();
   }
 

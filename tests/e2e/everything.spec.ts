@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from '../support/app';
 import {
-  answerSaveDialog,
+  confirmSaveDialog,
   button,
   callTool,
   expectPicture,
@@ -90,7 +90,7 @@ test('every tool of server-everything is used from the window', async ({ launch 
 
   await pick(page, 'gzip-file-as-resource');
   await button(result(page), 'demo://resource/session/note.gz').click();
-  const path = await answerSaveDialog(app);
+  const path = await confirmSaveDialog(app);
   await button(result(page), 'Save').click();
   await expect(() => {
     expect(existsSync(path) && gunzipSync(readFileSync(path)).toString()).toBe('packed');

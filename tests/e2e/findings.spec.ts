@@ -53,7 +53,7 @@ test('findings show on rows, frames, tools and their tab, and a rule can be mute
   await expectAccessible(page, 'latency and sizes');
 });
 
-test('a wrong path is diagnosed and mended by a button, and the checks report on the server', async ({
+test('a wrong path is diagnosed and fixed by a button, and the checks report on the server', async ({
   launch,
 }) => {
   const { url } = await startSdkHttp('legacy');

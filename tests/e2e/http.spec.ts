@@ -21,19 +21,19 @@ async function listen(server: Server): Promise<number> {
 }
 
 for (const era of ERAS) {
-  test(`calls that are cancelled, endless, unanswered or cut off end clearly in the ${era} era`, async ({
+  test(`calls that are cancelled, endless, without a response or cut off end clearly in the ${era} era`, async ({
     launch,
   }) => {
     const server = await startSdkHttp(era);
     const { page } = await launch({ args: serverArgs(server.config) });
 
-    await test.step('a header is mirrored where the revision has that', async () => {
+    await test.step('a header is mirrored where the protocol version has that', async () => {
       await callTool(page, 'header', { region: 'Zürich' });
       const header = era === 'modern' ? '"=?base64?WsO8cmljaA==?="' : 'null';
       await expect(result(page)).toContainText(`"header": ${header}`);
     });
 
-    await test.step('a cancellation is a notice in the old era, and a closed stream in the new', async () => {
+    await test.step('a cancellation is a notice in the legacy era, and a closed stream in the new', async () => {
       await callTool(page, 'slow', { steps: '2000' });
       await expect(result(page)).toContainText(/step \d+ of 2000/);
       await page.keyboard.press('ControlOrMeta+.');
@@ -48,11 +48,11 @@ for (const era of ERAS) {
 
     await test.step('a server that asks forever', async () => {
       await callTool(page, 'ask_forever');
-      // In the old era the questions are the server's own requests, and this server gives up after 100.
+      // In the legacy era the input requests are the server's own requests, and this server gives up after 100.
       await expect(result(page)).toContainText(era === 'modern' ? 'Stopped after 25 rounds' : /Error.*100/);
     });
 
-    await test.step('a server that never answers', async () => {
+    await test.step('a server that never responds', async () => {
       await page.keyboard.press('ControlOrMeta+e');
       await tab(page, 'Protocol').click();
       await page.getByLabel('Request timeout').fill('2');

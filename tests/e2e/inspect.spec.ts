@@ -33,7 +33,7 @@ for (const { name, over, firstMethod, protocolVersion, start } of SERVERS) {
   test(`${name} over ${over}: handshake, list, form, result and both frames`, async ({ launch }) => {
     const { page } = await launch({ args: serverArgs((await start()).config) });
     await openTab(page, 'Handshake');
-    const steps = page.getByRole('list', { name: 'Opening exchange' });
+    const steps = page.getByRole('list', { name: 'Initialization' });
     await expect(steps).toContainText(firstMethod);
     await expect(steps).toContainText(protocolVersion);
 
@@ -86,7 +86,7 @@ test('exact numbers, a stray line and a crash are on screen, and again in the re
 
   await button(page, 'Follow').click();
   await callTool(page, 'stray');
-  await expect(result(page)).toContainText('answered after the stray line');
+  await expect(result(page)).toContainText('responded after the stray line');
   await expect(row(page, 'not JSON debug: stray line on stdout')).toBeVisible();
 
   await callTool(page, 'crash');

@@ -40,7 +40,7 @@ test('a login from the window outlives its token, and leaves secrets only in the
     await expect(page.getByRole('region', { name: 'Result' })).toContainText(message);
   };
 
-  await button('Cancel login').click();
+  await button('Cancel authorization').click();
   await expect(page.getByRole('alert')).toContainText('The authorization was cancelled.');
   await button('Server settings').click();
   await page.getByRole('tab', { name: 'Authorization' }).click();
@@ -49,14 +49,16 @@ test('a login from the window outlives its token, and leaves secrets only in the
   await page.getByLabel('Redirect URI').fill('http://127.0.0.1:0/callback');
   await expectAccessible(page, "a server's login settings");
   await button('Save and connect').click();
-  await expect(page.getByRole('region', { name: 'Login' })).toContainText('orders:read offline_access');
+  await expect(page.getByRole('region', { name: 'Authorization' })).toContainText(
+    'orders:read offline_access',
+  );
   await expectAccessible(page, 'the request to log in');
   await button('Log in').click();
   expect((await browse(await nextLink())).status).toBe(200);
   await echo('before');
 
   await page.getByRole('tab', { name: 'Handshake' }).click();
-  await page.getByRole('radio', { name: 'Login' }).click();
+  await page.getByRole('radio', { name: 'Authorization' }).click();
   for (const fact of [server.url, 'orders:read', '"sub": "tester"']) await expect(token).toContainText(fact);
   await expectAccessible(page, 'the login steps and the token');
   server.seconds = 2;
@@ -69,7 +71,7 @@ test('a login from the window outlives its token, and leaves secrets only in the
   await page.getByRole('tab', { name: 'Handshake' }).click();
   await button('Expire').click();
   await expect(token.getByText('expired', { exact: true })).toBeVisible();
-  const shown = (await page.getByRole('list', { name: 'Login steps' }).textContent())!;
+  const shown = (await page.getByRole('list', { name: 'Authorization steps' }).textContent())!;
   expect(shown).toContain('code_verifier = ***');
   const cli = await runCli(['info', '--url', server.url], { home });
   expect(cli).toMatchObject({ code: 0, stderr: expect.stringContaining('Refresh') });
@@ -89,8 +91,8 @@ test('a login pauses at each step, says what a forged callback lacked, and ends 
   const { app, page } = await launch({ args: ['--url', server.url] });
   const nextLink = await catchLinks(app);
   const button = (name: string) => page.getByRole('button', { name, exact: true });
-  const strip = page.getByRole('region', { name: 'Login' });
-  const steps = page.getByRole('list', { name: 'Login steps' });
+  const strip = page.getByRole('region', { name: 'Authorization' });
+  const steps = page.getByRole('list', { name: 'Authorization steps' });
 
   await button('Step by step').click();
   await expect(strip).toContainText('Next: Authorization request');

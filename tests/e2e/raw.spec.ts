@@ -84,7 +84,7 @@ test('header overrides reach an HTTP server', async ({ launch }) => {
   await expect(editorText(page, 'Response')).toContainText('-32020');
 });
 
-test('a header override replaces the session id of the old era', async ({ launch }) => {
+test('a header override replaces the session id of the legacy era', async ({ launch }) => {
   const { page } = await launch({ args: serverArgs((await startSdkHttp('legacy')).config) });
   await openTab(page, 'Raw');
   await send(page, '{"jsonrpc":"2.0","id":"mine","method":"ping"}');
@@ -116,10 +116,10 @@ for (const era of ERAS) {
     const { page } = await launch({ args: serverArgs(sdkStdio(era)) });
     await openTab(page, 'Raw');
     const template = page.getByRole('combobox', { name: 'Template' });
-    const openings = template.getByRole('option', { name: /^(initialize|server\/discover)$/ });
-    await expect(openings).toHaveText([method]);
+    const handshakes = template.getByRole('option', { name: /^(initialize|server\/discover)$/ });
+    await expect(handshakes).toHaveText([method]);
     await button(page, 'Restart without handshake').click();
-    await expect(openings).toHaveCount(2);
+    await expect(handshakes).toHaveCount(2);
     await template.selectOption(method);
     await expect(editorText(page, 'Frame')).toContainText(method);
     await button(page, 'Send').click();

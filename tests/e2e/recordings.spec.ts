@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from '../support/app';
 import { actOnFrame } from '../support/log';
 import { expectAccessible } from '../support/axe';
-import { answerSaveDialog, button, option, options, recordingIn, result } from '../support/catalog';
+import { confirmSaveDialog, button, option, options, recordingIn, result } from '../support/catalog';
 import { runCli } from '../support/cli';
 import { ROOT } from '../support/paths';
 import { sdkStdio, serverArgs } from '../support/servers';
@@ -46,11 +46,11 @@ test('a recording is found, named, annotated, shared without its secrets and del
   await expect(page.getByRole('note')).toHaveText('It echoes tulip-7');
   await expect(call.getByRole('img', { name: /^Note/ })).toBeVisible();
 
-  const copy = await answerSaveDialog(app);
+  const copy = await confirmSaveDialog(app);
   await choose('This recording', 'Save as');
   await expect.poll(() => existsSync(copy) && readFileSync(copy, 'utf8')).toBe(readFileSync(path, 'utf8'));
 
-  const shared = await answerSaveDialog(app);
+  const shared = await confirmSaveDialog(app);
   await choose('This recording', 'Share');
   const share = dialog('Share the recording');
   await expect(

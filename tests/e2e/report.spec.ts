@@ -1,7 +1,7 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { expect, test } from '../support/app';
 import { expectAccessible } from '../support/axe';
-import { answerSaveDialog, button } from '../support/catalog';
+import { confirmSaveDialog, button } from '../support/catalog';
 import { hostileSession } from '../support/hostile-session';
 
 test('reports are saved from the window, and the HTML works offline with a server’s text as text', async ({
@@ -10,7 +10,7 @@ test('reports are saved from the window, and the HTML works offline with a serve
   const { app, page } = await launch({ args: [hostileSession()] });
   const share = page.getByRole('dialog', { name: 'Share the recording' });
   const save = async (): Promise<string> => {
-    const path = await answerSaveDialog(app);
+    const path = await confirmSaveDialog(app);
     await button(share, 'Save').press('Enter');
     await expect(share.getByRole('status')).toContainText(path);
     return path;

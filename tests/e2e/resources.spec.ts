@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, test } from '../support/app';
 import {
-  answerSaveDialog,
+  confirmSaveDialog,
   button,
   callTool,
   ERAS,
@@ -39,7 +39,7 @@ for (const era of ERAS) {
     await read('audio');
     await expectSound(page);
     await read('blob');
-    const path = await answerSaveDialog(app);
+    const path = await confirmSaveDialog(app);
     await button(result(page), 'Save').click();
     await expect.poll(() => existsSync(path) && [...readFileSync(path)]).toEqual([0, 1, 2, 253, 254, 255]);
 

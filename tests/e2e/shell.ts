@@ -14,7 +14,7 @@ export const startBox = (page: Page) => page.getByLabel('Command line, URL or co
 export const failure = (page: Page) => page.getByRole('region', { name: 'Failure' });
 export const result = (page: Page) => page.getByRole('region', { name: 'Result' });
 export const frames = (page: Page) => page.getByRole('grid', { name: 'Frames' });
-export const steps = (page: Page) => page.getByRole('list', { name: 'Opening exchange' }).getByRole('button');
+export const steps = (page: Page) => page.getByRole('list', { name: 'Initialization' }).getByRole('button');
 
 /** A row of that list, or of its open ones at the top. */
 export function sidebarRow(page: Page, name: string, list = 'Servers') {

@@ -42,7 +42,7 @@ async function copied(app, scope) {
 
 const row = (page, name) => page.getByRole('grid', { name: 'Frames' }).getByRole('row', { name });
 
-/** A call's progress is on screen while it still runs, and then its cancellation and a question. */
+/** A call's progress is on screen while it still runs, and then its cancellation and an input request. */
 async function watchTraffic(page, call) {
   const cancel = new AbortController();
   const slow = call('slow', { steps: 200, stepMs: 300 }, { signal: cancel.signal, onprogress() {} });

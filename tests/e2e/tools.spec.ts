@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { expect, test } from '../support/app';
 import {
-  answerSaveDialog,
+  confirmSaveDialog,
   button,
   callTool,
   ERAS,
@@ -118,7 +118,7 @@ test('a huge text is clipped and saved whole, and a huge image is drawn', async 
   await openTab(page, 'Tools');
   await callTool(page, 'big', { bytes: '12000000' });
   await expect(result(page)).toContainText('This is the start of 12.0 MB');
-  const path = await answerSaveDialog(app);
+  const path = await confirmSaveDialog(app);
   await button(result(page), 'Save').click();
   await expect.poll(() => existsSync(path) && statSync(path).size).toBe(12_000_000);
 

@@ -20,7 +20,7 @@ describe.each([
   const serve = async (served) =>
     transport === 'stdio' ? sdkStdio(served) : (await startSdkHttp(served)).config;
 
-  it('serves tools, questions, resources, completions and changes', async () => {
+  it('serves tools, input requests, resources, completions and changes', async () => {
     const { client, call, notices } = await connectOfficial(await serve('both'), era);
     await client.listTools();
     expect(await call('add', { a: 2, b: 3 })).toBe('5');
@@ -63,7 +63,7 @@ describe.each([
   });
 });
 
-it.each(['stdio', 'http', 'sse'] as const)('server-everything answers over %s', async (transport) => {
+it.each(['stdio', 'http', 'sse'] as const)('server-everything responds over %s', async (transport) => {
   const config = transport === 'stdio' ? everythingStdio() : (await startEverything(transport)).config;
   expect(await (await connectOfficial(config)).call('echo', { message: 'hi' })).toBe('Echo: hi');
 });

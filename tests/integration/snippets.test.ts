@@ -98,9 +98,9 @@ async function guarded(target: string): Promise<string> {
   const guard = createServer((incoming, response) => {
     const { method, headers, url = '' } = incoming;
     if (headers.authorization !== `Bearer ${SECRET}`) return void response.writeHead(403).end();
-    const onward = request(new URL(url, target), { method, headers }, (answer) => {
-      response.writeHead(answer.statusCode!, answer.headers).flushHeaders();
-      answer.on('error', () => {}).pipe(response);
+    const onward = request(new URL(url, target), { method, headers }, (upstream) => {
+      response.writeHead(upstream.statusCode!, upstream.headers).flushHeaders();
+      upstream.on('error', () => {}).pipe(response);
     });
     incoming.pipe(onward.on('error', () => response.destroy()));
   }).listen(0, '127.0.0.1');
@@ -122,7 +122,7 @@ describe.each([
   ],
   ['2025-11-25', 'http', () => startSdkHttp('legacy'), 'echo', { message: `it's $5` }, `Echo: it's $5`],
   ['2024-11-05', 'sse', () => startEverything('sse'), 'echo', { message: `it's $5` }, `Echo: it's $5`],
-])('%s on %s', (protocolVersion, transport, start, tool, args, answer) => {
+])('%s on %s', (protocolVersion, transport, start, tool, args, expected) => {
   let started;
   test.for(transport === 'http' ? ways('wirelens', 'curl') : ways('wirelens'))(
     '%s (%s) gets the response',
@@ -131,7 +131,7 @@ describe.each([
       const url = await guarded((await (started ??= start())).url);
       const server = { name: 'x', url, headers: { Authorization: `Bearer ${SECRET}` } };
       const call = { server, transport, protocolVersion, tool, args: JSON.stringify(args), inputSchema };
-      expect(await run(call, form, shell, { env: { MCP_TOKEN: SECRET } })).toContain(answer);
+      expect(await run(call, form, shell, { env: { MCP_TOKEN: SECRET } })).toContain(expected);
     },
   );
 });

@@ -1,5 +1,5 @@
 // Tools that each fail in one way for some arguments. The command line names those to offer.
-import { NO_REPLY, notify, RpcError, serveLines, textResult, toolHandlers } from './line-server.js';
+import { NO_RESPONSE, notify, RpcError, serveLines, textResult, toolHandlers } from './line-server.js';
 
 const ok = textResult('ok');
 const refusal = { ...textResult('Bad arguments.'), isError: true };
@@ -15,7 +15,7 @@ const text = { type: 'string' };
 
 function die(message) {
   process.stderr.write(`${message}\n`, () => process.exit(1));
-  return NO_REPLY;
+  return NO_RESPONSE;
 }
 
 const tools = {
@@ -38,13 +38,13 @@ const tools = {
     if (!isCount(n, 0, 9)) throw new RpcError(-32602, 'Invalid params');
     return ok;
   }),
-  hang: tool({ n: count(0, 9) }, ({ n }) => (n === 9 ? NO_REPLY : ok)),
+  hang: tool({ n: count(0, 9) }, ({ n }) => (n === 9 ? NO_RESPONSE : ok)),
   endless: tool({ n: count(0, 9) }, ({ n }, { params }) => {
     if (n !== 9) return ok;
     let progress = 0;
     const { progressToken } = params['_meta'];
     setInterval(() => notify('notifications/progress', { progressToken, progress: ++progress }), 20);
-    return NO_REPLY;
+    return NO_RESPONSE;
   }),
   ratio: tool(
     { n: count(0, 9) },

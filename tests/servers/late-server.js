@@ -1,6 +1,6 @@
 // Calls whose first response is not their outcome: one that comes too late, and one that starts a task that fails.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { initializeAs, NO_REPLY, send, serveLines, textResult, toolHandlers } from './line-server.js';
+import { initializeAs, NO_RESPONSE, send, serveLines, textResult, toolHandlers } from './line-server.js';
 
 const now = new Date().toISOString();
 const task = (status) => ({
@@ -15,7 +15,7 @@ const task = (status) => ({
 serveLines({
   initialize: initializeAs('late-server', { tools: {}, tasks: { requests: { tools: { call: {} } } } }),
   ...toolHandlers({
-    slow: { description: 'Responds only once it has been cancelled.', run: () => NO_REPLY },
+    slow: { description: 'Responds only once it has been cancelled.', run: () => NO_RESPONSE },
     job: {
       description: 'Starts a task that fails.',
       execution: { taskSupport: 'required' },

@@ -1,10 +1,10 @@
-// The line loop of a hand-written stdio server in the old era, with no dependencies.
+// The line loop of a hand-written stdio server in the legacy era, with no dependencies.
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 
-const LEGACY_REVISIONS = ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25'];
+const LEGACY_VERSIONS = ['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25'];
 
-/** Thrown by a handler to answer with a JSON-RPC error. */
+/** Thrown by a handler to respond with a JSON-RPC error. */
 export class RpcError extends Error {
   constructor(code, message, data) {
     super(message);
@@ -12,8 +12,8 @@ export class RpcError extends Error {
   }
 }
 
-/** Returned by a handler that has written its own reply, or gives none. */
-export const NO_REPLY = Symbol('no reply');
+/** Returned by a handler that has written its own response, or gives none. */
+export const NO_RESPONSE = Symbol('no reply');
 
 /** Writes any text as one line, and resolves once the reader has room for more. */
 export async function writeLine(text) {
@@ -24,20 +24,20 @@ export const send = (message) => writeLine(JSON.stringify({ jsonrpc: '2.0', ...m
 export const notify = (method, params) => send({ method, params });
 export const textResult = (text) => ({ content: [{ type: 'text', text }] });
 
-const awaitingReply = new Map();
+const awaitingResponse = new Map();
 let requestCount = 0;
 
-/** Asks the client, and resolves with its whole reply: `result` or `error`. */
+/** Asks the client, and resolves with its whole response: `result` or `error`. */
 export function request(method, params) {
   const id = `server-${++requestCount}`;
   void send({ id, method, params });
-  return new Promise((resolve) => awaitingReply.set(id, resolve));
+  return new Promise((resolve) => awaitingResponse.set(id, resolve));
 }
 
-/** An `initialize` handler that takes the client's revision if it is among `revisions`, else the last of them. */
-export function initializeAs(name, capabilities = { tools: {} }, revisions = LEGACY_REVISIONS) {
+/** An `initialize` handler that takes the client's protocol version if it is among `versions`, else the last of them. */
+export function initializeAs(name, capabilities = { tools: {} }, versions = LEGACY_VERSIONS) {
   return ({ protocolVersion }) => ({
-    protocolVersion: revisions.includes(protocolVersion) ? protocolVersion : revisions.at(-1),
+    protocolVersion: versions.includes(protocolVersion) ? protocolVersion : versions.at(-1),
     capabilities,
     serverInfo: { name, version: '1.0.0' },
   });
@@ -51,11 +51,11 @@ async function handle(handlers, line) {
     return send({ id: null, error: { code: -32700, message: 'Parse error' } });
   }
   const { id, method, params = {} } = message ?? {};
-  if (method === undefined) return awaitingReply.get(id)?.(message);
+  if (method === undefined) return awaitingResponse.get(id)?.(message);
   try {
     if (!Object.hasOwn(handlers, method)) throw new RpcError(-32601, 'Method not found');
     const result = await handlers[method](params, { id, line });
-    if (id !== undefined && result !== NO_REPLY) await send({ id, result });
+    if (id !== undefined && result !== NO_RESPONSE) await send({ id, result });
   } catch (error) {
     const code = error instanceof RpcError ? error.code : -32603;
     if (id !== undefined) await send({ id, error: { code, message: error.message, data: error.data } });

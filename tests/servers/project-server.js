@@ -1,5 +1,5 @@
 // A server whose state lasts as long as its connection.
-import { NO_REPLY, request, serveLines, textResult, toolHandlers, writeLine } from './line-server.js';
+import { NO_RESPONSE, request, serveLines, textResult, toolHandlers, writeLine } from './line-server.js';
 
 let project = 'none';
 const key = { type: 'string', description: 'The project’s key.', examples: ['WEB'] };
@@ -31,7 +31,7 @@ serveLines({
       async run(_, { id, line }) {
         const args = /"arguments":(\{.*?\})/.exec(line)[1];
         await writeLine(`{"jsonrpc":"2.0","id":${id},"result":{"content":[],"structuredContent":${args}}}`);
-        return NO_REPLY;
+        return NO_RESPONSE;
       },
     },
     confirm: {
@@ -42,7 +42,7 @@ serveLines({
         );
       },
     },
-    hang: { run: () => (console.error('hanging'), NO_REPLY) },
+    hang: { run: () => (console.error('hanging'), NO_RESPONSE) },
     crash: { run: () => process.exit(7) },
   }),
   'resources/read': ({ uri }) => ({ contents: [{ uri, text: `in ${project}` }] }),

@@ -1,7 +1,7 @@
-// A stdio server in the old era that does what no SDK would let it do.
+// A stdio server in the legacy era that does what no SDK would let it do.
 import {
   initializeAs,
-  NO_REPLY,
+  NO_RESPONSE,
   notify,
   serveLines,
   textResult,
@@ -35,21 +35,21 @@ const tools = {
       const text = argumentText(line);
       const result = `{"content":${JSON.stringify(textResult(text).content)},"structuredContent":${text}}`;
       await writeLine(`{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${result}}`);
-      return NO_REPLY;
+      return NO_RESPONSE;
     },
   },
   stray: {
-    description: 'Prints a line that is not JSON to stdout, then answers.',
+    description: 'Prints a line that is not JSON to stdout, then responds.',
     run() {
       console.log('debug: stray line on stdout');
-      return textResult('answered after the stray line');
+      return textResult('responded after the stray line');
     },
   },
   crash: {
     description: 'Prints a stack trace to stderr and exits with code 7.',
     run() {
       process.stderr.write(`${new Error('the warehouse is on fire').stack}\n`, () => process.exit(7));
-      return NO_REPLY;
+      return NO_RESPONSE;
     },
   },
   burst: {
@@ -64,7 +64,7 @@ const tools = {
     },
   },
   big: {
-    description: 'Answers with about `bytes` bytes of text, or of a PNG in base64.',
+    description: 'Responds with about `bytes` bytes of text, or of a PNG in base64.',
     inputSchema: objectOf({
       bytes: { type: 'integer', minimum: 1, default: 1_000_000 },
       kind: { type: 'string', enum: ['text', 'image'], default: 'text' },
@@ -75,7 +75,7 @@ const tools = {
       return { content: [{ type: 'image', mimeType: 'image/png', data }] };
     },
   },
-  hang: { description: 'Never answers.', run: () => NO_REPLY },
+  hang: { description: 'Never responds.', run: () => NO_RESPONSE },
 };
 
 serveLines({

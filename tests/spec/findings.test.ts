@@ -10,18 +10,21 @@ const official = specChecker('2026-07-28');
 const SHAPE_RULES =
   /^(invalid-|missing-(request-meta|result-type|cache-fields)|external-ref|duplicate-key|removed-feature)/;
 
-const answer =
+const responseTo =
   (method: string, params = {}) =>
   (result: object) => [client(modern(1, method, params)), server({ id: 1, result })];
-const called = answer('tools/call', { name: 'a' });
-const read = answer('resources/read', { uri: 'a:b' });
+const called = responseTo('tools/call', { name: 'a' });
+const read = responseTo('resources/read', { uri: 'a:b' });
 const inBlock = (block: object) => called({ ...COMPLETE, content: [block] });
 const asked = (inputRequests: object) => called({ resultType: 'input_required', inputRequests });
-const question = (method: string) => (params: object) => asked({ a: { method, params } });
+const inputRequest = (method: string) => (params: object) => asked({ a: { method, params } });
 const inForm = (field: object) =>
-  question('elicitation/create')({ message: '', requestedSchema: { type: 'object', properties: { field } } });
+  inputRequest('elicitation/create')({
+    message: '',
+    requestedSchema: { type: 'object', properties: { field } },
+  });
 const sampling = (more: object) =>
-  question('sampling/createMessage')({ messages: [], maxTokens: 1, ...more });
+  inputRequest('sampling/createMessage')({ messages: [], maxTokens: 1, ...more });
 const sent = (method: string) => (params: any) => [client(modern(1, method, params, params._meta))];
 const notice = (method: string) => (params: object) => [server({ method, params })];
 const cancelling = (params: any) => [
@@ -49,8 +52,8 @@ const METHODS = {
 /** How each kind of example travels, by a pattern for its definition's name. */
 const CARRIERS: [RegExp, (example: any, name: string) => any[]][] = [
   [/^(CreateMessage|Elicit|ListRoots)Request$/, (request) => asked({ a: request })],
-  [/^CreateMessageRequestParams$/, question('sampling/createMessage')],
-  [/^ElicitRequest\w+Params$/, question('elicitation/create')],
+  [/^CreateMessageRequestParams$/, inputRequest('sampling/createMessage')],
+  [/^ElicitRequest\w+Params$/, inputRequest('elicitation/create')],
   [/^CreateMessageResult$/, response('sampling/createMessage')],
   [/^ElicitResult$/, response('elicitation/create')],
   [/^ListRootsResult$/, response('roots/list')],
@@ -61,8 +64,11 @@ const CARRIERS: [RegExp, (example: any, name: string) => any[]][] = [
   [/Request$/, (request) => [client(request)]],
   [/^CancelledNotification$/, ({ params }) => cancelling(params)],
   [/Notification$/, (notification) => [server(notification)]],
-  [/ResultResponse$/, (reply, name) => answer(METHODS[name.replace('ResultResponse', '')])(reply.result)],
-  [/Result$/, (result, name) => answer(METHODS[name.replace('Result', '')])(result)],
+  [
+    /ResultResponse$/,
+    (example, name) => responseTo(METHODS[name.replace('ResultResponse', '')])(example.result),
+  ],
+  [/Result$/, (result, name) => responseTo(METHODS[name.replace('Result', '')])(result)],
   [/^PaginatedRequestParams$/, sent('tools/list')],
   [/RequestParams$/, (params, name) => sent(METHODS[name.replace('RequestParams', '')])(params)],
   [/^CancelledNotificationParams$/, cancelling],
@@ -75,13 +81,13 @@ const CARRIERS: [RegExp, (example: any, name: string) => any[]][] = [
   [/^ModelPreferences$/, (modelPreferences) => sampling({ modelPreferences })],
   [/Content$|^EmbeddedResource$|^ResourceLink$/, inBlock],
   [/ResourceContents$/, (contents) => read({ ...COMPLETE, contents: [contents] })],
-  [/^Resource$/, (resource) => answer('resources/list')({ ...COMPLETE, resources: [resource] })],
-  [/^Tool$/, (tool) => answer('tools/list')({ ...COMPLETE, tools: [tool] })],
+  [/^Resource$/, (resource) => responseTo('resources/list')({ ...COMPLETE, resources: [resource] })],
+  [/^Tool$/, (tool) => responseTo('tools/list')({ ...COMPLETE, tools: [tool] })],
   [/Schema$/, inForm],
   [
     /^ServerCapabilities$/,
     (capabilities) =>
-      answer('server/discover')({ ...COMPLETE, supportedVersions: ['2026-07-28'], capabilities }),
+      responseTo('server/discover')({ ...COMPLETE, supportedVersions: ['2026-07-28'], capabilities }),
   ],
   [
     /^ClientCapabilities$/,
@@ -103,10 +109,11 @@ const examples = readdirSync(EXAMPLES).flatMap((name) =>
 async function shapeFindings(name: string, value: unknown) {
   const script = CARRIERS.find(([pattern]) => pattern.test(name))![1](value, name);
   const findings = (await judge([discovery, script])).list();
-  const isAnswer = /^(CreateMessageResult|ElicitResult|ListRootsResult|Root)$/.test(name);
+  const isInputResult = /^(CreateMessageResult|ElicitResult|ListRootsResult|Root)$/.test(name);
   const carrier = script.length === 2 ? 3 : 0;
   return findings.filter(
-    ({ rule, seq }) => SHAPE_RULES.test(rule) && seq !== carrier && !(isAnswer && rule === 'removed-feature'),
+    ({ rule, seq }) =>
+      SHAPE_RULES.test(rule) && seq !== carrier && !(isInputResult && rule === 'removed-feature'),
   );
 }
 

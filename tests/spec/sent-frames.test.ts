@@ -1,4 +1,4 @@
-// Every frame that Wirelens words itself, against the official schema of the revision in force.
+// Every frame that Wirelens words itself, against the official schema of the protocol version in force.
 import { describe, expect, test } from 'vitest';
 import { applyLogLevel } from '../../src-main/connect/client/log-level';
 import { Watcher } from '../../src-main/connect/client/watcher';
@@ -7,31 +7,31 @@ import { connected } from '../support/connection';
 import { everythingStdio, legacyTasksStdio, sdkStdio } from '../support/servers';
 import { specChecker } from '../support/spec-schema';
 
-const ANSWERS: Record<string, string> = {
+const INPUT_RESULTS: Record<string, string> = {
   'roots/list': 'ListRootsResult',
   'elicitation/create': 'ElicitResult',
   'sampling/createMessage': 'CreateMessageResult',
 };
 
-function problemsIn(revision: ProtocolVersion, sent: any[], received: string[]): string[] {
+function problemsIn(version: ProtocolVersion, sent: any[], received: string[]): string[] {
   const asked = new Map(
     received
       .map((text) => JSON.parse(text))
       .filter(({ method }) => method)
       .map(({ id, method }) => [id, method]),
   );
-  const checkers = { own: specChecker(revision), probe: specChecker(MODERN_VERSION) };
+  const checkers = { own: specChecker(version), probe: specChecker(MODERN_VERSION) };
   return sent.flatMap((frame) => {
     const check = frame.method === 'server/discover' ? checkers.probe : checkers.own;
-    // The tasks extension has a schema of its own, so the core schema judges only its envelope.
-    const extension = revision === MODERN_VERSION && frame.method?.startsWith('tasks/');
+    // The tasks extension has a schema of its own, so the core schema checks only its envelope.
+    const extension = version === MODERN_VERSION && frame.method?.startsWith('tasks/');
     const shape = frame.method
       ? extension
         ? check('RequestParams', frame.params)
         : check('id' in frame ? 'ClientRequest' : 'ClientNotification', frame)
       : frame.error
         ? []
-        : check(ANSWERS[asked.get(frame.id)] ?? 'EmptyResult', frame.result);
+        : check(INPUT_RESULTS[asked.get(frame.id)] ?? 'EmptyResult', frame.result);
     return [...check('JSONRPCMessage', frame), ...shape].map(
       (problem) => `${JSON.stringify(frame)}: ${problem}`,
     );

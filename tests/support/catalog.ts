@@ -53,7 +53,7 @@ export async function expectSound(page: Page): Promise<void> {
 }
 
 /** Playwright cannot reach a native dialog, so this stands in for it with a path, which it returns. */
-export async function answerSaveDialog(app: ElectronApplication): Promise<string> {
+export async function confirmSaveDialog(app: ElectronApplication): Promise<string> {
   const path = join(tempDir(), 'saved');
   await app.evaluate(({ dialog }, filePath) => {
     dialog.showSaveDialog = async () => ({ canceled: false, filePath });

@@ -38,7 +38,7 @@ export const firstText = (outcome: Outcome): string => JSON.parse(outcomeText(ou
 /** A stdio server from source text, with the exports of line-server.js in scope. */
 export function scripted(source: string, overrides?: Partial<ServerConfig>): ServerConfig {
   const names =
-    'initializeAs, NO_REPLY, notify, request, RpcError, send, serveLines, textResult, toolHandlers, writeLine';
+    'initializeAs, NO_RESPONSE, notify, request, RpcError, send, serveLines, textResult, toolHandlers, writeLine';
   const imports = `import { ${names} } from '${pathToFileURL(fixturePath('line-server.js'))}';`;
   return nodeServer('scripted', [tempFile('server.mjs', `${imports}\n${source}`)], overrides);
 }

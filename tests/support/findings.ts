@@ -29,7 +29,7 @@ function scriptFile(script: Script, { source = 'tap', command = 'node', transpor
   );
 }
 
-export async function judgeFile(path: string): Promise<Findings> {
+export async function findingsInFile(path: string): Promise<Findings> {
   const recording = await OpenedRecording.open(path);
   onTestFinished(() => recording.close());
   const findings = new Findings(recording);
@@ -39,7 +39,7 @@ export async function judgeFile(path: string): Promise<Findings> {
   return findings;
 }
 
-export const judge = (script: Script, setting?: Setting) => judgeFile(scriptFile(script, setting));
+export const judge = (script: Script, setting?: Setting) => findingsInFile(scriptFile(script, setting));
 export const rulesOf = (findings: Findings) => [...new Set(findings.list().map(({ rule }) => rule))];
 
 export const client = (message: object | string, more?: object): Scripted => frame('client', message, more);
@@ -65,9 +65,9 @@ export const initialized = (protocolVersion = '2025-11-25', capabilities: object
   id: 'init',
   result: { protocolVersion, capabilities, serverInfo: INFO },
 });
-export const handshake = (revision?: string, capabilities?: object): Script => [
-  client(initialize(revision)),
-  server(initialized(revision, capabilities)),
+export const handshake = (version?: string, capabilities?: object): Script => [
+  client(initialize(version)),
+  server(initialized(version, capabilities)),
   client({ method: 'notifications/initialized' }),
 ];
 
@@ -116,7 +116,7 @@ interface Post {
 /** A frame from the client, its POST, the response's head, and the frames of its body. */
 export function post(
   message: object,
-  replies: (object | Scripted)[],
+  responses: (object | Scripted)[],
   { sent, status, got }: Post = {},
 ): Script {
   const headers = {
@@ -136,10 +136,13 @@ export function post(
     {
       type: 'http-response',
       http: -1,
-      status: status ?? (replies.length > 0 ? 200 : 202),
+      status: status ?? (responses.length > 0 ? 200 : 202),
       headers: Object.entries({ 'Content-Type': 'application/json', ...got }),
     },
-    replies.map((reply, at) => ({ ...('type' in reply ? reply : server(reply)), http: -2 - at }) as Scripted),
+    responses.map(
+      (response, at) =>
+        ({ ...('type' in response ? response : server(response)), http: -2 - at }) as Scripted,
+    ),
   ];
 }
 

@@ -75,7 +75,7 @@ export function startEverything(transport: 'http' | 'sse' = 'http'): Promise<Run
   return startServer('everything', ['--import', preload, EVERYTHING, mode], path);
 }
 
-/** The SDK fixture over Streamable HTTP. Its old era has sessions. */
+/** The SDK fixture over Streamable HTTP. Its legacy era has sessions. */
 export function startSdkHttp(era: Era = 'both'): Promise<RunningServer> {
   return startServer('sdk', [SDK, '--era', era, '--http']);
 }

@@ -72,9 +72,9 @@ describe('a generated value', () => {
 });
 
 test('times and random ids are suggested for ignoring, and other numbers are not', () => {
-  const reply = (id: string, day: number, big: string) =>
+  const response = (id: string, day: number, big: string) =>
     `{"result":{"data":{"rows":[{"at":"2026-01-0${day}T10:00:00Z","ms":176000000000${day}}]},"id":"${id}","cart":"c_${day > 1 ? 'Dn2jKsOn' : 'aMMuXMbn'}","model":"model-v${day}","big":${big},"n":${day}}}`;
-  const found = deepDifferences(reply(OLD, 1, '9007199254740993'), reply(NEW, 2, '9007199254740992'));
+  const found = deepDifferences(response(OLD, 1, '9007199254740993'), response(NEW, 2, '9007199254740992'));
   expect(suggestedRules([{ differences: new Classifier([]).classify(subject, found) }]).toSorted()).toEqual([
     'find:$.result.cart',
     'find:$.result.data.rows[*].at',

@@ -52,10 +52,13 @@ test('HTTP steps fold into the frames that they carried, and the rest stand alon
 test('a reason that the next step repeats is told once', () => {
   const { steps } = viewOf([
     { type: 'connection', event: 'notice', message: 'It is slow.' },
-    { type: 'connection', event: 'notice', message: 'It answered 404.' },
-    { type: 'connection', event: 'fallback', message: 'It answered 404. Trying initialize.' },
+    { type: 'connection', event: 'notice', message: 'It responded with 404.' },
+    { type: 'connection', event: 'fallback', message: 'It responded with 404. Trying initialize.' },
   ]);
-  expect(steps.map(({ label }) => label)).toEqual(['It is slow.', 'It answered 404. Trying initialize.']);
+  expect(steps.map(({ label }) => label)).toEqual([
+    'It is slow.',
+    'It responded with 404. Trying initialize.',
+  ]);
 });
 
 test('a run of stderr is one step, and a flood of stray lines is cut', () => {

@@ -7,7 +7,7 @@ test('the totals count each kind of problem', () => {
     cases: [
       { name: 'a', milliseconds: 1500 },
       { name: 'b', problem: { kind: 'failure', message: 'differs' } },
-      { name: 'c', problem: { kind: 'error', message: 'no answer' } },
+      { name: 'c', problem: { kind: 'error', message: 'no response' } },
       { name: 'd', problem: { kind: 'skipped', message: 'not chosen' } },
     ],
   });

@@ -48,12 +48,12 @@ function inputRequestText({ method, params }: InputRequest): string {
 
 export function callResponse(
   final: FinalResponse | undefined,
-  questions: InputRequest[],
+  inputRequests: InputRequest[],
   acrossEras: boolean,
 ): string {
   const response: Members = new Map();
   // Servers ask for roots at any moment, so that request cannot be tied to a call.
-  const asked = questions.filter(({ method }) => method !== 'roots/list');
+  const asked = inputRequests.filter(({ method }) => method !== 'roots/list');
   if (asked.length > 0) response.set('questions', `[${asked.map(inputRequestText).join(',')}]`);
   if (final) {
     const { field, text } = final;

@@ -26,16 +26,16 @@ type Step = Omit<HandshakeStep, 'seq' | 't'>;
 const shortJson = (value: unknown): string =>
   asString(value) ?? (typeof value === 'number' ? String(value) : '');
 
-/** The protocol versions that a request offers or an answer names. */
+/** The protocol versions that a request offers or a response names. */
 function versionsIn(body: unknown): string {
   const one = dig(body, 'protocolVersion') ?? dig(body, '_meta', META.protocolVersion);
   return (one ? [one] : asArray(dig(body, 'supportedVersions'))).map(shortJson).join(', ');
 }
 
-/** Turns the records of one opening exchange, fed in order, into the steps of its diagram. */
+/** Turns the records of one initialization, fed in order, into the steps of its diagram. */
 export class HandshakeBuilder {
   readonly view: HandshakeView = { steps: [], cut: false };
-  /** Later records are not part of the opening. */
+  /** Later records are not part of the initialization. */
   done = false;
 
   private start?: number;
@@ -130,7 +130,7 @@ export class HandshakeBuilder {
   /** The steps and their requests have a page of their own. */
   private loginStep({ step, outcome, message, token }: OAuthEntry): Step | undefined {
     if (outcome === 'failed') return { label: `${stepLabel(step)}: ${message}`, tone: 'error' };
-    return token && { label: `Login: ${message}` };
+    return token && { label: `Authorization: ${message}` };
   }
 
   private connectionStep(record: ConnectionEntry): Step | undefined {
@@ -155,9 +155,9 @@ export class HandshakeBuilder {
     if (!first) return { ...base, label: 'not JSON-RPC', detail: textOf(record), tone: 'error' };
 
     const { value: message, method, kind } = first;
-    // A server that answers 1 with "1" is still answering.
+    // A server that responds to 1 with "1" has still responded.
     const id = shortJson(message.id);
-    // Not every recording marks the end of its opening.
+    // Not every recording marks the end of its initialization.
     this.done = from === 'client' && kind === 'request' && !isOpeningMethod(method);
     if (this.done) return undefined;
     if (method !== undefined) {

@@ -64,8 +64,8 @@ export function printDifferences(differences: Difference[]): void {
     print([`    ${line}`, line.startsWith('-') ? 'red' : line.startsWith('+') ? 'green' : undefined]);
 }
 
-export function suggestIgnoring(replies: { differences: Difference[] }[]): void {
-  const rules = suggestedRules(replies).slice(0, RULES_SUGGESTED);
+export function suggestIgnoring(responses: { differences: Difference[] }[]): void {
+  const rules = suggestedRules(responses).slice(0, RULES_SUGGESTED);
   if (rules.length === 0) return;
   warn('These look like times or random ids. To leave them out, add:', 'yellow');
   for (const rule of rules) warn(`  ${quoteCommandLine(['--ignore', rule])}`);

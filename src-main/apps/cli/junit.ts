@@ -10,7 +10,7 @@ export interface JunitCase {
   /** CI systems group by it. The suite's name by default. */
   className?: string;
   milliseconds?: number;
-  /** `failure` is a wrong answer, `error` is no answer. A case without one passed. */
+  /** `failure` is a wrong response, `error` is no response. A case without one passed. */
   problem?: { kind: 'failure' | 'error' | 'skipped'; message: string; details?: string };
   output?: string;
 }

@@ -1,4 +1,4 @@
-// The part of SERVER that says how to log in.
+// The part of SERVER that says how to authorize.
 import { isUtf8 } from 'node:buffer';
 import { resolve } from 'node:path';
 import { messageOf } from '@shared/format';
@@ -23,7 +23,7 @@ export function addLoginOptions(command: Command): Command {
   return command
     .optionsGroup('Authorization:')
     .addOption(
-      new Option('--login-method <method>', 'how to log in (default: browser)').choices(LOGIN_METHODS),
+      new Option('--login-method <method>', 'how to authorize (default: browser)').choices(LOGIN_METHODS),
     )
     .option('--token <token|@file>', 'a bearer token')
     .option('--client-id <id>', 'a client that is already registered')

@@ -42,7 +42,7 @@ export async function serverToReplayOn(
     );
   else if (!options.yes && (header.server.login ?? header.server.tls))
     throw new UsageError(
-      `The recording’s login or TLS settings decide where your credentials go. Pass --yes to allow that, or ${NAME_ONE}.`,
+      `The recording’s authorization or TLS settings decide where your credentials go. Pass --yes to allow that, or ${NAME_ONE}.`,
     );
   return unmasked(withInheritedSecrets(server));
 }

@@ -13,7 +13,7 @@ const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
 
 export function terminalGuide({ browser = true, step = false } = {}): AuthorizationGuide {
   return {
-    offer: async ({ issuer, scope }) => warn(`Logging in at ${issuer}${scope ? ` for: ${scope}` : ''}`),
+    offer: async ({ issuer, scope }) => warn(`Authorizing at ${issuer}${scope ? ` for: ${scope}` : ''}`),
     beforeStep: step ? (next) => pause(stepLabel(next)) : undefined,
     // A pause that was cut short would keep the process alive.
     ended: step ? () => void process.stdin.pause() : undefined,

@@ -9,7 +9,7 @@ import { applyLogLevel } from '../../connect/client/log-level';
 import { diagnosisSteps } from '../../connect/diagnosis/steps';
 import { exitCodeAfter, onStopSignal } from '../../platform/signals';
 import { ConnectionError } from '../../connect/transports/transport';
-import { inputHandlerFor } from './asking';
+import { inputHandlerFor } from './input-handler';
 import type { Invocation } from './command';
 import { type ExitCode, UsageError } from './errors';
 import { requireServer } from './find-server';

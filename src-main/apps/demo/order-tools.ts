@@ -105,14 +105,14 @@ export function addOrderTools(server: McpServer): void {
       const order = findOrder(id);
       if (!order) return failure(noSuchOrder(id));
       if (order.status === 'shipped') return failure(`${id} has shipped, so it cannot be cancelled.`);
-      const answer = inputResponse(mcpReq.inputResponses, 'confirm');
-      if (answer.kind !== 'elicit') {
+      const response = inputResponse(mcpReq.inputResponses, 'confirm');
+      if (response.kind !== 'elicit') {
         const message = `Cancel ${id} for ${order.customer} (€${order.total})?`;
         const confirm = inputRequired.elicit({ message, requestedSchema: confirmation });
         return inputRequired({ inputRequests: { confirm } });
       }
-      if (answer.action !== 'accept') return textResult(`${id} stays ${order.status}.`);
-      const { reason, refund } = confirmation.parse(answer.content ?? {});
+      if (response.action !== 'accept') return textResult(`${id} stays ${order.status}.`);
+      const { reason, refund } = confirmation.parse(response.content ?? {});
       order.status = 'cancelled';
       return textResult(`Cancelled ${id} (${reason}), ${refund ? 'with' : 'without'} a refund.`);
     },

@@ -56,7 +56,7 @@ export function addReportTools(server: McpServer): void {
     },
     () => {
       console.error('warehouse: stock service unavailable after 3 attempts');
-      return failure('The warehouse did not answer. No stock levels were changed.');
+      return failure('The warehouse did not respond. No stock levels were changed.');
     },
   );
 }

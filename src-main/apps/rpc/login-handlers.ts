@@ -17,7 +17,7 @@ function unlessRecorded(error: unknown): void {
 export function loginHandlers(workspace: Workspace): Handlers<typeof loginProcedures> {
   const loginAt = (session: string): Authorization => {
     const { login } = workspace.live(session).connection;
-    if (!login) throw new Error('This server takes no login.');
+    if (!login) throw new Error('This server takes no authorization.');
     return login;
   };
   return {

@@ -4,10 +4,10 @@ import type { LoginOffer, LoginStep } from '@shared/login-steps';
 import type { AuthorizationGuide } from '../../connect/auth/authorization';
 import type { Host } from './host';
 
-/** The window's side of a login. No browser opens until the user has asked for it. */
+/** The window's side of an authorization. No browser opens until the user has asked for it. */
 export class WindowGuide implements AuthorizationGuide {
   wait?: LoginWait;
-  /** Whether the login stops before each step. */
+  /** Whether authorization stops before each step. */
   stepwise = false;
   private resume?: () => void;
   /** The click that gave consent also stands for the step after it. */
@@ -26,7 +26,7 @@ export class WindowGuide implements AuthorizationGuide {
   async beforeStep(step: LoginStep): Promise<void> {
     if (this.stepwise && !this.justResumed) await this.pause({ for: 'step', step });
     this.justResumed = false;
-    this.show({ for: 'answer', step });
+    this.show({ for: 'response', step });
   }
 
   openBrowser(url: string): void {

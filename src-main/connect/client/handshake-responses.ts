@@ -23,12 +23,12 @@ export interface HandshakeResponse {
 
 export function responseTo(sent: Sent, method: string): Promise<HandshakeResponse> {
   return sent.response.then(
-    (response) => readReply(response, method),
+    (response) => readResponse(response, method),
     ({ failure, delivery }: NoResponse) => ({ failure, delivery }),
   );
 }
 
-function readReply({ json, message, refusal }: ReceivedResponse, method: string): HandshakeResponse {
+function readResponse({ json, message, refusal }: ReceivedResponse, method: string): HandshakeResponse {
   const error = errorOf(message);
   const { result = {} } = message.value;
   const errorCode = dig(error, 'code');

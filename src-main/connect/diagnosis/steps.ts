@@ -54,14 +54,14 @@ export function recordsSince(
 
 /** Empty for a failure that is no step of initialization, such as a crash during a call. */
 export function diagnosisSteps(recording: Recording, failure: Failure): DiagnosisStep[] {
-  const opening = failedInitialization(recording);
-  if (opening === undefined) return [];
+  const start = failedInitialization(recording);
+  if (start === undefined) return [];
   const { transport, url = '' } = recording.header.server;
   const steps = STEPS[TRANSPORTS[transport].route].filter(
     ([name]) => name !== 'TLS' || /^(https|wss):/i.test(url),
   );
   const failed = steps.findIndex(([, ...stages]) => stages.includes(failure.stage));
-  const details = detailsOf(recordsSince(recording, opening, ['processStart', 'httpRequest']));
+  const details = detailsOf(recordsSince(recording, start, ['processStart', 'httpRequest']));
   return steps.slice(0, failed === -1 ? 0 : undefined).map(([name], position) => ({
     name,
     state: position < failed ? 'passed' : position === failed ? 'failed' : 'not-reached',

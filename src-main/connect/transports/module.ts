@@ -19,7 +19,7 @@ export interface ModuleHost {
   url?: string;
   headers: Record<string, string>;
   env: Record<string, string>;
-  /** Fires when the user gives up on a connection that is still opening. */
+  /** Fires when the user cancels before the connection is open. */
   signal: AbortSignal;
   receive(message: string | Uint8Array): void;
   closed(reason?: unknown): void;
@@ -41,7 +41,7 @@ export interface InProcessServer extends ServerConfig {
 /** A transport that the user wrote. */
 export class ModuleTransport implements Transport {
   readonly kind = 'module';
-  private readonly opening = new AbortController();
+  private readonly connecting = new AbortController();
   private channel?: ModuleChannel;
   private ended?: Failure;
   private closing?: Promise<unknown>;
@@ -53,7 +53,9 @@ export class ModuleTransport implements Transport {
 
   start(): Promise<void> {
     return new Promise((started, failed) => {
-      this.opening.signal.addEventListener('abort', () => failed(new ConnectionError(this.ended ?? CLOSED)));
+      this.connecting.signal.addEventListener('abort', () =>
+        failed(new ConnectionError(this.ended ?? CLOSED)),
+      );
       this.open().then(started, failed);
     });
   }
@@ -71,7 +73,7 @@ export class ModuleTransport implements Transport {
 
   async close(): Promise<void> {
     this.ended ??= CLOSED;
-    if (!this.channel) return this.opening.abort();
+    if (!this.channel) return this.connecting.abort();
     const { channel } = this;
     await (this.closing ??= settlesWithin((async () => channel.close?.())(), CLOSE_WAIT_MS));
   }
@@ -103,7 +105,7 @@ export class ModuleTransport implements Transport {
       url,
       headers: { ...headers },
       env: { ...env },
-      signal: this.opening.signal,
+      signal: this.connecting.signal,
       receive: (message) => {
         if (this.ended) return;
         if (typeof message !== 'string' && !(message instanceof Uint8Array)) {

@@ -13,7 +13,7 @@ function checked(content: JsonObject, describe: (problems: string) => string): S
 }
 
 const stored = (content: JsonObject): Settings =>
-  checked(content, (problems) => `${file.path}, ${problems}. Mend or remove that setting.`);
+  checked(content, (problems) => `${file.path}, ${problems}. Fix or remove that setting.`);
 
 /** Throws for a file that cannot be understood: a default in place of a mistyped limit could delete recordings. */
 export async function readSettings(): Promise<Settings> {

@@ -85,7 +85,7 @@ export class JsonFile {
     try {
       content = parseCommented(text);
     } catch (error) {
-      throw new StoredFileError(`${this.path}, ${messageOf(error)}. Mend or remove the file.`, {
+      throw new StoredFileError(`${this.path}, ${messageOf(error)}. Fix or remove the file.`, {
         cause: error,
       });
     }

@@ -1,4 +1,4 @@
-// What a mock answers by itself, so that a host gets as far as the recorded calls.
+// The responses that a mock makes by itself, so that a host gets as far as the recorded calls.
 import { asString, dig, type JsonObject, tryParse } from '@shared/json/values';
 import type { Message } from '@shared/messages';
 import {

@@ -46,9 +46,9 @@ export class Playback implements Responder {
   /** By the id of the host's request. */
   private readonly cancellers = new Map<string, AbortController>();
   private readonly playing = new Set<AbortController>();
-  private readonly answering = new Set<Promise<unknown>>();
-  /** The mock's own requests that the host has not answered, by id. */
-  private readonly questions = new Map<string, () => void>();
+  private readonly responding = new Set<Promise<unknown>>();
+  /** The mock's own requests that the host has not responded to, by id. */
+  private readonly ownRequests = new Map<string, () => void>();
   private asked = 0;
   private inputEnded = false;
 
@@ -76,26 +76,26 @@ export class Playback implements Responder {
     const respond = (bytes: Buffer): unknown => (batch ? batch.push(bytes) : this.host.send(bytes));
     const work = Promise.all(messages.map((message) => this.handle(singleOf(json, message), respond)))
       .then(() => batch?.length && this.host.send(joined(batch)))
-      .finally(() => this.answering.delete(work));
-    this.answering.add(work);
+      .finally(() => this.responding.delete(work));
+    this.responding.add(work);
   }
 
-  /** The host can answer no more, so nothing waits for it any longer. */
+  /** The host can respond no more, so nothing waits for it any longer. */
   async settled(): Promise<void> {
     this.inputEnded = true;
-    for (const answered of this.questions.values()) answered();
-    await Promise.all(this.answering);
+    for (const settle of this.ownRequests.values()) settle();
+    await Promise.all(this.responding);
   }
 
   async close(): Promise<void> {
     for (const canceller of this.playing) canceller.abort();
-    await Promise.all(this.answering);
+    await Promise.all(this.responding);
   }
 
   /** Resolves once the message has its response. What the server sent after that plays on. */
   private async handle(incoming: Single, respond: (bytes: Buffer) => unknown): Promise<unknown> {
     const { kind, id = '', method } = incoming.message;
-    if (kind === 'response') return this.questions.get(id)?.();
+    if (kind === 'response') return this.ownRequests.get(id)?.();
     if (method === 'notifications/cancelled') return this.cancel(idAt(incoming, CANCELLED_PATH) ?? '');
     if (method === 'subscriptions/listen') return this.subscriptions.open(incoming.message);
     const canceller = new AbortController();
@@ -164,10 +164,10 @@ export class Playback implements Responder {
 
   private ask(frame: Buffer, recordedId: string | undefined, request?: string): Promise<void> {
     const id =
-      recordedId === undefined || this.questions.has(recordedId) ? `"mock-${++this.asked}"` : recordedId;
+      recordedId === undefined || this.ownRequests.has(recordedId) ? `"mock-${++this.asked}"` : recordedId;
     return new Promise((resolve) => {
-      this.questions.set(id, () => {
-        this.questions.delete(id);
+      this.ownRequests.set(id, () => {
+        this.ownRequests.delete(id);
         resolve();
       });
       this.host.send(swapped(frame, [[ID_PATH, id]]), request);

@@ -99,12 +99,12 @@ export class Player {
     const frame = this.bytesAt(event);
     if (message.kind === 'request') {
       if (this.modern) return;
-      const answered = this.host.ask(frame, message.id, request);
-      const answer = flowAt(recording, seq)?.firstResponse;
-      if (request === undefined || !answer) return;
-      await this.unlessCancelled(answered);
-      // The time that the recorded user took to answer is not the server's.
-      this.anchor = anchorAt(answer);
+      const responded = this.host.ask(frame, message.id, request);
+      const hostResponse = flowAt(recording, seq)?.firstResponse;
+      if (request === undefined || !hostResponse) return;
+      await this.unlessCancelled(responded);
+      // The time that the recorded user took to respond is not the server's.
+      this.anchor = anchorAt(hostResponse);
     } else if (message.method === 'notifications/progress') {
       const token = idAt(this.incoming, TOKEN_PATHS.request);
       if (token === undefined) return;
@@ -124,10 +124,10 @@ export class Player {
   }
 
   /** Converts the call's `input_required` results into server-to-client requests, then gives its final result. */
-  private async asOneResponse({ inputRequests: questions, response: final }: Flow): Promise<Buffer> {
+  private async asOneResponse({ inputRequests, response: final }: Flow): Promise<Buffer> {
     const { id } = this.incoming.message;
-    for (const question of questions)
-      await this.unlessCancelled(this.host.ask(requestFor(question), undefined, id));
+    for (const inputRequest of inputRequests)
+      await this.unlessCancelled(this.host.ask(requestFor(inputRequest), undefined, id));
     if (!final)
       return errorFrame(id, ERROR_CODES.internal, 'The mock’s recording ends before this call does.');
     return frameOf({ id: new RawJson(id ?? 'null'), [final.field]: new RawJson(final.text) });

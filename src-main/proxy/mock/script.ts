@@ -34,8 +34,8 @@ const MATCHED_BY_METHOD = /^(initialize|server\/discover|logging\/setLevel|ping|
 /** The mock acknowledges each subscription itself, and has no reason to check on its host. */
 const NOT_PLAYED = new Set(['ping', 'notifications/subscriptions/acknowledged', 'notifications/cancelled']);
 
-/** The params that count in a match, as exact JSON. Without `answers`, only the names of `inputResponses` do. */
-export function matchedParams(method: string, params = '{}', { answers = true } = {}): string {
+/** The params that count in a match, as exact JSON. Without `withResponses`, only the names of `inputResponses` do. */
+export function matchedParams(method: string, params = '{}', { withResponses = true } = {}): string {
   if (MATCHED_BY_METHOD.test(method) || params === 'null') return '{}';
   if (!params.startsWith('{')) return params;
   const members = membersOf(params);
@@ -43,7 +43,7 @@ export function matchedParams(method: string, params = '{}', { answers = true } 
   for (const name of ['arguments', 'cursor'])
     if (/^(null|\{\s*\})$/.test(members.get(name) ?? '')) members.delete(name);
   const responses = members.get('inputResponses');
-  if (responses && !answers)
+  if (responses && !withResponses)
     members.set('inputResponses', JSON.stringify([...membersOf(responses).keys()].toSorted()));
   return stringifyExact(new Map([...members].map(([name, text]) => [name, new RawJson(text)])));
 }
@@ -53,8 +53,8 @@ export function paramsOf(call: Flow): string | undefined {
   return partOf(call.editedRequest ?? call.request, 'params');
 }
 
-function keyOf(method: string, params: string | undefined, answers: boolean): string {
-  const text = canonicalJson(matchedParams(method, params, { answers }));
+function keyOf(method: string, params: string | undefined, withResponses: boolean): string {
+  const text = canonicalJson(matchedParams(method, params, { withResponses }));
   return `${method} ${text.length > 200 ? createHash('sha256').update(text).digest('base64') : text}`;
 }
 

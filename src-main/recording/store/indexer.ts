@@ -75,7 +75,7 @@ export class Indexer {
       case 'http-request':
         index.method[slot] = index.label(record.method);
         if (record.frame !== undefined) index.parent[slot] = index.slotOf(record.frame);
-        // A frame that goes out again has no status until it is answered again.
+        // A frame that goes out again has no status until it gets another response.
         if (index.kind[index.parentOf(slot)] === Kind.request) index.status[index.parentOf(slot)] = 0;
         return Kind.httpRequest;
       case 'http-response':

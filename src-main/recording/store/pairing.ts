@@ -207,7 +207,7 @@ export class Pairing {
       : asString(dig(params, '_meta', META.relatedTask, 'taskId'));
     if (taskId !== undefined) return this.byTask.get(taskId) ?? NONE;
     if (message.kind !== 'request') return NONE;
-    return frame.from === 'server' ? this.askingCall(frame) : this.retriedCall(slot, params);
+    return frame.from === 'server' ? this.callNeedingInput(frame) : this.retriedCall(slot, params);
   }
 
   private retriedCall(slot: number, params: unknown): number {
@@ -219,7 +219,7 @@ export class Pairing {
   }
 
   /** Only HTTP says which call a server's request belongs to; elsewhere the newest open one is the best guess. */
-  private askingCall(frame: FrameEntry): number {
+  private callNeedingInput(frame: FrameEntry): number {
     const carrier = this.carrierOf(frame);
     return carrier === NONE ? this.newestOpenCall() : carrier;
   }

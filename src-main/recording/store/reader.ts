@@ -9,7 +9,7 @@ import type { Place } from './indexer';
 import { parseHeader, parseRecord, RecordingError } from './record-line';
 
 const HEADER_BYTES = 512 * 1024;
-/** The engine answers the window between two chunks. */
+/** The engine serves the window between two chunks. */
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 10;
 /** A string cannot be longer than 512 MiB. */

@@ -25,7 +25,7 @@ export const Flag = {
   fromServer: 1,
   /** An error response or `isError` (set on its request too), a failure, a bad status or exit. */
   error: 2,
-  /** A frame with a `FrameProblem`, bytes that are not UTF-8, or a response that answers nothing. */
+  /** A frame with a `FrameProblem`, bytes that are not UTF-8, or a response to no request. */
   invalid: 4,
   /** A request whose sender still waits for a first response. Only the pairing needs it: others read `outcome`. */
   pending: 8,

@@ -49,19 +49,19 @@ export async function sendToCollector(source: Source, collector: Collector): Pro
   let sent = 0;
   const sofar = (): string => (sent > 0 ? ` It had taken ${plural(sent, 'span')}.` : '');
 
-  const post = async (body: string, tried = 1): Promise<{ status: number; answer: string }> => {
+  const post = async (body: string, tried = 1): Promise<{ status: number; responseText: string }> => {
     const route = await network.routeTo(url);
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     const response = await route.send({ method: 'POST', url, headers, body: Buffer.from(body), signal });
     const { statusCode: status = 0 } = response;
-    const answer = await text(response);
-    if (!BUSY.has(status) || tried === TRIES) return { status, answer };
+    const responseText = await text(response);
+    if (!BUSY.has(status) || tried === TRIES) return { status, responseText };
     const seconds = Number(response.headers['retry-after'] ?? tried);
     await setTimeout(Math.min(seconds, 10) * 1000);
     return post(body, tried + 1);
   };
   const send = async (spans: string[]): Promise<void> => {
-    const { status, answer } = await post(before + spans.join(',') + after).catch((error: unknown) => {
+    const { status, responseText } = await post(before + spans.join(',') + after).catch((error: unknown) => {
       const cause = messageOf(error) || (asString(dig(error, 'code')) ?? 'no reason given');
       throw new ConnectionError({
         stage: 'tcp',
@@ -69,7 +69,7 @@ export async function sendToCollector(source: Source, collector: Collector): Pro
         advice: 'OTLP over HTTP is usually on port 4318. Port 4317 is gRPC.',
       });
     });
-    const refusal = refusalIn(status, answer);
+    const refusal = refusalIn(status, responseText);
     if (refusal) throw new CollectorRefusal(`The collector at ${maskUrl(url.href)} ${refusal}${sofar()}`);
     sent += spans.length;
   };
@@ -85,12 +85,12 @@ export async function sendToCollector(source: Source, collector: Collector): Pro
   }
 }
 
-function refusalIn(status: number, answer: string): string | undefined {
-  const parsed = tryParse(answer);
+function refusalIn(status: number, responseText: string): string | undefined {
+  const parsed = tryParse(responseText);
   if (status >= 300)
-    return `answered ${status}: ${clip(asString(dig(parsed, 'message')) ?? answer.trim(), 300) || 'no reason given'}.`;
-  // Jaeger's and Grafana's web pages answer 200 to any path.
-  if (/^\s*</.test(answer)) return 'answered with a web page, so it is no OTLP endpoint.';
+    return `responded with ${status}: ${clip(asString(dig(parsed, 'message')) ?? responseText.trim(), 300) || 'no reason given'}.`;
+  // Jaeger's and Grafana's web pages give 200 to any path.
+  if (/^\s*</.test(responseText)) return 'responded with a web page, so it is no OTLP endpoint.';
   const rejected = Number(dig(parsed, 'partialSuccess', 'rejectedSpans') ?? 0);
   const reason = asString(dig(parsed, 'partialSuccess', 'errorMessage')) || 'no reason given';
   return rejected > 0 ? `rejected ${plural(rejected, 'span')}: ${clip(reason, 300)}.` : undefined;

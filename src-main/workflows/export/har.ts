@@ -33,8 +33,8 @@ async function* write(source: Source): AsyncGenerator<string> {
   let separator = '\n';
   for (const [seq, following] of exchanges) {
     const request = source.read(seq) as WireRecord<HttpRequestEntry>;
-    const answer = following.flatMap((each) => source.read(each) ?? []);
-    yield separator + JSON.stringify(entryOf(source, request, answer));
+    const received = following.flatMap((each) => source.read(each) ?? []);
+    yield separator + JSON.stringify(entryOf(source, request, received));
     separator = ',\n';
   }
   yield '\n]}}\n';
@@ -45,18 +45,18 @@ const named = (pairs: Iterable<[string, string]>): object[] =>
 const mimeTypeOf = (headers: HeaderList): string => headerValue(headers, 'content-type') ?? 'x-unknown';
 const rounded = (milliseconds: number): number => Math.max(0, Math.round(milliseconds * 100) / 100);
 
-function entryOf(source: Source, request: WireRecord<HttpRequestEntry>, answer: WireRecord[]): object {
+function entryOf(source: Source, request: WireRecord<HttpRequestEntry>, received: WireRecord[]): object {
   const frame = source.read(request.frame ?? 0);
   const sent = frame?.type === 'frame' ? textOf(frame) : request.body;
-  const response = answer.find((record) => record.type === 'http-response');
-  const end = answer.findLast((record) => record.type === 'http-end');
+  const response = received.find((record) => record.type === 'http-response');
+  const end = received.findLast((record) => record.type === 'http-end');
   const headers = response?.headers ?? [];
-  const body = Buffer.concat(answer.map((record) => bodyPart(record, mimeTypeOf(headers))));
+  const body = Buffer.concat(received.map((record) => bodyPart(record, mimeTypeOf(headers))));
   const { text, base64 } = payloadOf(body);
-  const lastT = answer.at(-1)?.t ?? request.t;
+  const lastT = received.at(-1)?.t ?? request.t;
   const wait = rounded((response?.t ?? lastT) - request.t);
   const receive = rounded(lastT - (response?.t ?? lastT));
-  const clipped = answer.some((record) => 'fullSize' in record);
+  const clipped = received.some((record) => 'fullSize' in record);
   const common = { httpVersion: 'HTTP/1.1', cookies: [], headersSize: UNKNOWN };
   return {
     startedDateTime: new Date(Date.parse(source.header.started) + request.t).toISOString(),

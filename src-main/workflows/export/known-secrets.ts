@@ -49,7 +49,7 @@ async function loginSecrets({ url = '' }: Pick<ServerConfig, 'url'>): Promise<Kn
   return secrets.filter((secret): secret is Known => secret[0] !== undefined);
 }
 
-/** From the live connection, the saved servers that have this name or target, their logins, and this process's variables. */
+/** From the live connection, the saved servers that have this name or target, their tokens, and this process's variables. */
 export async function knownSecrets(recorded: RecordedServer, live?: ServerConfig): Promise<Known[]> {
   const servers = live ? [live] : [];
   for (const { name, server } of await listServers())

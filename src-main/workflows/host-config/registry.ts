@@ -8,7 +8,7 @@ import { Network } from '../../connect/transports/network/network';
 
 const PAGE_SIZE = 30;
 const WAIT_MS = 30_000;
-const ANSWER_LIMIT_BYTES = 10_000_000;
+const RESPONSE_LIMIT_BYTES = 10_000_000;
 
 async function get(url: URL): Promise<unknown> {
   const network = new Network({});
@@ -24,11 +24,11 @@ async function get(url: URL): Promise<unknown> {
     const chunks: Buffer[] = [];
     let size = 0;
     for await (const chunk of response as AsyncIterable<Buffer>) {
-      if ((size += chunk.length) > ANSWER_LIMIT_BYTES) throw new Error('its answer is larger than 10 MB');
+      if ((size += chunk.length) > RESPONSE_LIMIT_BYTES) throw new Error('its response is larger than 10 MB');
       chunks.push(chunk);
     }
     const moved = headers.location ? `, and points to ${maskUrl(String(headers.location))}` : '';
-    if (statusCode !== 200) throw new Error(`it answered HTTP ${statusCode}${moved}`);
+    if (statusCode !== 200) throw new Error(`it responded with HTTP ${statusCode}${moved}`);
     return tryParse(new TextDecoder().decode(Buffer.concat(chunks)));
   } finally {
     await network.close();
@@ -46,16 +46,16 @@ export async function searchRegistry(
   const parameters = { search: query.trim(), version: 'latest', limit: String(PAGE_SIZE), cursor };
   for (const [name, value] of Object.entries(parameters)) if (value) url.searchParams.set(name, value);
   try {
-    const answer = await get(url);
-    if (!Array.isArray(dig(answer, 'servers'))) throw new Error('its answer is not a list of servers');
-    const servers = asArray(dig(answer, 'servers')).flatMap((item) => {
+    const page = await get(url);
+    if (!Array.isArray(dig(page, 'servers'))) throw new Error('its response is not a list of servers');
+    const servers = asArray(dig(page, 'servers')).flatMap((item) => {
       const server = asObject(dig(item, 'server'));
       const [name, title, description, version] = ['name', 'title', 'description', 'version'].map((key) =>
         asString(server[key]),
       );
       return name ? { name, title, description, version, text: JSON.stringify(server) } : [];
     });
-    return { servers, nextCursor: asString(dig(answer, 'metadata', 'nextCursor')) || undefined };
+    return { servers, nextCursor: asString(dig(page, 'metadata', 'nextCursor')) || undefined };
   } catch (error) {
     const reason = messageOf(error) || (error as NodeJS.ErrnoException).code;
     throw new Error(`The registry at ${maskUrl(registry)} cannot be searched: ${reason}.`, { cause: error });

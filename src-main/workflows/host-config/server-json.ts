@@ -127,7 +127,7 @@ function fromPackage(entry: unknown, inputs: Inputs): Reach {
   return { command, args, env };
 }
 
-/** The document itself, or the one inside a registry's answer. */
+/** The document itself, or the one inside a registry's response. */
 export function serverJsonIn(root: JsonObject): JsonObject | undefined {
   return [root, asObject(root.server)].find(
     ({ name, packages, remotes, version }) =>

@@ -28,10 +28,10 @@ export class RecordedInputs {
   }
 
   /** The input requests of the call that goes out next. */
-  expect(caller: Caller, questions: InputRequest[]): void {
+  expect(caller: Caller, inputRequests: InputRequest[]): void {
     this.caller = caller;
     this.problem = undefined;
-    this.ofCall = [...questions];
+    this.ofCall = [...inputRequests];
   }
 
   /** Undefined for an input request that was never asked. A `result` of undefined is a refusal. */
@@ -49,9 +49,9 @@ export class RecordedInputs {
     if (!found) return undefined;
     if (method === 'roots/list') this.lastRoots = found;
     this.bindings.learn(this.caller, undefined, portable(found.params), { after: portable(params) });
-    const { response: answer } = found;
-    if (answer?.field !== 'result') return {};
-    const { text, problem } = this.bindings.rewrite(answer.text, this.caller);
+    const { response } = found;
+    if (response?.field !== 'result') return {};
+    const { text, problem } = this.bindings.rewrite(response.text, this.caller);
     if (problem === undefined) return { result: text };
     this.problem = `Its input request was declined: ${problem}`;
     return {};

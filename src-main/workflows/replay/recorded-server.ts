@@ -84,7 +84,7 @@ export function maskedSecrets(server: ServerConfig): MaskedSecret[] {
   );
 }
 
-/** A command inherits this process's variables, so those that are set here need no asking. */
+/** A command inherits this process's variables, so those that are set here need no consent. */
 export function withInheritedSecrets(server: ServerConfig): ServerConfig {
   const inherited = Object.entries(server.env ?? {}).flatMap(([name, value]): [string, string][] => {
     const own = process.env[name];
@@ -116,9 +116,9 @@ export function launchFacts({ server }: RecordingHeader): [label: string, value:
     ['Command', command && quoteCommandLine([command, ...args])],
     ['Module', transportModule],
     ['URL', url],
-    ['Login', login && JSON.stringify(login)],
+    ['Authorization', login && JSON.stringify(login)],
     ['TLS', tls && JSON.stringify(tls)],
-    ['Folder', cwd],
+    ['Working directory', cwd],
     [
       'Variables',
       Object.entries(env)

@@ -79,13 +79,13 @@ export class Replay {
     const { options, server } = connection;
     const { onInputRequest } = options;
     options.handlesRoots = !server.roots?.length;
-    options.onInputRequest = async (question, signal) => {
-      const recorded = this.inputs.find(question);
+    options.onInputRequest = async (request, signal) => {
+      const recorded = this.inputs.find(request);
       return recorded
         ? recorded.result
-        : question.method === 'roots/list'
+        : request.method === 'roots/list'
           ? undefined
-          : onInputRequest?.(question, signal);
+          : onInputRequest?.(request, signal);
     };
     this.actAsRecordedClient();
   }
@@ -192,9 +192,9 @@ export class Replay {
     try {
       return await connection.open();
     } catch (error) {
-      const answered = [...latestFlows(recording, 'initialize')].some(({ firstResponse }) => firstResponse);
+      const responded = [...latestFlows(recording, 'initialize')].some(({ firstResponse }) => firstResponse);
       const stage = connection.failure?.stage;
-      if (this.stopped || stage === 'authorization' || !(answered || stage === 'http')) throw error;
+      if (this.stopped || stage === 'authorization' || !(responded || stage === 'http')) throw error;
       connection.server = server;
       return connection.open();
     }

@@ -141,15 +141,15 @@ export function curlCommand(subject: Subject, shell: Shell): string {
   if (isModern(protocolVersion) || message.method === 'server/discover')
     return post(frame, mirroredHeaders(message, frame, inputSchema));
 
-  // The old era has a handshake first. For a server with no sessions the header is empty, and curl leaves it out.
+  // Legacy versions have a handshake first. For a server with no sessions the header is empty, and curl leaves it out.
   const params = { protocolVersion, capabilities: {}, clientInfo: clientInfo(server) };
   const initialize = visible(JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'initialize', params }));
-  const opening = post(initialize, {}, '-w', '\\n%header{mcp-session-id}\\n');
+  const handshake = post(initialize, {}, '-w', '\\n%header{mcp-session-id}\\n');
   const inSession = { 'Mcp-Session-Id': [SESSION], 'MCP-Protocol-Version': protocolVersion };
   return [
     shell === 'posix'
-      ? `${SESSION.variable}=$(${opening} | tail -n 1)`
-      : `$env:${SESSION.variable} = ${opening} | Select-Object -Last 1`,
+      ? `${SESSION.variable}=$(${handshake} | tail -n 1)`
+      : `$env:${SESSION.variable} = ${handshake} | Select-Object -Last 1`,
     post('{"jsonrpc":"2.0","method":"notifications/initialized"}', inSession),
     post(frame, inSession),
   ].join('\n');

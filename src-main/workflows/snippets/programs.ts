@@ -58,7 +58,7 @@ export function typescriptProgram(subject: Subject): string {
       2,
     );
   const remote = transport === 'sse' ? 'SSEClientTransport' : 'StreamableHTTPClientTransport';
-  const opening =
+  const connecting =
     transport === 'stdio'
       ? [
           'import { Client } from "@modelcontextprotocol/client";',
@@ -80,7 +80,7 @@ export function typescriptProgram(subject: Subject): string {
     ? `, {\n  versionNegotiation: { mode: { pin: ${literal(protocolVersion ?? '')} } },\n}`
     : '';
   return [
-    ...opening,
+    ...connecting,
     `const client = new Client({ name: "example", version: "1.0.0" }${negotiation});`,
     'await client.connect(transport);',
     ...(listsFirst(subject) ? ['await client.listTools();'] : []),
@@ -100,7 +100,7 @@ const listsFirst = ({ transport, protocolVersion, inputSchema }: Subject): boole
 
 const PYTHON_WORDS = new Map(Object.entries({ true: 'True', false: 'False', null: 'None' }));
 
-/** `Client` came with version 2 of the SDK. The old era is written so that version 1 runs it too. */
+/** `Client` came with version 2 of the SDK. A legacy call is written so that version 1 runs it too. */
 export function pythonProgram(subject: Subject): string {
   checkTransport(subject);
   const { server, transport, protocolVersion, tool, args, commandArgs, env, url, headers, meta, variables } =

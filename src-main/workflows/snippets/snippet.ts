@@ -26,7 +26,7 @@ export function snippetOf(call: CallToCopy, { form, shell, withSecrets }: Snippe
   const value = parseArguments(call.args);
   const sendsAnything = form === 'curl' || form === 'json-rpc';
   if (!isObject(value) && !sendsAnything) throw new Error('The arguments have to be a JSON object.');
-  // The command line shares the window's logins.
+  // The command line shares the window's tokens.
   const loggedIn = call.loggedIn && form !== 'wirelens';
   const subject = subjectOf({ ...call, args: compact(call.args), loggedIn }, withSecrets);
   const text = WRITERS[form](subject, shell);
@@ -55,6 +55,6 @@ function notesOn({ server, args, protocolVersion }: Subject, form: SnippetForm):
     server.envFile && `The variables in ${server.envFile} are left out.`,
     form === 'wirelens' &&
       server.login &&
-      'The login settings are left out. To use them, put --server NAME in place of --url.',
+      'The authorization settings are left out. To use them, put --server NAME in place of --url.',
   ].filter((note): note is string => typeof note === 'string' && note !== '');
 }

@@ -18,7 +18,7 @@ export interface CallToCopy {
   /** A recorded request, to send as it is. `tool` is empty unless it is a plain tool call. */
   frame?: string;
   inputSchema?: unknown;
-  /** A login gave the connection a token. */
+  /** OAuth gave the connection a token. */
   loggedIn?: boolean;
 }
 

@@ -49,13 +49,13 @@ export class EditLoop {
     this.watchAs(await readLoopSettings(this.host.connection.server));
   }
 
-  /** Goes with each start. `opening` gives no conversation if the start fails, and the files are watched even then. */
-  async accompany(opening: Promise<Conversation | undefined>): Promise<void> {
+  /** Goes with each start. `connecting` gives no conversation if the start fails, and the files are watched even then. */
+  async accompany(connecting: Promise<Conversation | undefined>): Promise<void> {
     const { lastCall } = this;
     try {
       const settings = await readLoopSettings(this.host.connection.server);
       this.watchAs(settings);
-      const conversation = await opening;
+      const conversation = await connecting;
       if (settings.rerun && lastCall && conversation?.isBare === false)
         await this.rerun(conversation, lastCall, settings);
     } catch (error) {

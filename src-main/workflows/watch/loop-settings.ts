@@ -15,7 +15,7 @@ function settingsIn(content: JsonObject, server: ServerConfig): LoopSettings {
   const { data, error } = loopSettingsSchema.safeParse(stored);
   if (!data)
     throw new Error(
-      `${file.path}, "${server.name}": ${error.issues[0]?.path.join('.')} is wrong. Mend or remove it.`,
+      `${file.path}, "${server.name}": ${error.issues[0]?.path.join('.')} is wrong. Fix or remove it.`,
     );
   // Two servers can have one name, such as "localhost", and trust in one says nothing of the other.
   return stored.trustedAt === identityOf(server) ? data : { ...data, trusted: [] };

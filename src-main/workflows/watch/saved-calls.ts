@@ -11,7 +11,7 @@ function callsIn({ calls = [] }: JsonObject): SavedCall[] {
   if (data) return data;
   const [{ path = [], message = '' } = {}] = error.issues;
   throw new Error(
-    `${file.path}, ${formatPath(['calls', ...(path as JsonPath)])}: ${message}. Mend or remove that call.`,
+    `${file.path}, ${formatPath(['calls', ...(path as JsonPath)])}: ${message}. Fix or remove that call.`,
   );
 }
 

@@ -2,13 +2,13 @@ import type { RedactionPreview } from '@shared/api/export';
 import { formatCount } from '@shared/format';
 import { CircleAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Answer } from '../../core/use-engine';
+import type { Fetched } from '../../core/use-engine';
 import { Empty } from '../../ui/Empty';
 
 const REASONS = { known: 'Known secret', key: 'Under the key', shape: 'Looks like', pattern: 'Your pattern' };
 
 interface MaskPreviewProps {
-  preview: Answer<RedactionPreview>;
+  preview: Fetched<RedactionPreview>;
   /** The ids of the values that the user has unticked. */
   keep: string[];
   onKeep: (keep: string[]) => void;

@@ -37,7 +37,7 @@ export function SettingsFix({ failure }: { failure: Failure }): ReactNode {
   );
 }
 
-/** How far a failed opening got, and the errors on the wire that may be the cause. */
+/** How far a failed connection got, and the errors on the wire that may be the cause. */
 export function Diagnosis({ failure }: { failure: Failure }): ReactNode {
   const { id: session } = useSession();
   const { data } = useEngine('diagnosis', { session }, { topic: `findings:${session}` });

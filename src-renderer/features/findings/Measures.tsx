@@ -61,7 +61,7 @@ export function Measures(): ReactNode {
   const tools = list?.items.map(({ name, size }, at) => ({ name, size, tokens: counts?.[at] })) ?? [];
   if (error) return <Empty title="The figures could not be worked out">{error}</Empty>;
   if (!latency) return undefined;
-  if (latency.length === 0) return <Empty icon={Gauge} title="No request has been answered" />;
+  if (latency.length === 0) return <Empty icon={Gauge} title="No request has a response yet" />;
   const largest = tools.toSorted((a, b) => b.size - a.size).slice(0, LARGEST_TOOLS);
   return (
     <div className="scroll padded measures" tabIndex={0} role="group" aria-label="Latency and sizes">

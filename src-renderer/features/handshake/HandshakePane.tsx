@@ -9,7 +9,7 @@ import { SequenceDiagram } from './SequenceDiagram';
 
 export function HandshakePane(): ReactNode {
   const { id, status } = useSession();
-  // Once the opening is over, traffic cannot change it.
+  // Once initialization is over, traffic cannot change it.
   const topic = status === 'connecting' ? (`log:${id}` as const) : (`lists:${id}` as const);
   const { data, error } = useEngine('handshake', { session: id }, { topic });
   if (error) return <Notice tone="error">{error}</Notice>;

@@ -25,7 +25,7 @@ function Process({ process: { resolved, args, cwd, env, pid } }: { process: Proc
         facts={[
           ['Runs', code(resolved)],
           ['Arguments', args.length > 0 && <Words words={args} />],
-          ['Folder', code(cwd)],
+          ['Working directory', code(cwd)],
           ['Process id', pid],
         ]}
       />

@@ -51,7 +51,7 @@ export function SequenceDiagram({ handshake: { steps, cut } }: { handshake: Hand
     return (
       <Empty
         icon={ArrowLeftRight}
-        title={status === 'connecting' ? 'Nothing has been sent yet' : 'No opening exchange was recorded'}
+        title={status === 'connecting' ? 'Nothing has been sent yet' : 'No initialization was recorded'}
       />
     );
   return (
@@ -64,7 +64,7 @@ export function SequenceDiagram({ handshake: { steps, cut } }: { handshake: Hand
         </span>
         <span className="muted">Took</span>
       </div>
-      <ol className="scroll sequence" aria-label="Opening exchange" {...oneTabStop}>
+      <ol className="scroll sequence" aria-label="Initialization" {...oneTabStop}>
         {steps.map((step) => (
           <Step key={step.seq} step={step} />
         ))}

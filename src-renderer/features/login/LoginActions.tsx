@@ -17,7 +17,7 @@ export function LoginActions({ login: { token } }: { login: LoginView }): ReactN
     },
     { label: 'Expire', icon: TimerOff, may: token, act: () => engine.expireToken({ session }) },
     { label: 'Log out', icon: LogOut, may: token, act: () => engine.logOut({ session }) },
-    { label: 'New login', icon: LogIn, may: true, act: () => engine.logIn({ session, stepwise: false }) },
+    { label: 'Log in again', icon: LogIn, may: true, act: () => engine.logIn({ session, stepwise: false }) },
     {
       label: 'Step through',
       icon: StepForward,

@@ -42,7 +42,7 @@ function Exchange({
         >
           {method} {visible(url)}
         </button>
-        <Badge tone={status && status < 300 ? 'ok' : 'warning'}>{status ?? 'no answer'}</Badge>
+        <Badge tone={status && status < 300 ? 'ok' : 'warning'}>{status ?? 'no response'}</Badge>
       </div>
       {sent && <Body label="Sent" text={sent} />}
       {received && <Body label="Received" text={received} />}
@@ -93,7 +93,7 @@ export function LoginSteps({ steps }: { steps: RecordedStep[] }): ReactNode {
     if (newest) list.current?.lastElementChild?.scrollIntoView({ block: 'start' });
   }, [newest]);
   return (
-    <ol ref={list} className="scroll login-steps" aria-label="Login steps">
+    <ol ref={list} className="scroll login-steps" aria-label="Authorization steps">
       {steps.map((step) => (
         <Step
           key={step.seq}

@@ -12,24 +12,24 @@ function wording(wait: LoginWait): [title: string, detail: string] {
   switch (wait.for) {
     case 'consent':
       return [
-        wait.moreScope ? 'The server wants more scope' : 'The server wants a login',
+        wait.moreScope ? 'The server requires more scope' : 'The server requires authorization',
         `at ${wait.issuer}${wait.scope ? `, for ${wait.scope}` : ''}`,
       ];
     case 'step':
       return [
-        'The login is paused.',
+        'Authorization is paused.',
         `Next: ${wait.step === 'callback' ? 'open the browser' : stepLabel(wait.step)}`,
       ];
     case 'browser':
       return wait.problem
         ? ['No browser opened.', `Copy the address and open it yourself. ${wait.problem}`]
         : ['Go on in the browser', `at ${new URL(wait.url).origin}`];
-    case 'answer':
-      return ['Logging in:', stepLabel(wait.step)];
+    case 'response':
+      return ['Authorizing:', stepLabel(wait.step)];
   }
 }
 
-/** What a login waits for, whichever view is open. */
+/** What an authorization waits for, whichever view is open. */
 export function LoginStrip({ wait }: { wait: LoginWait }): ReactNode {
   const { id: session } = useSession();
   const [title, detail] = wording(wait);
@@ -52,10 +52,10 @@ export function LoginStrip({ wait }: { wait: LoginWait }): ReactNode {
       ['Run through', () => goOn(false)],
     ],
     browser: [['Copy address', () => wait.for === 'browser' && attempt(engine.copyText({ text: wait.url }))]],
-    answer: [],
+    response: [],
   };
   return (
-    <section className="strip" aria-label="Login">
+    <section className="strip" aria-label="Authorization">
       <KeyRound className="tone-accent" />
       <p role="status" className="grow strip-text">
         <strong>{title}</strong> <span className="muted">{detail}</span>
@@ -71,7 +71,7 @@ export function LoginStrip({ wait }: { wait: LoginWait }): ReactNode {
           {label}
         </Button>
       ))}
-      <Button onClick={() => attempt(engine.cancelLogin({ session }))}>Cancel login</Button>
+      <Button onClick={() => attempt(engine.cancelLogin({ session }))}>Cancel authorization</Button>
     </section>
   );
 }

@@ -14,12 +14,13 @@ import { LoginSteps } from './LoginSteps';
 import { TokenDetails } from './TokenDetails';
 
 const PAGES = [
-  { value: 'opening', label: 'Opening' },
-  { value: 'login', label: 'Login' },
+  { value: 'initialization', label: 'Initialization' },
+  { value: 'login', label: 'Authorization' },
 ];
 
 function LoginPage({ login }: { login: LoginView }): ReactNode {
-  if (login.steps.length === 0) return <Empty icon={KeyRound} title="The server has not asked for a login" />;
+  if (login.steps.length === 0)
+    return <Empty icon={KeyRound} title="The server has not asked for authorization" />;
   return (
     <Split
       id="login"
@@ -31,7 +32,7 @@ function LoginPage({ login }: { login: LoginView }): ReactNode {
   );
 }
 
-/** Puts a page for the login beside the opening exchange, where there is or can be a login. */
+/** Puts a page for authorization beside the initialization, where there is or can be any. */
 export function WithLogin({ children }: { children: ReactNode }): ReactNode {
   const { id, failure, login: underWay } = useSession();
   const chosen = usePlace(id, 'handshake');
@@ -40,7 +41,7 @@ export function WithLogin({ children }: { children: ReactNode }): ReactNode {
   if (!login) return undefined;
   if (!login.control && login.steps.length === 0) return children;
   const matters = underWay !== undefined || (failure?.stage === 'authorization' && login.steps.length > 0);
-  const page = chosen ?? (matters ? 'login' : 'opening');
+  const page = chosen ?? (matters ? 'login' : 'initialization');
   return (
     <>
       {/* A click here keeps the page from changing by itself afterwards. */}

@@ -49,7 +49,7 @@ function MockDialog({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog title={`Mock ${name}`} onClose={onClose} footer={footer}>
       <p className="muted">
-        A mock gives any host the answers in this recording. The real server is not started.
+        A mock gives any host the responses in this recording. The real server is not started.
       </p>
       <div className="row">
         <Segmented label="Transport" value={way} options={WAYS} onChange={setWay} />
@@ -80,7 +80,7 @@ function MockDialog({ onClose }: { onClose: () => void }): ReactNode {
       )}
       {way === 'http' && <Problem text={problem} />}
       <Snippet
-        answer={snippet}
+        snippet={snippet}
         lead="Add this to the host’s configuration. Once it runs, it is listed under Taps."
       />
     </Dialog>

@@ -32,7 +32,7 @@ function summaryOf({ state, current, results }: ReplayView): string {
 export function ReplayControls({ steps, run }: { steps: PlannedStep[]; run?: ReplayView }): ReactNode {
   const { id: session } = useSession();
   const { target, leftOut, allowed } = useSetup(session);
-  const [asking, setAsking] = useState<{ consent: Consent; pause: boolean }>();
+  const [needed, setNeeded] = useState<{ consent: Consent; pause: boolean }>();
   const [confirming, setConfirming] = useState(false);
   const [problem, setProblem] = useState<string>();
   const state = run?.state ?? 'ended';
@@ -60,7 +60,7 @@ export function ReplayControls({ steps, run }: { steps: PlannedStep[]; run?: Rep
       target.kind === 'own' &&
       !secrets &&
       (await engine.replayConsent({ session, again }));
-    if (consent) return setAsking({ consent, pause });
+    if (consent) return setNeeded({ consent, pause });
     // The consent dialog names the calls that may write too.
     if (secrets || confirmed) allow();
     else if (!pause && unconfirmed.length > 0) return setConfirming(true);
@@ -149,14 +149,14 @@ export function ReplayControls({ steps, run }: { steps: PlannedStep[]; run?: Rep
           <WritingCalls steps={toCome} />
         </AskDialog>
       )}
-      {asking && (
+      {needed && (
         <ConsentDialog
-          consent={asking.consent}
+          consent={needed.consent}
           steps={chosen}
-          onClose={() => setAsking(undefined)}
+          onClose={() => setNeeded(undefined)}
           onConfirm={(secrets) => {
-            setAsking(undefined);
-            go(asking.pause, secrets);
+            setNeeded(undefined);
+            go(needed.pause, secrets);
           }}
         />
       )}

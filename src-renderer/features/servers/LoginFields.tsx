@@ -15,7 +15,7 @@ const METHODS: [LoginMethod | undefined, string][] = [
   ['token', 'Bearer token'],
   ['jwt-bearer', 'JWT grant (workload identity)'],
   ['enterprise', 'Enterprise identity provider'],
-  ['none', 'Never log in'],
+  ['none', 'None'],
 ];
 const PARAMETER_COLUMNS: Column[] = [
   { label: 'Parameter name', placeholder: 'audience', grow: 2 },
@@ -166,11 +166,7 @@ function OAuthFields(): ReactNode {
             placeholder={DEFAULT_REDIRECT_URI}
             hint="A client that you register yourself has to allow it."
           />
-          <Text
-            name="clientMetadataUrl"
-            label="Client document"
-            placeholder="URL of a client ID metadata document"
-          />
+          <Text name="clientMetadataUrl" label="Client ID Metadata Document" placeholder="its https URL" />
         </>
       )}
       <Overrides inBrowser={inBrowser} />

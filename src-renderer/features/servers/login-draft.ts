@@ -1,4 +1,4 @@
-// The login settings as the server editor holds them.
+// The authorization settings as the server editor holds them.
 import type { LoginSettings } from '@shared/login-settings';
 
 export interface LoginDraft extends Omit<LoginSettings, 'params' | 'waitSeconds'> {
@@ -25,7 +25,7 @@ export function loginSettingsOf(
   if (waitSeconds !== undefined && !(waitSeconds > 0 && waitSeconds <= 86_400))
     throw new Error('Browser timeout must be a number of seconds above 0 and up to 86,400.');
   const token = usesToken(draft) ? draft.token : undefined;
-  if (usesToken(draft) && !token?.trim()) throw new Error('This way of logging in needs a token.');
+  if (usesToken(draft) && !token?.trim()) throw new Error('This authorization method needs a token.');
   const set = Object.entries({ ...draft, token, params, waitSeconds })
     .map(([name, value]) => [name, typeof value === 'string' ? value.trim() : value])
     .filter(([, value]) => value !== undefined && value !== '');

@@ -107,7 +107,7 @@ export function TapDialog({
         </label>
       )}
       {problem && <Notice tone="error">{problem}</Notice>}
-      <Snippet answer={snippet} lead="Put this in place of the server’s entry, then restart the host." />
+      <Snippet snippet={snippet} lead="Put this in place of the server’s entry, then restart the host." />
     </Dialog>
   );
 }

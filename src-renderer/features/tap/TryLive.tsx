@@ -96,11 +96,11 @@ function Confirm({
 /** Takes a recorded call to the form of a live connection, where it can be changed and sent. */
 export function TryLive({ call: { seq, method, name = '' } }: { call: CallView }): ReactNode {
   const { id: session } = useSession();
-  const [isAsking, setAsking] = useState(false);
+  const [isConfirming, setConfirming] = useState(false);
   const tab = FORM_TABS.get(method);
   if (!tab) return null;
   const connect = async (choice: Choice): Promise<void> => {
-    setAsking(false);
+    setConfirming(false);
     const args = await engine.callArguments({ session, seq });
     putInForm(await engine.connectRecorded({ session, ...choice }), tab, name, args ?? '{}');
   };
@@ -109,12 +109,12 @@ export function TryLive({ call: { seq, method, name = '' } }: { call: CallView }
       <Button
         icon={Pencil}
         title="Connect to the server and put these arguments in its form"
-        onClick={() => setAsking(true)}
+        onClick={() => setConfirming(true)}
       >
         Try it live
       </Button>
-      {isAsking && (
-        <Confirm onConnect={(choice) => attempt(connect(choice))} onClose={() => setAsking(false)} />
+      {isConfirming && (
+        <Confirm onConnect={(choice) => attempt(connect(choice))} onClose={() => setConfirming(false)} />
       )}
     </>
   );

@@ -50,10 +50,10 @@ export function ArgumentsEditor({
     () => (parsed === undefined ? syntaxErrorIn(value) : undefined),
     [parsed, value],
   );
-  // The editor that stands in for the form stays until the user leaves it, even once the text is mended.
-  const [mending, setMending] = useState(false);
+  // The editor that stands in for the form stays until the user leaves it, even once the text is fixed.
+  const [fixing, setFixing] = useState(false);
 
-  if (parsed instanceof Map && !mending)
+  if (parsed instanceof Map && !fixing)
     return (
       <RootFields
         key={schema}
@@ -66,7 +66,7 @@ export function ArgumentsEditor({
       />
     );
   return (
-    <div className="form-json" onFocus={() => setMending(view === 'form')} onBlur={() => setMending(false)}>
+    <div className="form-json" onFocus={() => setFixing(view === 'form')} onBlur={() => setFixing(false)}>
       {view === 'form' && <Notice tone="info">The form comes back once this text is a JSON object.</Notice>}
       <JsonEditor label={label} value={value} onChange={readOnly ? undefined : onChange} schema={schema} />
       <ProblemList problems={syntaxError ? [{ path: [], message: syntaxError }] : problems} />

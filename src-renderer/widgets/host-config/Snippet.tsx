@@ -6,7 +6,7 @@ import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
-import type { Answer } from '../../core/use-engine';
+import type { Fetched } from '../../core/use-engine';
 import { Button } from '../../ui/Button';
 import { HostChoice } from '../../ui/HostChoice';
 import { Notice } from '../../ui/Notice';
@@ -19,10 +19,10 @@ export function HostSelect(): ReactNode {
 }
 
 export function Snippet({
-  answer: { data, error },
+  snippet: { data, error },
   lead,
 }: {
-  answer: Answer<HostSnippet>;
+  snippet: Fetched<HostSnippet>;
   lead: string;
 }): ReactNode {
   if (!data) return error && <Notice tone="error">{error}</Notice>;

@@ -46,7 +46,7 @@ describe('list', () => {
   test('joins the pages and keeps each item exact, invalid ones too', async () => {
     const server =
       scripted(`serveLines({ 'tools/list': ({ cursor }, { id }) => writeLine('{"jsonrpc":"2.0","id":' + id + ',"result":' +
-      (cursor ? '{"tools":[7]}' : '{"tools":[{"name":"a", "max":1.0}],"nextCursor":"2"}') + '}').then(() => NO_REPLY) })`);
+      (cursor ? '{"tools":[7]}' : '{"tools":[{"name":"a", "max":1.0}],"nextCursor":"2"}') + '}').then(() => NO_RESPONSE) })`);
     expect(await runCli(['list', 'tools', '--json', ...serverArgs(server)])).toMatchObject({
       code: 0,
       stdout: '{"tools":[{"name":"a", "max":1.0},7]}\n',
@@ -87,21 +87,21 @@ describe('call', () => {
   });
 
   test.each(['legacy', 'modern'] as const)(
-    'a pipe declines a %s question, and --answer answers it',
+    'a pipe declines a %s input request, and --answer responds to it',
     async (era) => {
       const server = serverArgs(sdkStdio(era));
       expect((await runCli(['call', 'elicit', ...server])).stdout).toBe('{"action":"decline"}\n');
-      const answer = '{"action":"accept","content":{"name":"Grace"}}';
+      const inputResult = '{"action":"accept","content":{"name":"Grace"}}';
       const { stdout } = await runCli([
         'call',
         'two_rounds',
         '--answer',
-        answer,
+        inputResult,
         '--answer',
         '{"roots":[{"uri":"file:///a"}]}',
         ...server,
       ]);
-      expect(stdout).toBe(`{"form":${answer},"roots":{"roots":[{"uri":"file:///a"}]}}\n`);
+      expect(stdout).toBe(`{"form":${inputResult},"roots":{"roots":[{"uri":"file:///a"}]}}\n`);
     },
   );
 
@@ -198,7 +198,7 @@ test('on modern HTTP, send mirrors arguments under the user’s headers, and lis
 describe('send', () => {
   test('an invalid request gets the refusal that has no id, without a wait for the timeout', async () => {
     const server = scripted(
-      `serveLines({ x: () => send({ id: null, error: { code: -32600, message: 'Invalid' } }).then(() => NO_REPLY) })`,
+      `serveLines({ x: () => send({ id: null, error: { code: -32600, message: 'Invalid' } }).then(() => NO_RESPONSE) })`,
     );
     const { code, stdout } = await runCli([
       'send',
@@ -211,7 +211,7 @@ describe('send', () => {
     expect([code, JSON.parse(stdout).error.code]).toEqual([1, -32600]);
   });
 
-  test('sends the text exactly, with no handshake, and prints the reply exactly', async () => {
+  test('sends the text exactly, with no handshake, and prints the response exactly', async () => {
     const text =
       '{ "jsonrpc":"2.0", "id":"x", "method":"tools/call", "params":{"name":"exact","arguments":{"a": 1.0}} }';
     const record = tempFile('sent.wirelens');

@@ -30,10 +30,12 @@ function harProblems(archive: unknown) {
   return ajv.validate('har.json', archive) ? [] : ajv.errors;
 }
 
-async function startCollector(answer: (count: number) => [status: number, body: string] = () => [200, '{}']) {
+async function startCollector(
+  respond: (count: number) => [status: number, body: string] = () => [200, '{}'],
+) {
   const requests: any[] = [];
   const server = createServer(async (request, response) => {
-    const [status, body] = answer(
+    const [status, body] = respond(
       requests.push({ url: request.url, headers: request.headers, body: await json(request) }),
     );
     response.writeHead(status, { 'retry-after': '0' }).end(body);
@@ -80,7 +82,7 @@ test('a saved secret that the server echoes is previewed, and is in no redacted 
 
 test.each([
   ['Streamable HTTP in the new era', () => startSdkHttp('modern')],
-  ['Streamable HTTP in the old era', () => startEverything('http')],
+  ['Streamable HTTP in the legacy era', () => startEverything('http')],
   ['HTTP+SSE', () => startEverything('sse')],
 ])('the HAR of %s is valid and holds every frame', async (_, start) => {
   const file = tempFile('http.wirelens');
@@ -126,17 +128,17 @@ test('spans follow the MCP conventions and join a traceparent', async () => {
     call(3, 'refund', { traceparent: `00-${'0'.repeat(32)}-${PARENT}-01` }),
     frame('server', { id: 3, error: { code: -32602, message: 'No such order' } }),
     call(4, 'slow'),
-    { type: 'connection', event: 'abandoned', request: 9, cause: 'timeout', message: 'No answer.' },
+    { type: 'connection', event: 'abandoned', request: 9, cause: 'timeout', message: 'No response.' },
   ]);
   const request = JSON.parse(
     (await runCli(['export', file, '--format', 'otlp', '--resource', 'host.name=a'])).stdout,
   );
-  const [session, opening, search, question, refund, slow] = spansIn(request);
+  const [session, handshake, search, inputRequest, refund, slow] = spansIn(request);
   expect(attributesOf(request.resourceSpans[0].resource)).toEqual({
     'service.name': 'orders',
     'host.name': 'a',
   });
-  expect(opening).toMatchObject({ traceId: session.traceId, parentSpanId: session.spanId, status: {} });
+  expect(handshake).toMatchObject({ traceId: session.traceId, parentSpanId: session.spanId, status: {} });
   expect(search).toMatchObject({
     name: 'tools/call search',
     kind: 3,
@@ -157,7 +159,7 @@ test('spans follow the MCP conventions and join a traceparent', async () => {
     'network.transport': 'pipe',
     'wirelens.seq': '3',
   });
-  expect(question).toMatchObject({ kind: 2, traceId: TRACE, parentSpanId: search.spanId });
+  expect(inputRequest).toMatchObject({ kind: 2, traceId: TRACE, parentSpanId: search.spanId });
   expect(refund).toMatchObject({ traceId: session.traceId, status: { code: 2, message: 'No such order' } });
   expect([refund, slow].map((span) => attributesOf(span)['error.type'])).toEqual(['-32602', 'timeout']);
 });
@@ -180,13 +182,13 @@ test('a collector gets every span in batches, with the header, and again when it
 
 test('a collector that refuses gives 1, and one that hangs up gives 3', async () => {
   const file = writeRecording(TROUBLED_SESSION);
-  const answers: [number, string, string][] = [
-    [401, '{"message":"no token"}', 'answered 401: no token'],
+  const refusals: [number, string, string][] = [
+    [401, '{"message":"no token"}', 'responded with 401: no token'],
     [200, '{"partialSuccess":{"rejectedSpans":"2","errorMessage":"too old"}}', 'rejected 2 spans: too old'],
-    [200, '<!doctype html>', 'answered with a web page'],
+    [200, '<!doctype html>', 'responded with a web page'],
   ];
-  const { url, server } = await startCollector((count) => [answers[count - 1][0], answers[count - 1][1]]);
-  for (const [, , said] of answers)
+  const { url, server } = await startCollector((count) => [refusals[count - 1][0], refusals[count - 1][1]]);
+  for (const [, , said] of refusals)
     expect(await runCli(['export', file, '--collector', url])).toMatchObject({
       code: 1,
       stderr: expect.stringContaining(said),

@@ -22,9 +22,9 @@ test.each(['legacy', 'modern'] as const)(
       const upstream = request(
         server.url,
         { method: incoming.method, headers: incoming.headers },
-        (reply) => {
-          outgoing.writeHead(reply.statusCode!, reply.headers).flushHeaders();
-          reply.pipe(outgoing);
+        (fromServer) => {
+          outgoing.writeHead(fromServer.statusCode!, fromServer.headers).flushHeaders();
+          fromServer.pipe(outgoing);
         },
       );
       incoming.pipe(upstream.on('error', () => outgoing.destroy()));

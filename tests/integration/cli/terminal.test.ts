@@ -5,14 +5,14 @@ import { formsArgs } from '../../support/forms';
 import { CLI_PATH } from '../../support/paths';
 import { sdkStdio, serverArgs } from '../../support/servers';
 
-/** Runs the CLI on a real pseudo-terminal, typing each answer once its prompt is there. */
-async function onTerminal(args: string[], answers: [prompt: string, typed: string][]) {
+/** Runs the CLI on a real pseudo-terminal, typing each line once its prompt is there. */
+async function onTerminal(args: string[], lines: [prompt: string, typed: string][]) {
   const line = [process.execPath, CLI_PATH, ...args].map((word) => `'${word}'`).join(' ');
   const child = spawn('script', ['--quiet', '--return', '--command', line, '/dev/null'], { timeout: 50_000 });
   const closed = once(child, 'close');
   let screen = '';
   child.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
-  for (const [prompt, typed] of answers) {
+  for (const [prompt, typed] of lines) {
     await vi.waitFor(() => expect(screen).toContain(prompt), { timeout: 30_000 });
     child.stdin.write(`${typed}\r`);
   }
@@ -50,10 +50,10 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
     expect(screen).toContain('"action":"accept","content":{}');
   });
 
-  test('sampling is answered by hand', async () => {
+  test('a sampling result is typed by hand', async () => {
     const { screen } = await onTerminal(
       ['call', 'sample', ...serverArgs(sdkStdio())],
-      [['Your reply', 'Sunny']],
+      [['The model’s response', 'Sunny']],
     );
     expect(screen).toContain('What is the weather in Oslo?');
     expect(screen).toContain('{"type":"text","text":"Sunny"}');

@@ -23,11 +23,11 @@ describe.each([
     ...settings,
   });
 
-  test('questions are answered over two rounds, and declined where nobody answers', async () => {
+  test('input requests get results over two rounds, and are declined without a handler’s result', async () => {
     const roots = [{ uri: 'file:///project' }];
-    const answers = [await accept(), undefined];
+    const results = [await accept(), undefined];
     const { call } = await connected(await server({ roots }), {
-      onInputRequest: async () => answers.shift(),
+      onInputRequest: async () => results.shift(),
     });
     expect(JSON.parse(firstText(await call('two_rounds')))).toEqual({
       form: { action: 'accept', content: { name: 'Grace' } },
@@ -84,7 +84,7 @@ describe('a call ends in a clear state, and the connection goes on,', () => {
     expect(firstText(await call('echo', { message: 'on' }))).toBe('Echo: on');
   });
 
-  test('when an old server asks again after every refusal', async () => {
+  test('when a legacy server asks again after every refusal', async () => {
     const { call, texts } = await connected(
       withTool(`async () => {
         for (let n = 0; n < 200; n++) await request('elicitation/create', { message: 'Sure?' });
@@ -103,7 +103,7 @@ describe('a call ends in a clear state, and the connection goes on,', () => {
       /^No response or progress came for [^.]+\.$/,
     ],
     [
-      'answers under another id',
+      'responds under another id',
       `send({ id: id + 50, result: {} })`,
       /responded with id \d+, but tools\/call waits/,
     ],
@@ -113,18 +113,18 @@ describe('a call ends in a clear state, and the connection goes on,', () => {
       /without an id: oops/,
     ],
   ])('when the server %s', async (_, action, message) => {
-    const { connection, call } = await connected(withTool(`(_, { id }) => (${action}, NO_REPLY)`));
+    const { connection, call } = await connected(withTool(`(_, { id }) => (${action}, NO_RESPONSE)`));
     connection.server.timeoutSeconds = 1;
     await expect(call('t')).rejects.toThrow(message);
   });
 
-  test('when the server never answers', async () => {
+  test('when the server never responds', async () => {
     const { connection, call, sent } = await connected(rawStdio());
     connection.server.timeoutSeconds = 0.2;
     await expect(call('hang')).rejects.toThrow('No response or progress');
     expect(sent().at(-1)).toMatchObject({ method: 'notifications/cancelled' });
     connection.server.timeoutSeconds = 30;
-    expect(firstText(await call('stray'))).toBe('answered after the stray line');
+    expect(firstText(await call('stray'))).toBe('responded after the stray line');
   });
 
   test('when the stream drops in mid-call', async () => {
@@ -146,25 +146,25 @@ describe('a call ends in a clear state, and the connection goes on,', () => {
   test.each([
     [
       'is indented',
-      `(_, { id }) => writeLine(JSON.stringify({ jsonrpc: '2.0', id, result: {} }, null, 2)).then(() => NO_REPLY)`,
+      `(_, { id }) => writeLine(JSON.stringify({ jsonrpc: '2.0', id, result: {} }, null, 2)).then(() => NO_RESPONSE)`,
       /one line/,
     ],
     [
       'has its id as a string',
-      `(_, { id }) => send({ id: String(id), result: {} }).then(() => NO_REPLY)`,
+      `(_, { id }) => send({ id: String(id), result: {} }).then(() => NO_RESPONSE)`,
       /id/,
     ],
     [
       'holds NaN',
-      `(_, { id }) => writeLine('{"jsonrpc":"2.0","id":' + id + ',"result":{"mean":NaN}}').then(() => NO_REPLY)`,
+      `(_, { id }) => writeLine('{"jsonrpc":"2.0","id":' + id + ',"result":{"mean":NaN}}').then(() => NO_RESPONSE)`,
       /not valid JSON/,
     ],
     [
       'has its id last, and log text after it',
-      `(_, { id }) => writeLine('{"result":{"id":99},"jsonrpc":"2.0","id":' + id + '}done').then(() => NO_REPLY)`,
+      `(_, { id }) => writeLine('{"result":{"id":99},"jsonrpc":"2.0","id":' + id + '}done').then(() => NO_RESPONSE)`,
       /not valid JSON/,
     ],
-  ])('when the reply %s', async (_, run, cause) => {
+  ])('when the response %s', async (_, run, cause) => {
     const { connection, call } = await connected(withTool(run));
     const error = await call('t').catch((thrown) => thrown);
     expect(JSON.stringify(error.failure)).toMatch(cause);
@@ -172,7 +172,7 @@ describe('a call ends in a clear state, and the connection goes on,', () => {
   });
 });
 
-test('a reply with log text glued in front still answers the call', async () => {
+test('a response with log text glued in front still ends the call', async () => {
   const { call, texts } = await connected(
     withTool(`() => (process.stdout.write('cache miss'), textResult('found'))`),
   );
@@ -180,7 +180,7 @@ test('a reply with log text glued in front still answers the call', async () => 
   expect(texts('server').at(-1)).toMatch(/^cache miss\{/);
 });
 
-test('a debug print of the reply, just before the real one, does not end the call', async () => {
+test('a debug print of the response, just before the real one, does not end the call', async () => {
   const { call } = await connected(
     withTool(`async (_, { id }) => {
       await writeLine(JSON.stringify({ jsonrpc: '2.0', id, result: {} }, null, 2));
@@ -191,23 +191,23 @@ test('a debug print of the reply, just before the real one, does not end the cal
   expect(firstText(await call('t'))).toBe('real');
 });
 
-test('progress moves the deadline, and an open question stops it', async () => {
+test('progress moves the deadline, and an open input request stops it', async () => {
   const { conversation, texts } = await connected(sdkStdio('legacy'), {
     onInputRequest: () => new Promise(() => {}),
   });
   const slow = conversation.call('tools/call', { name: 'slow', arguments: { steps: 500, stepMs: 20 } });
   const first = slow.deadline.at!;
   await expect.poll(() => slow.deadline.at).toBeGreaterThan(first);
-  const asking = conversation.call('tools/call', { name: 'elicit' });
+  const eliciting = conversation.call('tools/call', { name: 'elicit' });
   await expect.poll(() => texts('server').join()).toContain('elicitation/create');
-  expect(asking.deadline.at).toBeUndefined();
+  expect(eliciting.deadline.at).toBeUndefined();
   slow.cancel();
 });
 
-test('a reply that comes after its call was cancelled is in the log, and is no fault', async () => {
+test('a response that comes after its call was cancelled is in the log, and is no fault', async () => {
   const { connection, recording, texts } = client(
     scripted(`serveLines({
-      'tools/call': () => NO_REPLY,
+      'tools/call': () => NO_RESPONSE,
       'notifications/cancelled': ({ requestId }) => send({ id: requestId, result: textResult('late') }),
     })`),
   );
@@ -224,7 +224,7 @@ test.each([
   ['sampling/createMessage', { error: { code: -1 } }],
 ])('cancelling a call responds to its open %s', async (method, response) => {
   const { conversation, sent, texts } = await connected(
-    withTool(`() => request('${method}', {}).then(() => NO_REPLY)`),
+    withTool(`() => request('${method}', {}).then(() => NO_RESPONSE)`),
     {
       onInputRequest: () => new Promise(() => {}),
     },
@@ -280,10 +280,10 @@ test('a list keeps bad items and stops at a repeated cursor', async () => {
 
 test('closing in mid-handshake ends the server and the wait', async () => {
   const { connection, ofType } = client(scripted('process.stdin.resume()'));
-  const opening = connection.open().catch((error) => error);
+  const connecting = connection.open().catch((error) => error);
   await expect.poll(() => ofType('process-start')).toHaveLength(1);
   await connection.close();
-  expect(await opening).toBeInstanceOf(Error);
+  expect(await connecting).toBeInstanceOf(Error);
   expect([connection.status, ofType('process-exit').length]).toEqual(['closed', 1]);
 });
 

@@ -10,10 +10,10 @@ describe('over stdio', () => {
     ['modern', '2026-07-28', ['server/discover']],
     ['both', '2026-07-28', ['server/discover']],
     ['legacy', '2025-11-25', ['server/discover', 'initialize']],
-  ] as const)('an SDK server of the era "%s" is spoken to in %s', async (era, revision, opening) => {
+  ] as const)('an SDK server of the era "%s" is spoken to in %s', async (era, version, handshake) => {
     const { conversation, methods, call } = await connected(sdkStdio(era));
-    expect(conversation.peer?.protocolVersion).toBe(revision);
-    expect(methods().slice(0, opening.length)).toEqual(opening);
+    expect(conversation.peer?.protocolVersion).toBe(version);
+    expect(methods().slice(0, handshake.length)).toEqual(handshake);
     expect(firstText(await call('echo', { message: 'hi' }))).toBe('Echo: hi');
   });
 
@@ -27,13 +27,13 @@ describe('over stdio', () => {
   );
 
   test.each([
-    ['silence', '() => NO_REPLY'],
+    ['silence', '() => NO_RESPONSE'],
     ['-32601', `() => { throw new RpcError(-32601, 'no') }`],
     ['-32602', `() => { throw new RpcError(-32602, 'no') }`],
     ['an empty result', '() => ({})'],
     [
       'a parse error with no id',
-      `() => send({ id: null, error: { code: -32700, message: 'x' } }).then(() => NO_REPLY)`,
+      `() => send({ id: null, error: { code: -32700, message: 'x' } }).then(() => NO_RESPONSE)`,
     ],
   ])('a probe that gets %s is followed by initialize', async (_, handler) => {
     const { conversation, methods, ofType } = await connected(
@@ -57,12 +57,12 @@ describe('over stdio', () => {
     ['modern', '2026-07-28'],
     ['both', '2026-07-28'],
     ['legacy', '2025-11-25'],
-  ] as const)('a slow starter of the era "%s" is neither killed nor mislabelled', async (era, revision) => {
+  ] as const)('a slow starter of the era "%s" is neither killed nor mislabelled', async (era, version) => {
     const stall = 'data:text/javascript,await new Promise((done) => setTimeout(done, 2300))';
     const { conversation, ofType, call } = await connected(
       nodeServer('slow', ['--import', stall, ...sdkStdio(era).args!]),
     );
-    expect(conversation.peer?.protocolVersion).toBe(revision);
+    expect(conversation.peer?.protocolVersion).toBe(version);
     expect(ofType('process-start')).toHaveLength(1);
     expect(firstText(await call('echo', { message: 'hi' }))).toBe('Echo: hi');
   });
@@ -76,14 +76,14 @@ describe('over stdio', () => {
     });
   });
 
-  test('an older revision that the server picks is taken', async () => {
+  test('an older protocol version that the server picks is taken', async () => {
     const { conversation } = await connected(
       scripted(`serveLines({ initialize: initializeAs('old', {}, ['2024-11-05']) })`),
     );
     expect(conversation.sender.protocolVersion).toBe('2024-11-05');
   });
 
-  test('a server that never answers fails at the time limit and is ended', async () => {
+  test('a server that never responds fails at the time limit and is ended', async () => {
     const { connection, ofType } = client(scripted('process.stdin.resume()', { connectTimeoutSeconds: 0.5 }));
     await expect(connection.open()).rejects.toMatchObject({ failure: { stage: 'answer' } });
     await expect.poll(() => ofType('process-exit')).toHaveLength(1);
@@ -95,9 +95,9 @@ describe('over HTTP', () => {
     ['modern', '2026-07-28'],
     ['both', '2026-07-28'],
     ['legacy', '2025-11-25'],
-  ] as const)('an SDK server of the era "%s" is spoken to in %s', async (era, revision) => {
+  ] as const)('an SDK server of the era "%s" is spoken to in %s', async (era, version) => {
     const { conversation, call } = await connected((await startSdkHttp(era)).config);
-    expect(conversation.peer?.protocolVersion).toBe(revision);
+    expect(conversation.peer?.protocolVersion).toBe(version);
     expect(firstText(await call('echo', { message: 'hi' }))).toBe('Echo: hi');
   });
 
@@ -151,13 +151,13 @@ describe('over HTTP', () => {
     });
   });
 
-  /** An old server whose answer to the probe the test writes. Its sessions can be forgotten. */
+  /** A legacy server whose response to server/discover the test writes. Its sessions can be forgotten. */
   async function oldServer(onProbe: (response: any) => unknown) {
     const state = { session: 0, calls: 0 };
     const server = await serveHttp(({ method: verb, body, headers }, response) => {
       if (verb !== 'POST') return response.writeHead(405).end();
       const { id, method } = JSON.parse(body);
-      const reply = (result: object, more = {}) =>
+      const respond = (result: object, more = {}) =>
         response
           .writeHead(200, { ...JSON_TYPE, ...more })
           .end(JSON.stringify({ jsonrpc: '2.0', id, result }));
@@ -168,11 +168,11 @@ describe('over HTTP', () => {
           capabilities: {},
           serverInfo: { name: 'old', version: '1' },
         };
-        return reply(result, { 'Mcp-Session-Id': `s${++state.session}` });
+        return respond(result, { 'Mcp-Session-Id': `s${++state.session}` });
       }
       if (headers['mcp-session-id'] !== `s${state.session}`) return response.writeHead(404).end();
       if (id === undefined) return response.writeHead(202).end();
-      return reply({ content: [{ type: 'text', text: `call ${++state.calls}` }] });
+      return respond({ content: [{ type: 'text', text: `call ${++state.calls}` }] });
     });
     return { state, config: { name: 'old', url: server.url } };
   }

@@ -4,7 +4,7 @@ import { listen } from '../../servers/transports/http-fixture';
 import { client, firstText } from '../../support/connection';
 import { payloadBytes } from '../../support/faults';
 
-const REPLY = (id: unknown) =>
+const RESPONSE = (id: unknown) =>
   `{"jsonrpc":"2.0","id":${id},"result":{"content":[{"type":"text","text":"é😀"}]}}`;
 const NOTICE = '{"jsonrpc":"2.0","method":"notifications/message","params":{"level":"info","data":"hi"}}';
 const head = (type: string, framing: string) =>
@@ -12,16 +12,16 @@ const head = (type: string, framing: string) =>
 
 const SHAPES = {
   'a JSON body': (id: unknown) => {
-    const body = REPLY(id);
+    const body = RESPONSE(id);
     return { head: head('application/json', `Content-Length: ${Buffer.byteLength(body)}`), body };
   },
   'an event stream': (id: unknown) => ({
     head: head('text/event-stream', 'Cache-Control: no-cache'),
-    body: `event: message\ndata: ${NOTICE}\n\ndata: ${REPLY(id)}\n\n`,
+    body: `event: message\ndata: ${NOTICE}\n\ndata: ${RESPONSE(id)}\n\n`,
   }),
 };
 
-/** Answers each request with the first `cut.at` bytes of a whole response, then hangs up. */
+/** Responds to each request with the first `cut.at` bytes of a whole response, then hangs up. */
 async function cuttingServer(shape: (id: unknown) => { head: string; body: string }) {
   const cut = { at: Infinity, bodySent: Buffer.alloc(0), whole: false };
   const server = createServer((socket) => {

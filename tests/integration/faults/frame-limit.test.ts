@@ -20,8 +20,8 @@ function padded(start: string, bytes: number): Buffer {
   return frame;
 }
 
-/** Answers a call with a frame of this many bytes. */
-const answering = (bytes: number, asEvent: boolean) =>
+/** Responds to a call with a frame of this many bytes. */
+const responding = (bytes: number, asEvent: boolean) =>
   serveHttp(({ body }, response) => {
     const { id, method } = JSON.parse(body);
     const start = `{"jsonrpc":"2.0","id":${id},"result":{"supportedVersions":["2026-07-28"],"capabilities":{},"tools":[],"content":[{"type":"text","text":"whole"}],"padding":"`;
@@ -35,9 +35,9 @@ const answering = (bytes: number, asEvent: boolean) =>
 test.each([
   ['a JSON body', false],
   ['an event', true],
-])('%s of exactly the limit is an answer, and one byte more is named', async (_, asEvent) => {
+])('%s of exactly the limit is a response, and one byte more is named', async (_, asEvent) => {
   const call = async (bytes: number, heapMib: number, path = tempFile('limit.wirelens')) =>
-    runCli(['call', 'go', '--record', path, ...MODERN, '--url', (await answering(bytes, asEvent)).url], {
+    runCli(['call', 'go', '--record', path, ...MODERN, '--url', (await responding(bytes, asEvent)).url], {
       env: { NODE_OPTIONS: `--max-old-space-size=${heapMib}` },
     });
   expect(await call(LIMITS.frameBytes, 768)).toMatchObject({ code: 0, stdout: 'whole\n' });
@@ -50,7 +50,7 @@ test.each([
   expect(statSync(path).size).toBeLessThan(2 ** 20);
 });
 
-test('a proxy passes on a request of exactly the limit, and answers one byte more with 413', async () => {
+test('a proxy passes on a request of exactly the limit, and refuses one byte more with 413', async () => {
   const server = await serveHttp((_, response) => response.writeHead(202).end());
   const tap = await listening(['tap', '--url', server.url]);
   const post = (bytes: number) =>
@@ -68,7 +68,7 @@ const CALL = '{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"go
 const TOO_LARGE = { id: 7, error: { message: expect.stringContaining('past the limit of 128 MiB') } };
 
 test('a request past the limit gets an error under its own id', async () => {
-  const { child, done } = startCli(['tap', '--url', (await answering(500, false)).url]);
+  const { child, done } = startCli(['tap', '--url', (await responding(500, false)).url]);
   child.stdin.end(padded('{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"a":"', PAST));
   expect(JSON.parse((await done).stdout)).toMatchObject({
     id: 7,
@@ -88,9 +88,9 @@ test.each([
 });
 
 test.each([false, true])(
-  'a stdio host is told that an answer is past the limit (event: %s)',
+  'a stdio host is told that a response is past the limit (event: %s)',
   async (asEvent) => {
-    const { url } = await answering(PAST, asEvent);
+    const { url } = await responding(PAST, asEvent);
     expect(JSON.parse((await runCli(['tap', '--url', url], { input: CALL })).stdout)).toMatchObject(
       TOO_LARGE,
     );
@@ -100,11 +100,11 @@ test.each([false, true])(
 test.each([
   ['first', `{ jsonrpc: '2.0', id, result }`],
   ['last', `{ result, jsonrpc: '2.0', id }`],
-])('an HTTP host is told that an answer with its id %s is past the limit', async (_, answer) => {
+])('an HTTP host is told that a response with its id %s is past the limit', async (_, frame) => {
   const server = scripted(`serveLines(toolHandlers({ go: { async run(_, { id }) {
     const result = textResult('x'.repeat(${PAST}));
-    await writeLine(JSON.stringify(${answer}));
-    return NO_REPLY;
+    await writeLine(JSON.stringify(${frame}));
+    return NO_RESPONSE;
   } } }));`);
   const tap = await listening(['tap', ...serverArgs(server)]);
   const post = (body: string) =>

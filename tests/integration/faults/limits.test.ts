@@ -17,7 +17,7 @@ async function capped(heapMib: number, args: string[], source: string, protocol 
   return { path, ...(await runCli([...args, ...flags, ...serverArgs(scripted(source))], { env })) };
 }
 
-/** Sends a notification of exactly this many bytes, a piece at a time, and then answers. */
+/** Sends a notification of exactly this many bytes, a piece at a time, and then responds. */
 const frameOf = (bytes: number) => `
   import { once } from 'node:events';
   const [head, tail] = ['{"jsonrpc":"2.0","method":"notifications/big","params":{"data":"', '"}}'];
@@ -53,16 +53,16 @@ test.each([
 const nested = (depth: number) => `serveLines(toolHandlers({ go: { async run(_, { id }) {
   const inner = '['.repeat(${depth - 2}) + ']'.repeat(${depth - 2});
   await writeLine('{"jsonrpc":"2.0","id":' + id + ',"result":{"content":[],"deep":' + inner + '}}');
-  return NO_REPLY;
+  return NO_RESPONSE;
 } } }));`;
 
-test('a reply nested to the limit is a result', async () => {
+test('a response nested to the limit is a result', async () => {
   const { code, stdout } = await capped(96, ['call', 'go', '--json'], nested(LIMITS.jsonDepth));
   expect([code, stdout]).toEqual([0, expect.stringContaining('['.repeat(LIMITS.jsonDepth - 2))]);
 });
 
 test.each([LIMITS.jsonDepth + 1, 500_000])(
-  'a reply nested %i deep is shown as text, with the reason',
+  'a response nested %i deep is shown as text, with the reason',
   async (depth) => {
     for (const format of [['--json'], []]) {
       const { code, stdout, stderr } = await capped(96, ['call', 'go', ...format], nested(depth));
@@ -99,24 +99,24 @@ test('a longer list keeps what came, and says why it stopped', async () => {
   expect(JSON.parse(stdout).tools).toHaveLength(LIMITS.listItems);
 });
 
-const askingRounds = (rounds: number) => `serveLines({
+const inputRounds = (rounds: number) => `serveLines({
   'server/discover': () => ({ supportedVersions: ['2026-07-28'], capabilities: {} }),
   'tools/call': ({ requestState = '0' }) =>
   Number(requestState) < ${rounds}
     ? { resultType: 'input_required', requestState: String(Number(requestState) + 1) }
     : { resultType: 'complete', ...textResult('satisfied') } });`;
 
-const askingAfterRefusals = (refusals: number) => `serveLines(toolHandlers({ go: { async run() {
+const inputAfterRefusals = (refusals: number) => `serveLines(toolHandlers({ go: { async run() {
   const requestedSchema = { type: 'object', properties: {} };
   for (let n = 0; n < ${refusals}; n++) await request('elicitation/create', { message: 'Sure?', requestedSchema });
   return textResult('satisfied');
 } } }));`;
 
 test.each([
-  ['rounds of input', askingRounds, '2026-07-28'],
-  ['refused questions', askingAfterRefusals, '2025-11-25'],
-])('a call gets its answer after the most %s, and stops at one more', async (_, asking, protocol) => {
-  const callWith = (count: number) => capped(96, ['call', 'go'], asking(count), protocol);
+  ['rounds of input', inputRounds, '2026-07-28'],
+  ['declined input requests', inputAfterRefusals, '2025-11-25'],
+])('a call gets its response after the most %s, and stops at one more', async (_, serverOf, protocol) => {
+  const callWith = (count: number) => capped(96, ['call', 'go'], serverOf(count), protocol);
   expect(await callWith(LIMITS.inputRounds)).toMatchObject({ code: 0, stdout: 'satisfied\n' });
   expect(await callWith(LIMITS.inputRounds + 1)).toMatchObject({
     code: 3,
@@ -131,7 +131,7 @@ test('a line that never ends is given up on at the timeout, and its start is kep
       process.stdout.write('{"method":"notifications/big","params":"');
       for (let mib = 0; mib < 300; mib++)
         if (!process.stdout.write(Buffer.alloc(${MIB}, 'x'))) await once(process.stdout, 'drain');
-      return NO_REPLY;
+      return NO_RESPONSE;
     } } }));`;
   const { code, stderr, path } = await capped(96, ['call', 'go', '--timeout', '10'], endless);
   expect([code, stderr]).toEqual([3, expect.stringContaining('No response or progress')]);

@@ -22,9 +22,9 @@ async function fail(server: Partial<ServerConfig>) {
   return { ...failure, reached, rules: rulesOf(findings), connection, recording };
 }
 
-const answering = (text: string) =>
+const responding = (text: string) =>
   scripted(
-    `process.stdin.on('data', (line) => { const { id } = JSON.parse(line); const reply = { jsonrpc: '2.0', id, result: {} }; process.stdout.write(${text}); });`,
+    `process.stdin.on('data', (line) => { const { id } = JSON.parse(line); const response = { jsonrpc: '2.0', id, result: {} }; process.stdout.write(${text}); });`,
     {
       protocol: '2025-11-25',
     },
@@ -41,13 +41,13 @@ test.each<[string, () => Partial<ServerConfig>, string, string[]]>([
   ],
   [
     'indented JSON',
-    () => answering("JSON.stringify(reply, null, 2) + '\\n'"),
+    () => responding("JSON.stringify(response, null, 2) + '\\n'"),
     'Working directory > Command > Start > Keeps running > Response',
     ['multiline-json'],
   ],
   [
     'a wrong id',
-    () => answering("JSON.stringify({ ...reply, id: 77 }) + '\\n'"),
+    () => responding("JSON.stringify({ ...response, id: 77 }) + '\\n'"),
     'Working directory > Command > Start > Keeps running > Response',
     ['unknown-response-id'],
   ],
@@ -71,7 +71,7 @@ test('the command line shows a server’s CRLF lines without the CR', async () =
   expect(stderr.split('\n')).toEqual(expect.arrayContaining(['not a message: banner', 'bye']));
 });
 
-test('a server that never answers has what it wrote as the evidence', async () => {
+test('a server that never responds has what it wrote as the evidence', async () => {
   const talker = scripted("console.log('Enter your API key:'); process.stdin.resume();", {
     connectTimeoutSeconds: 3,
   });
@@ -104,7 +104,7 @@ test.each([
   expect(listeningUrl({ seq: 1, t: 0, type: 'stderr', text })).toBe(url);
 });
 
-test('a wrong path gets the one that answers, which then connects, and its secret stays out of the recording', async () => {
+test('a wrong path gets the one that responds, which then connects, and its secret stays out of the recording', async () => {
   const { url } = await startSdkHttp('modern');
   const { fix, reached, rules, connection, recording } = await fail({
     url: url.replace('/mcp', '/?token=hunter2'),

@@ -18,9 +18,9 @@ const PONG = { id: 1, result: {} };
 const SESSION = { 'Mcp-Session-Id': 's' };
 const STREAM = { got: { 'Content-Type': 'text/event-stream' } };
 const refusal = (message: string) => ({ id: null, error: { code: -32000, message } });
-const ping = (options?: object, replies: object[] = [PONG]) => [
+const ping = (options?: object, responses: object[] = [PONG]) => [
   httpHandshake(),
-  post(PING, replies, options),
+  post(PING, responses, options),
 ];
 const mirrors = (method: string, more = {}) => ({
   sent: { 'MCP-Protocol-Version': '2026-07-28', 'Mcp-Method': method, ...more },
@@ -41,8 +41,8 @@ const event = (wait: number) =>
   server({ method: 'notifications/message', params: { level: 'info', data: 1 } }, { wait });
 const end = (by: string) => ({ type: 'http-end', by }) as Scripted;
 const sse = (more: object) => ({ type: 'sse', kind: 'event', text: '', ...more }) as Scripted;
-const refused = (status: number, headers: Record<string, string>, reply = refusal('No')) =>
-  post(initialize(), [reply], { status, got: headers });
+const refused = (status: number, headers: Record<string, string>, response = refusal('No')) =>
+  post(initialize(), [response], { status, got: headers });
 
 const used = [httpHandshake(SESSION), post({ ...PING, id: 2 }, [{ ...PONG, id: 2 }], { sent: SESSION })];
 const gone = (id: number) => post({ ...PING, id }, [refusal('Gone')], { sent: SESSION, status: 404 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { JSON_TYPE, serveHttp } from '../../servers/transports/http-fixture';
 import { runCli } from '../../support/cli';
 import { scripted } from '../../support/connection';
-import { judgeFile } from '../../support/findings';
+import { findingsInFile } from '../../support/findings';
 import { connectOfficial } from '../../support/official-client';
 import { CLI_PATH } from '../../support/paths';
 import { fixturePath, nodeServer, sdkStdio, serverArgs, startSdkHttp } from '../../support/servers';
@@ -128,7 +128,7 @@ test.each([
   ['modern', 'legacy', '2025-11-25', /opened with the initialize handshake.*speaks only 2026-07-28/],
   ['legacy', 'modern', '2026-07-28', /speaks 2026-07-28, with no handshake.*expects initialize/],
 ] as const)(
-  'a %s server and a client pinned to the %s era share no revision',
+  'a %s server and a client pinned to the %s era share no protocol version',
   async (era, hostEra, pin, says) => {
     const { code, stderr } = await runCli(['info', '--protocol', pin, ...serverArgs(sdkStdio(era))]);
     expect(code).toBe(3);
@@ -140,7 +140,7 @@ test.each([
     const tap = nodeServer('tap', [CLI_PATH, 'tap', '--record', path, ...serverArgs(sdkStdio(era))]);
     await expect(connectOfficial(tap, hostEra)).rejects.toThrow(/version/i);
     await expect
-      .poll(async () => (await judgeFile(path)).list())
+      .poll(async () => (await findingsInFile(path)).list())
       .toMatchObject([{ rule: 'version-mismatch', side: 'client', message: expect.stringMatching(says) }]);
   },
 );

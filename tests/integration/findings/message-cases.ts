@@ -22,8 +22,8 @@ const ask = (method: string, result: object, params = {}, meta = {}) => [
 export const lists = (...tools: object[]) => [handshake(), exchange(1, 'tools/list', undefined, { tools })];
 export const listsModern = (...tools: object[]) => ask('tools/list', { ...COMPLETE, tools });
 export const withSchema = (more: object) => tool({ inputSchema: { type: 'object', ...more } });
-export const call = (result: object, revision?: string) => [
-  handshake(revision),
+export const call = (result: object, version?: string) => [
+  handshake(version),
   exchange(2, 'tools/call', { name: 'a' }, result),
 ];
 export const output = (result: object) => [

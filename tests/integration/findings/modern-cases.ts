@@ -23,8 +23,8 @@ const ask = (method: string, result: object, params = {}, meta = {}) => [
 const lists = (...tools: object[]) => [handshake(), exchange(1, 'tools/list', undefined, { tools })];
 const listsModern = (...tools: object[]) => ask('tools/list', { ...COMPLETE, tools });
 const withSchema = (more: object) => tool({ inputSchema: { type: 'object', ...more } });
-const call = (result: object, revision?: string) => [
-  handshake(revision),
+const call = (result: object, version?: string) => [
+  handshake(version),
   exchange(2, 'tools/call', { name: 'a' }, result),
 ];
 const log = server({ method: 'notifications/message', params: { level: 'info', data: 1 } });
@@ -60,7 +60,7 @@ export const modernCases: Cases = {
       [ask('tools/call', { content: [] }, { name: 'a' }), 'no resultType'],
       [ask('x', { resultType: 'input_required' }), 'asks for input'],
     ],
-    // An old server that answers anything is not held to the new rules.
+    // A legacy server that responds to anything is not held to the new rules.
     silent: [
       [client(modern('d', 'server/discover')), server({ id: 'd', result: {} }), call({ content: [] })],
     ],
@@ -98,19 +98,19 @@ export const modernCases: Cases = {
     silent: [
       [handshake(), client({ id: 1, method: 'ping' }), refusal(-32002)],
       [discovery, handshake()],
-      // A slow starter gets both openings before it answers either.
+      // A slow starter gets both handshakes before it responds to either.
       ...[
         { id: 'init', error: { code: -32022, message: 'No', data: { supported: ['2026-07-28'] } } },
         initialized(),
-      ].flatMap((answer) =>
+      ].flatMap((response) =>
         [
-          [DISCOVERED, answer],
-          [answer, DISCOVERED],
-        ].map((answers) => [
+          [DISCOVERED, response],
+          [response, DISCOVERED],
+        ].map((responses) => [
           client(modern('d', 'server/discover')),
           note('fallback'),
           client(initialize()),
-          answers.map((each) => server(each)),
+          responses.map((each) => server(each)),
           note('ready', { protocolVersion: '2026-07-28' }),
           client(modern(1, 'x')),
           server({ id: 1, result: COMPLETE }),

@@ -5,7 +5,7 @@ import { Watcher } from '../../../src-main/connect/client/watcher';
 import { Findings } from '../../../src-main/analysis/rules/findings';
 import type { ServerConfig } from '../../../src-shared/server-config';
 import { client } from '../../support/connection';
-import { judgeFile } from '../../support/findings';
+import { findingsInFile } from '../../support/findings';
 import { connectOfficial } from '../../support/official-client';
 import { CLI_PATH, ROOT } from '../../support/paths';
 import {
@@ -24,7 +24,7 @@ const official = (name: string, ...args: string[]) =>
   nodeServer(name, [join(ROOT, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`), ...args], {
     env: { MEMORY_FILE_PATH: tempFile('memory.jsonl', '') },
   });
-const grave = (findings: Findings) => findings.list().filter(({ severity }) => severity !== 'info');
+const severe = (findings: Findings) => findings.list().filter(({ severity }) => severity !== 'info');
 
 const SDK_CALLS: Calls = {
   ...Object.fromEntries(
@@ -48,7 +48,7 @@ const EVERYTHING_CALLS: Calls = {
   'trigger-sampling-request': { prompt: 'hi' },
 };
 
-const ANSWERS = {
+const INPUT_RESULTS = {
   'elicitation/create': '{"action":"accept","content":{"name":"Grace"}}',
   'sampling/createMessage': '{"role":"assistant","model":"by-hand","content":{"type":"text","text":"Sunny"}}',
 };
@@ -59,7 +59,7 @@ async function use(server: ServerConfig, calls: Calls) {
   const { connection, recording, call } = client(
     { ...server, logLevel: 'debug' },
     {
-      onInputRequest: async ({ method }) => ANSWERS[method],
+      onInputRequest: async ({ method }) => INPUT_RESULTS[method],
       onReady: (conversation) => watcher.begin(conversation),
       onNotification: (notice) => watcher.receive(notice),
     },
@@ -75,7 +75,7 @@ async function use(server: ServerConfig, calls: Calls) {
   await connection.close();
   await findings.finish();
   expect(findings.fault).toBeUndefined();
-  return grave(findings);
+  return severe(findings);
 }
 
 describe('correct traffic raises no error and no warning', () => {
@@ -89,9 +89,9 @@ describe('correct traffic raises no error and no warning', () => {
       { list_allowed_directories: {}, read_text_file: { path: 'none' } },
     ],
     ['memory', () => official('memory'), { read_graph: {}, search_nodes: { query: 'a' } }],
-    ['the SDK in the old era', () => sdkStdio('legacy'), SDK_CALLS],
+    ['the SDK in the legacy era', () => sdkStdio('legacy'), SDK_CALLS],
     ['the SDK in the new era', () => sdkStdio('modern'), { ...SDK_CALLS, task_ask: {} }],
-    ['the SDK in the old era on HTTP', async () => (await startSdkHttp('legacy')).config, SDK_CALLS],
+    ['the SDK in the legacy era on HTTP', async () => (await startSdkHttp('legacy')).config, SDK_CALLS],
     ['the SDK in the new era on HTTP', async () => (await startSdkHttp('modern')).config, SDK_CALLS],
   ])('%s', async (_, server, calls) => {
     expect(await use(await server(), calls)).toEqual([]);
@@ -108,9 +108,9 @@ describe('correct traffic raises no error and no warning', () => {
       await host.client.listTools();
       for (const name of ['structured', 'elicit', 'sample']) await host.call(name);
       await host.client.close();
-      const findings = await judgeFile(path);
+      const findings = await findingsInFile(path);
       expect(findings.recording.requests('tools/call').length).toBeGreaterThanOrEqual(3);
-      expect(grave(findings)).toEqual([]);
+      expect(severe(findings)).toEqual([]);
     },
   );
 

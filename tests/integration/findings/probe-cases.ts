@@ -30,13 +30,18 @@ const order = (...passes: string[]) => [
   ),
 ];
 const died = [client(modern('d', 'server/discover')), exit(1), note('fallback', { reset: true })];
-const reading = (reply: object) => [
+const reading = (response: object) => [
   discovery,
   probe('unknown-resource'),
   client(modern(1, 'resources/read', { uri: PROBE.resource })),
-  server(reply),
+  server(response),
 ];
-const pinging = (name: string, reply: object) => [handshake(), probe(name), client(PING), server(reply)];
+const pinging = (name: string, response: object) => [
+  handshake(),
+  probe(name),
+  client(PING),
+  server(response),
+];
 
 export const probeCases: Cases = {
   'unknown-resource-accepted': {
@@ -71,29 +76,29 @@ export const probeCases: Cases = {
   },
 };
 
-/** A probe over HTTP. Without a `reply` the response has no body. */
-const posted = (name: string, request: object, status: number, reply?: object) => [
+/** A probe over HTTP. Without `response` the HTTP response has no body. */
+const posted = (name: string, request: object, status: number, response?: object) => [
   probe(name),
-  post(request, reply ? [reply] : [], { status }),
-  reply ? [] : note('abandoned', { request: -3, cause: 'transport' }),
+  post(request, response ? [response] : [], { status }),
+  response ? [] : note('abandoned', { request: -3, cause: 'transport' }),
 ];
-const legacy = (name: string, status: number, reply?: object) => [
+const legacy = (name: string, status: number, response?: object) => [
   httpHandshake(),
-  posted(name, PING, status, reply),
+  posted(name, PING, status, response),
 ];
-const stateless = (name: string, status: number, reply?: object) =>
-  posted(name, modern(1, 'tools/list'), status, reply);
-const future = (status: number, reply: object) =>
+const stateless = (name: string, status: number, response?: object) =>
+  posted(name, modern(1, 'tools/list'), status, response);
+const future = (status: number, response: object) =>
   posted(
     'unknown-version',
     modern(1, 'tools/list', {}, { [META.protocolVersion]: PROBE.version }),
     status,
-    reply,
+    response,
   );
-const offering = (reply: object) => [
+const offering = (response: object) => [
   probe('unknown-version'),
   client(initialize(PROBE.version)),
-  server(reply),
+  server(response),
 ];
 const SUPPORTED = { supported: ['2026-07-28'] };
 

@@ -25,7 +25,7 @@ const resource = (more: object) => [
   ask('resources/list', { resources: [{ name: 'a', uri: 'a:b', ...more }] }),
 ];
 const error = (code: number, data?: object, id = 1) => ({ id, error: { code, message: 'No', data } });
-export const asking = (
+export const inputRequest = (
   method: string,
   params: object,
   capabilities: object = { sampling: {}, elicitation: { form: {}, url: {} } },
@@ -39,7 +39,7 @@ export const asking = (
   ),
 ];
 const form = (name: string) =>
-  asking('elicitation/create', {
+  inputRequest('elicitation/create', {
     message: '',
     requestedSchema: { type: 'object', properties: { [name]: { type: 'string' } } },
   });
@@ -116,7 +116,7 @@ export const requirementCases: Cases = {
       [resource({ uri: 'not a uri' }), 'begins with a scheme'],
       [resource({ uri: 'file:///a b' }), 'percent-encode'],
       [resource({ icons: [{ src: 'javascript:1' }] }), 'icons[0].src'],
-      [asking('elicitation/create', { mode: 'url', message: '', url: 'not a url' }), 'has to be a URL'],
+      [inputRequest('elicitation/create', { mode: 'url', message: '', url: 'not a url' }), 'has to be a URL'],
     ],
     silent: [resource({ uri: 'file:///a%20b?c=[d]#e', icons: [{ src: 'https://example.com/a.png' }] })],
   },

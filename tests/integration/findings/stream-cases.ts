@@ -17,8 +17,8 @@ const pong = (text = PONG, more?: object) => [ping, server(text, more)];
 const withResult = (json: string) => pong(`{"jsonrpc":"2.0","id":1,"result":${json}}`);
 const failure = (id: unknown, code: number, more = {}) =>
   server({ id, error: { code, message: 'No', ...more } });
-const batch = (revision: string) => [
-  handshake(revision),
+const batch = (version: string) => [
+  handshake(version),
   client('[{"jsonrpc":"2.0","id":1,"method":"ping"}]'),
   server(`[${PONG}]`),
 ];

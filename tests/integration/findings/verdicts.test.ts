@@ -16,7 +16,7 @@ import {
   task,
   TASKS,
 } from '../../support/findings';
-import { asking } from './requirement-cases';
+import { inputRequest } from './requirement-cases';
 
 const HTTP = { transport: 'http', source: 'client' };
 const ping = (id: number) => ({ jsonrpc: '2.0', id, method: 'ping' });
@@ -73,7 +73,7 @@ test.each([
   [
     'undeclared-capability',
     'elicitation.url',
-    asking(
+    inputRequest(
       'elicitation/create',
       { mode: 'url', message: '', url: 'https://example.com/' },
       { elicitation: {} },
@@ -82,12 +82,12 @@ test.each([
   [
     'undeclared-capability',
     'elicitation.form',
-    asking('elicitation/create', FORM, { elicitation: { url: {} } }),
+    inputRequest('elicitation/create', FORM, { elicitation: { url: {} } }),
   ],
   [
     'undeclared-capability',
     'sampling.tools',
-    asking('sampling/createMessage', { messages: [], maxTokens: 1, tools: [] }),
+    inputRequest('sampling/createMessage', { messages: [], maxTokens: 1, tools: [] }),
   ],
   ['invalid-envelope', 'must have no id', [handshake(), exchange(1, 'notifications/x', {}, {})]],
   [

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { flows } from '../../../src-main/recording/flows/flows';
 import { runCli } from '../../support/cli';
-import { judgeFile } from '../../support/findings';
+import { findingsInFile } from '../../support/findings';
 import { connectOfficial } from '../../support/official-client';
 import { sdkStdio, serverArgs, startEverything, startSdkHttp } from '../../support/servers';
 import { cliServer, listening, recordsIn } from '../../support/serving';
@@ -134,12 +134,12 @@ describe.each([
     const host = await hostBehind(front, back, era);
     await tryEveryAction(host, front === overHttp);
 
-    const findings = await judgeFile(host.file);
+    const findings = await findingsInFile(host.file);
     expect(findings.list().map(({ rule, message }) => `${rule}: ${message}`)).toEqual([]);
     const calls = [...flows(findings.recording)].filter(({ method }) => method === 'tools/call');
     const messageOf = ({ request }) => request.message.value.params.arguments.message;
-    const unanswered = calls.filter(({ firstResponse }) => !firstResponse).map(messageOf);
-    expect(unanswered.toSorted()).toEqual([
+    const withoutResponse = calls.filter(({ firstResponse }) => !firstResponse).map(messageOf);
+    expect(withoutResponse.toSorted()).toEqual([
       'added',
       'busy',
       'hang-up',

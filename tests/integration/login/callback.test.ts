@@ -30,7 +30,7 @@ test.each([
   expect((await saved()).grant).toBeUndefined();
 });
 
-test('an abandoned login ends, and frees its port', async () => {
+test('a cancelled authorization ends, and frees its port', async () => {
   const openBrowser = vi.fn();
   const { failure, saved } = visitor(await quirky(), { waitSeconds: 0.05 }, { openBrowser });
   expect((await failure()).message).toMatch(/^The browser did not come back/);
@@ -41,7 +41,7 @@ test('an abandoned login ends, and frees its port', async () => {
 test('the listener turns away a foreign Host or Origin, and goes on waiting', async () => {
   const server = await quirky();
   const openBrowser = vi.fn();
-  const opening = visitor(server, {}, { openBrowser }).connection.open();
+  const connecting = visitor(server, {}, { openBrowser }).connection.open();
   const url = await vi.waitUntil(() => openBrowser.mock.calls[0]?.[0], 20_000);
   const forged = `${redirectOf(url)}?code=x&state=${new URL(url).searchParams.get('state')}`;
   const statusOf = async (address: string, headers = {}) =>
@@ -50,7 +50,7 @@ test('the listener turns away a foreign Host or Origin, and goes on waiting', as
   expect(await statusOf(forged, { Origin: 'https://page.test' })).toBe(403);
   expect(await statusOf(new URL('/favicon.ico', forged).href)).toBe(404);
   expect((await browse(url)).text).toContain('You can close this tab.');
-  await opening;
+  await connecting;
   expect(server.asked('token')).toMatchObject([{ code: 'the-secret-code' }]);
 });
 

@@ -89,7 +89,7 @@ test.each([
   },
 );
 
-test('with no registration the failure gives the redirect URI, and a client ID mends it', async () => {
+test('with no registration the failure gives the redirect URI, and a client ID fixes it', async () => {
   const server = await quirky();
   delete server.metadata.registration_endpoint;
   expect((await visitor(server).failure()).advice).toMatch(/redirect URI http:\/\/127.0.0.1:\d+\/callback/);

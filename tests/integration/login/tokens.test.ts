@@ -77,7 +77,7 @@ test.each([
   expect((await saved()).grant !== undefined).toBe(kept);
 });
 
-test('a 403 is answered with the scopes held and the one that is missing, and no others', async () => {
+test('a 403 starts an authorization for the scopes held and the one that is missing, and no others', async () => {
   const { server, call, offers } = await loggedIn();
   await call('b');
   expect(offers.at(-1)).toEqual({ issuer: server.origin, scope: 'a b', moreScope: true });

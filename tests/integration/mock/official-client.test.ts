@@ -18,7 +18,7 @@ async function session({ client, call, notices }, era) {
       { steps: 3, stepMs: 20 },
       { onprogress: (step) => progress.push(step.progress) },
     ),
-    // The official client can drop the progress that comes just before a live server's reply.
+    // The official client can drop the progress that comes just before a live server's response.
     progress: progress.slice(0, 2),
     asked: await call('two_rounds'),
     link: await call('elicit_url'),
@@ -45,7 +45,7 @@ describe.each([
     ['legacy', 'legacy'],
     ['modern', 'modern'],
     ['legacy', 'modern'],
-  ])('a %s host gets the answers of a %s recording', async (hostEra, recordedEra) => {
+  ])('a %s host gets the responses of a %s recording', async (hostEra, recordedEra) => {
     const { file, seen } = (recordings[recordedEra] ??= await recorded(recordedEra));
     expect(new Set(seen.handles).size).toBe(2);
     expect(seen.progress).toEqual([1, 2]);

@@ -48,18 +48,18 @@ async function mockOf(frames, timing = false) {
   return { send, sent, ask };
 }
 
-test('a reply keeps every byte but its id, whatever the order of keys and the _meta', async () => {
-  const reply = (id) =>
+test('a response keeps every byte but its id, whatever the order of keys and the _meta', async () => {
+  const responseTo = (id) =>
     `{ "result":{"n":1.0,"n":9007199254740993,"id":4,"raw":"\xff"} , "id":${id},"jsonrpc":"2.0"}`;
   const { ask } = await mockOf([
     ['client', call(4, 'exact', { arguments: { a: 1, b: [2] }, _meta: { traceparent: 'one' } })],
     ['server', 'a stray log line'],
-    ['server', Buffer.from(reply(4), 'latin1')],
+    ['server', Buffer.from(responseTo(4), 'latin1')],
   ]);
   const params = '{"_meta":{"other":1},"arguments":{"b":[2.0],"a":1},"name":"exact"}';
   for (const id of ['"z"', '9007199254740993'])
     expect(await ask(`{"method":"tools/call","params":${params},"id":${id},"jsonrpc":"2.0"}`)).toEqual([
-      reply(id),
+      responseTo(id),
     ]);
 });
 
@@ -118,7 +118,7 @@ test('a notice that a list changed plays once, so a host that lists again comes 
   expect([await ask(list), await ask(list)]).toEqual([[changed, result(1, [])], [result(1, [])]]);
 });
 
-test('with timing a reply waits for its recorded delay, and a cancelled call gets none', async () => {
+test('with timing a response waits for its recorded delay, and a cancelled call gets none', async () => {
   const frames = [
     ['client', call(1, 'hour'), 0],
     ['client', call(2, 'brief'), 1_000_000],
@@ -141,12 +141,12 @@ test.each([
   ['an old task', 'task_ask', legacyTasksStdio()],
 ])('Wirelens’s own recording of %s plays back', async (_, tool, server) => {
   const file = tempFile('a.wirelens');
-  const answer = (name) => ['--answer', JSON.stringify({ action: 'accept', content: { name } })];
+  const accepting = (name) => ['--answer', JSON.stringify({ action: 'accept', content: { name } })];
   const live = await runCli([
     'call',
     tool,
     '--json',
-    ...answer('Ada'),
+    ...accepting('Ada'),
     '--record',
     file,
     ...serverArgs(server),
@@ -155,7 +155,7 @@ test.each([
     'call',
     tool,
     '--json',
-    ...answer('Grace'),
+    ...accepting('Grace'),
     ...serverArgs(cliServer(['mock', file])),
   ]);
   expect([live.code, mocked.code, mocked.stdout]).toEqual([0, 0, live.stdout]);

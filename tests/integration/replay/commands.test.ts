@@ -155,7 +155,7 @@ test.skipIf(process.platform === 'win32')('an interrupt sends no further call', 
   const log = tempFile('calls', '');
   const server = (hangs: boolean) =>
     scripted(`const { appendFileSync } = await import('node:fs');
-      serveLines({ 'tools/call': ({ name }) => (${hangs} ? (appendFileSync(${JSON.stringify(log)}, name), NO_REPLY) : {}) });`);
+      serveLines({ 'tools/call': ({ name }) => (${hangs} ? (appendFileSync(${JSON.stringify(log)}, name), NO_RESPONSE) : {}) });`);
   const { call, recording } = await connected(server(false));
   for (const name of ['a', 'b']) await call(name);
   recording.flush();

@@ -29,7 +29,7 @@ const onInputRequest = async ({ method }: { method: string }) =>
     : '{"role":"assistant","content":{"type":"text","text":"Rain."},"model":"m"}';
 
 describe.each(['legacy', 'modern'] as const)('a session of the %s era', (era) => {
-  test('replays over another transport and in the other era, with its answers and a new handle', async () => {
+  test('replays over another transport and in the other era, with its responses and a new handle', async () => {
     const { connection, recording, call } = await connected(
       sdkStdio(era, { roots: [{ uri: 'file:///a' }] }),
       { onInputRequest },
@@ -97,7 +97,7 @@ test('pages are turned by the new cursors, and a moved item is no difference but
           cursors.set(nextCursor, from + ${pageSize});
           return { tools: tools.slice(from, from + ${pageSize}), nextCursor };
         },
-        'tools/call': (_, { id }) => (writeLine('{"jsonrpc":"2.0","id":' + JSON.stringify(id) + ',"result":${result}}'), NO_REPLY),
+        'tools/call': (_, { id }) => (writeLine('{"jsonrpc":"2.0","id":' + JSON.stringify(id) + ',"result":${result}}'), NO_RESPONSE),
       });`);
   const { conversation, recording } = await connected(
     server(['a', 'b', 'c'], 2, '{"n":9007199254740993,"x":1.0}'),
@@ -117,7 +117,7 @@ test('pages are turned by the new cursors, and a moved item is no difference but
   expect(changed.outline()).toEqual(['tools/list different $.result.tools.d', 'a different $.result.n']);
 });
 
-test('a restart is repeated, a crash fails its step alone, and a new question is a difference', async () => {
+test('a restart is repeated, a crash fails its step alone, and a new input request is a difference', async () => {
   const server = (broken: boolean) =>
     scripted(`
       let count = 0;

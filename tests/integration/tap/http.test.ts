@@ -78,12 +78,12 @@ test('statuses, headers and bodies of any bytes pass as they are, and credential
 });
 
 test('redirects and the old endpoint lead back to the tap, and a login through it leaves no token behind', async () => {
-  const reply = '{"jsonrpc":"2.0","id":1,"result":{"n":1.0}}';
+  const frame = '{"jsonrpc":"2.0","id":1,"result":{"n":1.0}}';
   const tap = await proxyTo(({ url, headers }, response) => {
     const own = `http://${headers.host}`;
     if (url === '/moved') response.writeHead(307, { Location: `${own}/mcp/` }).end();
     else if (url === '/token') response.end('{"access_token":"minted"}');
-    else if (url === '/zipped') response.writeHead(200, { 'Content-Encoding': 'gzip' }).end(gzipSync(reply));
+    else if (url === '/zipped') response.writeHead(200, { 'Content-Encoding': 'gzip' }).end(gzipSync(frame));
     else
       response
         .writeHead(200, { 'Content-Type': 'text/event-stream' })
@@ -94,8 +94,8 @@ test('redirects and the old endpoint lead back to the tap, and a login through i
     `event: endpoint\ndata: ${tap.origin}/post?s=1\n\n`,
   );
   expect(await text(await ask(`${tap.origin}/token`, { body: 'code=granted' }))).toContain('minted');
-  expect(await buffer(await ask(`${tap.origin}/zipped`, { body: PING }))).toEqual(gzipSync(reply));
-  await expect.poll(() => textsFrom('server', tap.file)).toEqual([reply]);
+  expect(await buffer(await ask(`${tap.origin}/zipped`, { body: PING }))).toEqual(gzipSync(frame));
+  await expect.poll(() => textsFrom('server', tap.file)).toEqual([frame]);
   expect(readFileSync(tap.file, 'utf8')).not.toMatch(/minted|granted/);
 });
 
@@ -149,7 +149,7 @@ test('requests from web pages never reach the server', async () => {
   expect([taken.code, taken.stderr]).toEqual([3, expect.stringContaining('it is in use')]);
 });
 
-test('the bridge keeps piped frames in order, and answers them before it ends', async () => {
+test('the bridge keeps piped frames in order, and responds to them before it ends', async () => {
   const { url } = await startSdkHttp('legacy');
   const input = [
     INITIALIZE,

@@ -20,7 +20,7 @@ describe.each([
   ['HTTP to stdio', overHttp, sdkStdio],
 ])('a tap from %s', (path, front, back) => {
   test.each(['legacy', 'modern'])(
-    'carries progress, questions and cancellation in the %s era',
+    'carries progress, input requests and cancellation in the %s era',
     async (era) => {
       const file = tempFile('tap.wirelens');
       const tap = await front(['tap', '--record', file, ...serverArgs(await back(era))]);
@@ -72,15 +72,15 @@ test.each([
   await recording.close();
 });
 
-test('hosts that share one stdio server and use the same ids each get their own answer', async () => {
+test('hosts that share one stdio server and use the same ids each get their own response', async () => {
   const file = tempFile('tap.wirelens');
   const tap = await listening(['tap', '--record', file, ...serverArgs(sdkStdio('modern'))]);
   const hosts = await Promise.all([1, 2, 3].map(() => connectOfficial(tap, 'modern')));
   const totals = hosts.map(() => new Set());
-  const answers = hosts.map(({ call }, at) =>
+  const results = hosts.map(({ call }, at) =>
     call('slow', { steps: at + 3, stepMs: 50 }, { onprogress: ({ total }) => totals[at].add(total) }),
   );
-  expect(await Promise.all(answers)).toEqual(['finished 3 steps', 'finished 4 steps', 'finished 5 steps']);
+  expect(await Promise.all(results)).toEqual(['finished 3 steps', 'finished 4 steps', 'finished 5 steps']);
   expect(totals).toEqual([new Set([3]), new Set([4]), new Set([5])]);
 
   await tap.stop();

@@ -22,7 +22,7 @@ const FAULTS = {
     line.serveLines(line.toolHandlers({
       ok: { run: () => ok },
       crash: { run: () => process.exit(1) },
-      silent: { run: () => line.NO_REPLY },
+      silent: { run: () => line.NO_RESPONSE },
       print: { run: () => (console.log('debug'), ok) },
       ask: { run: async () => line.textResult((await line.request('elicitation/create', { message: 'Sure?', requestedSchema: { type: 'object', properties: {} } })).result.action) },
     }));`,

@@ -16,9 +16,9 @@ describe.each(EVERY_TRANSPORT)('on %s', (name, start) => {
     async function request(method: string, params: object) {
       const id = ++lastId;
       await post({ id, method, params });
-      const answer = () => messages().find((message) => message.id === id && !message.method);
-      await expect.poll(answer).toBeDefined();
-      return answer();
+      const response = () => messages().find((message) => message.id === id && !message.method);
+      await expect.poll(response).toBeDefined();
+      return response();
     }
     await request('initialize', {
       protocolVersion: '2025-11-25',
@@ -36,24 +36,24 @@ describe.each(EVERY_TRANSPORT)('on %s', (name, start) => {
     _meta: { progressToken: 'p' },
   });
 
-  test('calls made at once each get their answer, large and non-ASCII ones too', async () => {
+  test('calls made at once each get their response, large and non-ASCII ones too', async () => {
     const { request } = await connect();
     const sent = ['plain', 'Malmö\n😀', 'é'.repeat(300_000)];
-    const answers = await Promise.all(
+    const responses = await Promise.all(
       sent.map((message) => request('tools/call', { name: 'echo', arguments: { message } })),
     );
-    expect(answers.map(({ result }) => result.content[0].text)).toEqual(
+    expect(responses.map(({ result }) => result.content[0].text)).toEqual(
       sent.map((message) => `Echo: ${message}`),
     );
   });
 
-  test('progress comes in order before the answer', async () => {
+  test('progress comes in order before the response', async () => {
     const { request, messages } = await connect();
     const { id } = await request('tools/call', slowCall(3));
     const steps = messages().flatMap(
-      (message) => message.params?.progress ?? (message.id === id ? 'answer' : []),
+      (message) => message.params?.progress ?? (message.id === id ? 'response' : []),
     );
-    expect(steps).toEqual([1, 2, 3, 'answer']);
+    expect(steps).toEqual([1, 2, 3, 'response']);
   });
 
   test('a close is no loss, can be repeated, and refuses later frames', async () => {

@@ -52,7 +52,7 @@ export async function startFailure(settings: Omit<ServerConfig, 'name'>) {
   );
 }
 
-export async function answeredWith(status: number, headers: Record<string, string>, body: string | Buffer) {
+export async function respondedWith(status: number, headers: Record<string, string>, body: string | Buffer) {
   const server = await serveHttp((_, response) => response.writeHead(status, headers).end(body));
   const link = await open({ url: server.url });
   return { ...link, delivery: await link.send('{}') };

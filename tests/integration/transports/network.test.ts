@@ -9,7 +9,7 @@ import { listen, serveHttp } from '../../servers/transports/http-fixture';
 import { tempFile } from '../../support/temp';
 import { open, startFailure } from './harness';
 
-const ANSWER = '{"jsonrpc":"2.0","id":1,"result":{}}';
+const RESPONSE = '{"jsonrpc":"2.0","id":1,"result":{}}';
 
 const ca = await generate([{ name: 'commonName', value: 'Test CA' }], {
   keyType: 'ec',
@@ -32,8 +32,8 @@ async function issue(name: string, dates = {}) {
 }
 
 const saved = (content: string | Buffer) => tempFile('file.pem', content);
-const serveAnswers = (tls?: Parameters<typeof serveHttp>[1]) =>
-  serveHttp((_, response) => response.end(ANSWER), tls);
+const serveResponses = (tls?: Parameters<typeof serveHttp>[1]) =>
+  serveHttp((_, response) => response.end(RESPONSE), tls);
 const deliver = async (settings: Omit<ServerConfig, 'name'>) => (await open(settings)).send('{}');
 
 // No name reaches a real resolver: two.test has two loopback addresses, and the others have none.
@@ -71,7 +71,7 @@ describe('reaching a server', () => {
   });
 
   test('a closed port lists each address that was tried', async () => {
-    const { port, stop } = await serveAnswers();
+    const { port, stop } = await serveResponses();
     stop();
     const evidence = [expect.stringContaining(`127.0.0.1:${port}`), expect.stringContaining(`::1:${port}`)];
     expect((await deliver({ url: `http://two.test:${port}` })).failure).toMatchObject({
@@ -115,7 +115,7 @@ describe('reaching a server', () => {
 
 describe('TLS', () => {
   test('a private CA is refused until it is given, however its file was saved', async () => {
-    const { url } = await serveAnswers(await issue('127.0.0.1'));
+    const { url } = await serveResponses(await issue('127.0.0.1'));
     expect((await deliver({ url })).failure).toMatchObject({
       stage: 'tls',
       message: expect.stringContaining('unknown CA'),
@@ -130,7 +130,7 @@ describe('TLS', () => {
   });
 
   test('a CA that the system trusts still counts beside the server’s own', async () => {
-    const { url } = await serveAnswers(await issue('127.0.0.1'));
+    const { url } = await serveResponses(await issue('127.0.0.1'));
     vi.stubEnv('SSL_CERT_FILE', saved(ca.cert));
     expect((await deliver({ url, tls: { caFile: saved((await issue('other.test')).cert) } })).status).toBe(
       200,
@@ -139,16 +139,16 @@ describe('TLS', () => {
 
   test('the real problem with a certificate is named', async () => {
     const tls = { caFile: saved(ca.cert) };
-    const expired = await serveAnswers(
+    const expired = await serveResponses(
       await issue('127.0.0.1', { notBeforeDate: new Date(2020, 0), notAfterDate: new Date(2021, 0) }),
     );
     expect((await deliver({ url: expired.url, tls })).failure?.message).toMatch(/has expired/);
-    const misnamed = await serveAnswers(await issue('other.test'));
+    const misnamed = await serveResponses(await issue('other.test'));
     expect((await deliver({ url: misnamed.url, tls })).failure?.message).toMatch(/for another name/);
   });
 
   test('skipping verification works and shows in the log', async () => {
-    const { url } = await serveAnswers(await issue('other.test'));
+    const { url } = await serveResponses(await issue('other.test'));
     const link = await open({ url, tls: { skipVerification: true } });
     expect((await link.send('{}')).status).toBe(200);
     expect(link.notices()).toEqual([expect.stringContaining('verification is off')]);
@@ -156,7 +156,7 @@ describe('TLS', () => {
 
   test('a client certificate goes to the server, and not to where it redirects', async () => {
     const demanding = { ...(await issue('127.0.0.1')), ca: ca.cert, requestCert: true };
-    const other = await serveAnswers(demanding);
+    const other = await serveResponses(demanding);
     const own = await serveHttp(
       (_, response) => response.writeHead(307, { Location: other.url }).end(),
       demanding,
@@ -171,7 +171,7 @@ describe('TLS', () => {
   });
 
   test('a file that is missing, no certificate or the wrong key is named', async () => {
-    const { url } = await serveAnswers(await issue('127.0.0.1'));
+    const { url } = await serveResponses(await issue('127.0.0.1'));
     const [missing, junk, wrongKey] = [tempFile('gone'), saved('hello'), saved(ca.private)];
     const certFile = saved((await issue('client.test')).cert);
     for (const [file, tls] of [
@@ -188,9 +188,9 @@ describe('TLS', () => {
 });
 
 describe('proxies', () => {
-  /** Answers plain requests itself, and joins every tunnel to one loopback port. */
+  /** Responds to plain requests itself, and joins every tunnel to one loopback port. */
   async function serveProxy(tunnelPort?: number) {
-    const proxy = await serveAnswers();
+    const proxy = await serveResponses();
     const tunnels: (string | undefined)[][] = [];
     proxy.server.on('connect', (request, socket) => {
       tunnels.push([request.url, request.headers['proxy-authorization']]);
@@ -202,11 +202,11 @@ describe('proxies', () => {
   }
 
   test('plain HTTP goes through the proxy and shows the route, while loopback goes direct', async () => {
-    const [proxy, local] = [await serveProxy(), await serveAnswers()];
+    const [proxy, local] = [await serveProxy(), await serveResponses()];
     vi.stubEnv('http_proxy', `ann:hunter2@127.0.0.1:${proxy.port}`);
     const link = await open({ url: 'http://mcp.test/mcp' });
     await link.send('{}');
-    expect(link.texts()).toEqual([ANSWER]);
+    expect(link.texts()).toEqual([RESPONSE]);
     expect(link.all('http-request')[0]?.proxy).toBe(`http://***@127.0.0.1:${proxy.port}`);
     expect((await deliver({ url: local.url })).status).toBe(200);
     expect(proxy.seen).toMatchObject([
@@ -215,13 +215,13 @@ describe('proxies', () => {
   });
 
   test('HTTPS and secure WebSockets are tunnelled, with the server’s own CA', async () => {
-    const target = await serveAnswers(await issue('mcp.test'));
-    new WebSocketServer({ server: target.server }).on('connection', (socket) => socket.send(ANSWER));
+    const target = await serveResponses(await issue('mcp.test'));
+    new WebSocketServer({ server: target.server }).on('connection', (socket) => socket.send(RESPONSE));
     const proxy = await serveProxy(target.port);
     vi.stubEnv('HTTPS_PROXY', `http://ann:pw@127.0.0.1:${proxy.port}`);
     const tls = { caFile: saved(ca.cert) };
     expect((await deliver({ url: 'https://mcp.test/mcp', tls })).status).toBe(200);
-    await expect.poll((await open({ url: 'wss://mcp.test/mcp', tls })).texts).toEqual([ANSWER]);
+    await expect.poll((await open({ url: 'wss://mcp.test/mcp', tls })).texts).toEqual([RESPONSE]);
     expect(proxy.tunnels).toEqual(
       Array.from({ length: 2 }, () => ['mcp.test:443', `Basic ${btoa('ann:pw')}`]),
     );

@@ -93,7 +93,7 @@ describe('WebSocket', () => {
     });
   });
 
-  test('closing ends an upgrade that gets no answer', async () => {
+  test('closing ends an upgrade that gets no response', async () => {
     const { port, seen } = await serveHttp(() => {});
     const { transport } = await prepare({ url: `ws://127.0.0.1:${port}` });
     const started = expect(transport.start()).rejects.toThrow(/was closed/);
@@ -146,12 +146,12 @@ describe('modules', () => {
   });
 
   test('closing waits neither for a connect nor for a close that hangs', async () => {
-    const opening = await prepare(
+    const connecting = await prepare(
       moduleOf('export default ({ log }) => new Promise(() => log("dialling"));'),
     );
-    const started = expect(opening.transport.start()).rejects.toThrow(/was closed/);
-    await expect.poll(opening.notices).toEqual(['dialling']);
-    await Promise.all([opening.transport.close(), started]);
+    const started = expect(connecting.transport.start()).rejects.toThrow(/was closed/);
+    await expect.poll(connecting.notices).toEqual(['dialling']);
+    await Promise.all([connecting.transport.close(), started]);
 
     const link = await open(
       moduleOf('export default () => ({ send() {}, close: () => new Promise(() => {}) });'),

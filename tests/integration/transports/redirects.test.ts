@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { type Authorizer, ConnectionError } from '../../../src-main/connect/transports/transport';
 import { serveHttp } from '../../servers/transports/http-fixture';
-import { answeredWith, open, startFailure } from './harness';
+import { respondedWith, open, startFailure } from './harness';
 
-const ANSWER = '{"jsonrpc":"2.0","id":1,"result":{"n":9007199254740993,"f":1.0}}';
+const RESPONSE = '{"jsonrpc":"2.0","id":1,"result":{"n":9007199254740993,"f":1.0}}';
 const ERROR = '{"jsonrpc":"2.0","id":1,"error":{"code":-32000,"message":"No"}}';
 
 describe('redirects and credentials', () => {
@@ -14,7 +14,7 @@ describe('redirects and credentials', () => {
 
   test('credentials follow a redirect within the origin, but not out of it', async () => {
     const other = await serveHttp((_, response) =>
-      response.writeHead(200, { 'Mcp-Session-Id': 'theirs' }).end(ANSWER),
+      response.writeHead(200, { 'Mcp-Session-Id': 'theirs' }).end(RESPONSE),
     );
     const own = await serveHttp(({ url }, response) =>
       response.writeHead(307, { Location: url === '/mcp' ? '/mcp/' : other.url }).end(),
@@ -42,12 +42,12 @@ describe('redirects and credentials', () => {
     ['/mcp', /more than 10 times/],
     ['file:///nowhere', /not HTTP/],
   ])('a redirect to %s ends in a failure', async (Location, message) => {
-    expect((await answeredWith(302, { Location }, '')).delivery.failure?.message).toMatch(message);
+    expect((await respondedWith(302, { Location }, '')).delivery.failure?.message).toMatch(message);
   });
 
-  test('a challenge is retried with the new token, and its error body answers nothing', async () => {
+  test('a challenge is retried with the new token, and its error body is no response', async () => {
     const server = await serveHttp(({ headers }, response) =>
-      headers.authorization === 'Bearer new' ? response.end(ANSWER) : response.writeHead(401).end(ERROR),
+      headers.authorization === 'Bearer new' ? response.end(RESPONSE) : response.writeHead(401).end(ERROR),
     );
     let token = 'old';
     const link = await open(
@@ -58,7 +58,7 @@ describe('redirects and credentials', () => {
       ),
     );
     expect((await link.send('{}')).status).toBe(200);
-    expect(link.texts()).toEqual([ANSWER]);
+    expect(link.texts()).toEqual([RESPONSE]);
     expect(link.all('http-body')[0]?.text).toBe(ERROR);
   });
 
@@ -95,7 +95,7 @@ describe('redirects and credentials', () => {
   );
 
   test('a header that the HTTP client forbids fails that send alone', async () => {
-    const server = await serveHttp((_, response) => response.end(ANSWER));
+    const server = await serveHttp((_, response) => response.end(RESPONSE));
     const link = await open({ url: server.url });
     expect((await link.send('{}', { headers: { 'Transfer-Encoding': 'chunked' } })).failure?.stage).toBe(
       'config',

@@ -21,7 +21,7 @@ async function serveSse(announced: string | undefined, postPath = '/msg') {
   };
 }
 
-test('frames go to the announced address and answers come on the stream, until it ends', async () => {
+test('frames go to the announced address and responses come on the stream, until it ends', async () => {
   const server = await serveSse('/msg?token=hunter2');
   const link = await open(server.config);
   expect(await link.send('{"id":1}')).toMatchObject({ final: false, status: 202 });

@@ -1,16 +1,16 @@
 import { brotliCompressSync, createGzip, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { EVENT_STREAM, JSON_TYPE, serveHttp } from '../../servers/transports/http-fixture';
-import { answeredWith, open } from './harness';
+import { respondedWith, open } from './harness';
 
-const ANSWER = '{"jsonrpc":"2.0","id":1,"result":{"n":9007199254740993,"f":1.0}}';
+const RESPONSE = '{"jsonrpc":"2.0","id":1,"result":{"n":9007199254740993,"f":1.0}}';
 const ERROR = '{"jsonrpc":"2.0","id":1,"error":{"code":-32000,"message":"No"}}';
 const NOTE = '{"jsonrpc":"2.0","method":"note"}';
 
 describe('responses', () => {
   test('an exchange is recorded in order, exactly, with its secrets masked', async () => {
     const server = await serveHttp((_, response) =>
-      response.writeHead(200, { ...JSON_TYPE, 'Set-Cookie': 'hunter2' }).end(ANSWER),
+      response.writeHead(200, { ...JSON_TYPE, 'Set-Cookie': 'hunter2' }).end(RESPONSE),
     );
     const url = `http://ann:hunter2%40@127.0.0.1:${server.port}/mcp?token=hunter2`;
     const link = await open({ url, headers: { 'X-Key': 'hunter2\n', 'X-Drop': '1' } });
@@ -33,14 +33,14 @@ describe('responses', () => {
         status: 200,
         headers: expect.arrayContaining([['Set-Cookie', '***']]),
       },
-      { type: 'frame', http: 1, text: ANSWER },
+      { type: 'frame', http: 1, text: RESPONSE },
     ]);
     expect(JSON.stringify(link.records)).not.toContain('hunter2');
   });
 
   test('everything on an event stream is recorded, invalid UTF-8 included', async () => {
-    const stream = `: hi\nretry: 5\nid: 1\ndata:\n\noops\nevent: tick\ndata: 1\n\ndata: "\xe9"\n\nid: 2\ndata: ${ANSWER}\n\n`;
-    const { records } = await answeredWith(200, EVENT_STREAM, Buffer.from(stream, 'latin1'));
+    const stream = `: hi\nretry: 5\nid: 1\ndata:\n\noops\nevent: tick\ndata: 1\n\ndata: "\xe9"\n\nid: 2\ndata: ${RESPONSE}\n\n`;
+    const { records } = await respondedWith(200, EVENT_STREAM, Buffer.from(stream, 'latin1'));
     expect(records.slice(2)).toMatchObject([
       { type: 'sse', kind: 'comment', text: 'hi' },
       { type: 'sse', kind: 'retry', text: '5' },
@@ -48,22 +48,22 @@ describe('responses', () => {
       { type: 'sse', kind: 'stray', text: 'oops' },
       { type: 'sse', kind: 'event', event: 'tick', text: '1' },
       { type: 'frame', base64: 'Iuki' },
-      { type: 'frame', text: ANSWER, sse: { id: '2' } },
+      { type: 'frame', text: RESPONSE, sse: { id: '2' } },
       { type: 'http-end', by: 'server' },
     ]);
   });
 
   test.each([
-    ['a wrong status', 500, JSON_TYPE, ANSWER],
-    ['a wrong content type', 200, { 'Content-Type': 'text/html' }, ANSWER],
-    ['events labelled as JSON', 200, JSON_TYPE, `event: message\ndata: ${ANSWER}\n\n`],
-    ['JSON labelled as events', 200, EVENT_STREAM, ANSWER],
-    ['an odd event name', 200, EVENT_STREAM, `event: result\ndata: ${ANSWER}\n\n`],
-    ['gzip', 200, { 'Content-Encoding': 'gzip' }, gzipSync(ANSWER)],
-    ['deflate', 200, { 'Content-Encoding': 'deflate' }, deflateSync(ANSWER)],
-    ['Brotli', 200, { 'Content-Encoding': 'br' }, brotliCompressSync(ANSWER)],
+    ['a wrong status', 500, JSON_TYPE, RESPONSE],
+    ['a wrong content type', 200, { 'Content-Type': 'text/html' }, RESPONSE],
+    ['events labelled as JSON', 200, JSON_TYPE, `event: message\ndata: ${RESPONSE}\n\n`],
+    ['JSON labelled as events', 200, EVENT_STREAM, RESPONSE],
+    ['an odd event name', 200, EVENT_STREAM, `event: result\ndata: ${RESPONSE}\n\n`],
+    ['gzip', 200, { 'Content-Encoding': 'gzip' }, gzipSync(RESPONSE)],
+    ['deflate', 200, { 'Content-Encoding': 'deflate' }, deflateSync(RESPONSE)],
+    ['Brotli', 200, { 'Content-Encoding': 'br' }, brotliCompressSync(RESPONSE)],
   ])('a message is a frame despite %s', async (_, status, headers, body) => {
-    expect((await answeredWith(status, headers, body)).texts()).toEqual([ANSWER]);
+    expect((await respondedWith(status, headers, body)).texts()).toEqual([RESPONSE]);
   });
 
   test('a compressed stream is read while it is open', async () => {
@@ -79,7 +79,7 @@ describe('responses', () => {
   });
 
   test('a body that is not compressed as it claims is a failure that says so', async () => {
-    const { delivery } = await answeredWith(200, { 'Content-Encoding': 'gzip' }, 'damaged');
+    const { delivery } = await respondedWith(200, { 'Content-Encoding': 'gzip' }, 'damaged');
     expect(delivery.failure).toMatchObject({
       message: expect.stringMatching(/Content-Encoding/),
       advice: expect.stringMatching(/compression off/),
@@ -88,16 +88,16 @@ describe('responses', () => {
 
   test('a message that lacks its blank line is recorded while the stream stays open', async () => {
     const server = await serveHttp((_, response) =>
-      response.writeHead(200, EVENT_STREAM).write(`data: ${ANSWER}\n`),
+      response.writeHead(200, EVENT_STREAM).write(`data: ${RESPONSE}\n`),
     );
     const link = await open({ url: server.url });
     void link.send('{}');
-    await expect.poll(() => link.all('frame')).toMatchObject([{ text: ANSWER, unterminated: true }]);
+    await expect.poll(() => link.all('frame')).toMatchObject([{ text: RESPONSE, unterminated: true }]);
   });
 
   test.each([404, 200])('a web page under %i is named, not dumped', async (status) => {
     const page = '<!doctype html><title>Shop</title><div>Lots of markup</div>';
-    const { delivery, all } = await answeredWith(status, { 'Content-Type': 'text/html' }, page);
+    const { delivery, all } = await respondedWith(status, { 'Content-Type': 'text/html' }, page);
     expect(delivery.failure).toMatchObject({
       stage: 'http',
       message: expect.stringContaining(`HTTP ${status}`),
@@ -107,7 +107,7 @@ describe('responses', () => {
   });
 
   test('an OAuth error is a body, and a 401 asks for credentials', async () => {
-    const { delivery, texts } = await answeredWith(
+    const { delivery, texts } = await respondedWith(
       401,
       JSON_TYPE,
       '{"error":"invalid_token","error_description":"Expired"}',
@@ -146,9 +146,9 @@ describe('responses', () => {
     await expect.poll(() => closed).toBe(true);
   });
 
-  test('a 12 MiB answer and a burst of events arrive whole', async () => {
+  test('a 12 MiB response and a burst of events arrive whole', async () => {
     const big = `{"jsonrpc":"2.0","id":1,"result":"${'x'.repeat(12 * 2 ** 20)}"}`;
-    const { texts } = await answeredWith(
+    const { texts } = await respondedWith(
       200,
       EVENT_STREAM,
       `data: ${NOTE}\n\n`.repeat(20_000) + `data: ${big}\n\n`,
@@ -237,17 +237,17 @@ describe('sessions and streams', () => {
       times.push(performance.now());
       response.writeHead(200, EVENT_STREAM);
       if (method === 'POST') response.end('retry: 600\nid: e1\ndata:\n\nid: e2\ndata: {"cut');
-      else response.write(`id: e2\ndata: ${ANSWER}\n\n`);
+      else response.write(`id: e2\ndata: ${RESPONSE}\n\n`);
     });
     const link = await open({ url: server.url });
-    const delivery = await link.send('{}', { shouldResume: () => !link.texts().includes(ANSWER) });
+    const delivery = await link.send('{}', { shouldResume: () => !link.texts().includes(RESPONSE) });
     expect(delivery.failure).toBeUndefined();
-    expect(link.texts()).toContain(ANSWER);
+    expect(link.texts()).toContain(RESPONSE);
     expect(server.seen[1]?.headers['last-event-id']).toBe('e1');
     expect(times[1]! - times[0]!).toBeGreaterThan(550);
   });
 
-  test.each([405, 503])('resuming stops when GET answers %i', async (status) => {
+  test.each([405, 503])('resuming stops when GET gets %i', async (status) => {
     const server = await serveHttp(({ method }, response) =>
       method === 'POST'
         ? response.writeHead(200, EVENT_STREAM).end('retry: 1\nid: e1\ndata:\n\n')

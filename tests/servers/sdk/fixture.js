@@ -1,5 +1,5 @@
 import { McpServer } from '@modelcontextprotocol/server';
-import { addAskingTools } from './asking.js';
+import { addInputRequestTools } from './input-requests.js';
 import { addChanges } from './changes.js';
 import { addPrompts, addResources } from './resources.js';
 import { addTaskTools, tasksExtension } from './tasks.js';
@@ -19,7 +19,7 @@ export function createFixture({ era, notifier }) {
     },
   );
   addTools(server);
-  addAskingTools(server);
+  addInputRequestTools(server);
   addResources(server);
   addPrompts(server);
   addChanges(server, era, notifier);

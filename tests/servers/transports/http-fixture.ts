@@ -28,9 +28,9 @@ export async function listen(server: Server, path?: string) {
   return { port: (server.address() as AddressInfo).port, stop };
 }
 
-/** An HTTP server whose every answer the test writes. */
+/** An HTTP server whose every response the test writes. */
 export async function serveHttp(
-  answer: (request: Seen, response: ServerResponse) => unknown,
+  respond: (request: Seen, response: ServerResponse) => unknown,
   tls?: ServerOptions,
 ) {
   const seen: Seen[] = [];
@@ -38,7 +38,7 @@ export async function serveHttp(
   server.on('request', async (request, response) => {
     const body = await text(request).catch(() => '');
     seen.push({ method: request.method!, url: request.url!, headers: request.headers, body });
-    answer(seen.at(-1)!, response);
+    respond(seen.at(-1)!, response);
   });
   const { port, stop } = await listen(server);
   const origin = `${tls ? 'https' : 'http'}://127.0.0.1:${port}`;

@@ -74,7 +74,7 @@ test('muted rules are read from a version 1 file, and kept by server', async () 
   ]);
 });
 
-test('a tool that a restart has mended loses its finding, which stays as an earlier one', async () => {
+test('a tool that a restart has fixed loses its finding, which stays as an earlier one', async () => {
   const run = (name: string) => [
     note('opening'),
     handshake(),
@@ -101,7 +101,7 @@ test('hosts that share an HTTP tap may use the same ids', async () => {
   expect((await judge([host, host], { transport: 'http' })).list()).toEqual([]);
 });
 
-test('latency is the count, the median and the 95th percentile of answered requests', async () => {
+test('latency is the count, the median and the 95th percentile of requests that got a response', async () => {
   const pings = Array.from({ length: 20 }, (_, id) => [
     client({ id, method: 'ping' }),
     server({ id, result: {} }, { wait: 10 * (20 - id) }),
@@ -147,16 +147,16 @@ test('no rule throws, whatever the two sides send', async () => {
     field: fc.constantFrom('result', 'error'),
     swap: fc.boolean(),
   });
-  for (const opening of [[], handshake(), discovery]) {
+  for (const start of [[], handshake(), discovery]) {
     const script = fc
       .sample(pair, { seed: 5, numRuns: 1500 })
       .map(({ method, params, result, field, swap }, id) => {
-        const [asker, answerer] = swap ? [server, client] : [client, server];
+        const [requester, responder] = swap ? [server, client] : [client, server];
         return [
-          id % 10 === 0 ? [note('opening'), opening] : [],
-          asker({ id, method, params }),
-          answerer({ method, params }),
-          answerer({ id, [field]: result }),
+          id % 10 === 0 ? [note('opening'), start] : [],
+          requester({ id, method, params }),
+          responder({ method, params }),
+          responder({ id, [field]: result }),
         ];
       });
     expect((await judge(script)).fault).toBeUndefined();

@@ -55,5 +55,5 @@ test('a search follows its cursor, and a wrong address is named', async () => {
     name: 'gauge-30',
     transport: 'sse',
   });
-  await expect(searchRegistry(`${url}/elsewhere`, 'a')).rejects.toThrow('it answered HTTP 404');
+  await expect(searchRegistry(`${url}/elsewhere`, 'a')).rejects.toThrow('it responded with HTTP 404');
 });

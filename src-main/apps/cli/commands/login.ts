@@ -33,7 +33,7 @@ export const command: CliCommand<Options> = {
       const { login } = connection;
       if (!login || methodOf(server.login) === 'token')
         throw new UsageError(
-          'A login is for an http or https server that is given no token or Authorization header.',
+          'OAuth is for an http or https server that is given no token or Authorization header.',
         );
       login.tokens.ignoresSaved = true;
       const conversation = await connection.open();
@@ -46,7 +46,7 @@ export const command: CliCommand<Options> = {
       const file = await secretsFileInUse();
       if (file)
         warn(
-          `note: There is no keychain, so the login is kept in ${file}, which only you can read.`,
+          `note: There is no keychain, so the token is kept in ${file}, which only you can read.`,
           'yellow',
         );
       if (options.json) {

@@ -11,12 +11,14 @@ export const command: CliCommand<ServerOptions> = {
   define: addServerOptions,
   async run({ options, serverCommand }) {
     const server = await requireServer(options, serverCommand);
-    if (!isHttpUrl(server.url)) throw new UsageError('A login is for an http or https server.');
+    if (!isHttpUrl(server.url)) throw new UsageError('OAuth is for an http or https server.');
     const connection = createConnection(server, options);
     return closingAfter(connection, async () => {
       const tokens = new TokenKeeper(server, { record: (entry) => connection.recording.append(entry) });
       print(
-        (await tokens.logOut()) ? `Logged out of ${server.name}.` : `There was no login to ${server.name}.`,
+        (await tokens.logOut())
+          ? `Logged out of ${server.name}.`
+          : `You were not logged in to ${server.name}.`,
       );
       return EXIT.done;
     });

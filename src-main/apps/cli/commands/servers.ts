@@ -184,7 +184,7 @@ export const command: CliCommand<Options> = {
       .addOption(new Option('--host <host>', 'export: whose shape').choices(HOSTS))
       .option('--secrets', 'export: write secret values too')
       .option('--registry <url>', 'search: this registry, not the one in the settings')
-      .option('--login', 'tap: reach a URL with Wirelens’s saved login')
+      .option('--login', 'tap: reach a URL with Wirelens’s saved token')
       .option('--yes', 'tap, untap: make the change, and not only show it')
       .addHelpText('after', HELP),
   async run({ args: [action = 'list', operand], options }): Promise<ExitCode> {

@@ -3,7 +3,7 @@ import { dial } from '../../../platform/control/dial';
 import { type Endpoint, findEndpoint, listEndpoints } from '../../../platform/control/endpoints';
 import { LinkClosedError, RemoteError } from '../../../platform/control/link';
 import { ConnectionError } from '../../../connect/transports/transport';
-import { inputHandlerFor } from '../asking';
+import { inputHandlerFor } from '../input-handler';
 import type { Invocation } from '../command';
 import { UsageError } from '../errors';
 import { warn } from '../terminal';
@@ -21,9 +21,9 @@ export function checkName(name: string): string {
 export async function withEndpoint<Result>(
   endpoint: Endpoint | undefined,
   work: (session: SessionApi) => Promise<Result>,
-  answers: string[] = [],
+  inputResults: string[] = [],
 ): Promise<Result | undefined> {
-  const onInputRequest = inputHandlerFor(answers);
+  const onInputRequest = inputHandlerFor(inputResults);
   const done = new AbortController();
   const attached: Attached = {
     warn: (text, style) => warn(text, style ?? undefined),
@@ -50,9 +50,9 @@ export async function withEndpoint<Result>(
 export async function withSession<Result>(
   name: string,
   work: (session: SessionApi) => Promise<Result>,
-  answers?: string[],
+  inputResults?: string[],
 ): Promise<Result> {
-  const result = await withEndpoint(findEndpoint('session', checkName(name)), work, answers);
+  const result = await withEndpoint(findEndpoint('session', checkName(name)), work, inputResults);
   if (result !== undefined) return result;
   const others = listEndpoints('session').map((endpoint) => endpoint.name);
   throw new ConnectionError({

@@ -11,8 +11,8 @@ import { type Ending, endingOf, type HttpResponse } from './exchange';
 import { looksLikeJsonRpc } from './json-rpc-shape';
 import { SseRecorder } from './sse-recorder';
 
-const SSE_OPENING = /^\s*(data|event|id|retry)?:/;
-const JSON_OPENING = /^\s*(\[\s*)?\{\s*"/;
+const SSE_START = /^\s*(data|event|id|retry)?:/;
+const JSON_START = /^\s*(\[\s*)?\{\s*"/;
 export const NOT_AS_ENCODED = 'The body is not compressed as its Content-Encoding says';
 const SNIFFED_BYTES = 32;
 const EXCERPT_BYTES = 4096;
@@ -110,8 +110,8 @@ export class BodyRecorder {
     const encoding = headerValue(this.head.headers, 'content-encoding')?.trim().toLowerCase() ?? '';
     const createDecoder = DECODERS.get(encoding);
     if (!createDecoder) return;
-    const opening = first.toString('latin1', 0, SNIFFED_BYTES);
-    if (JSON_OPENING.test(opening) || SSE_OPENING.test(opening)) {
+    const start = first.toString('latin1', 0, SNIFFED_BYTES);
+    if (JSON_START.test(start) || SSE_START.test(start)) {
       const message = `The response says Content-Encoding: ${encoding}, but is not compressed. It is read as it is.`;
       this.wire.record({ type: 'connection', event: 'notice', workaround: 'stale-encoding', message });
       return;
@@ -122,9 +122,9 @@ export class BodyRecorder {
 
   read(chunk: Buffer): void {
     if (this.events) return this.events.push(chunk);
-    const isOpening = this.whole.size < SNIFFED_BYTES;
+    const isStart = this.whole.size < SNIFFED_BYTES;
     this.whole.add(chunk);
-    if (!isOpening || !SSE_OPENING.test(this.whole.peek().bytes.toString('utf8', 0, SNIFFED_BYTES))) return;
+    if (!isStart || !SSE_START.test(this.whole.peek().bytes.toString('utf8', 0, SNIFFED_BYTES))) return;
     notice(
       this.wire,
       `The response is an event stream, but its Content-Type is ${this.contentType || 'missing'}.`,

@@ -33,7 +33,7 @@ async function askShell(): Promise<string | undefined> {
   );
   let path: string | undefined;
   let output = '';
-  const answered = new Promise((resolve) => {
+  const printed = new Promise((resolve) => {
     shell.on('error', resolve).on('close', resolve);
     shell.stdout.setEncoding('utf8').on('data', (text: string) => {
       output = (output + text).slice(-1_000_000);
@@ -42,7 +42,7 @@ async function askShell(): Promise<string | undefined> {
     });
   });
   const group = new ProcessGroup(shell);
-  await settlesWithin(answered, TIME_LIMIT_MS);
+  await settlesWithin(printed, TIME_LIMIT_MS);
   shell.stdout.destroy();
   await group.kill();
   return path;

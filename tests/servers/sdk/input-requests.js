@@ -1,4 +1,4 @@
-// Tools that ask the client for something. In the old era the SDK turns each round into server requests.
+// Tools that ask the client for something. In the legacy era the SDK turns each round into server requests.
 import { inputRequired } from '@modelcontextprotocol/server';
 import { textResult } from '../line-server.js';
 import { toolAdder } from './tools.js';
@@ -20,7 +20,7 @@ const link = inputRequired.elicitUrl({
   message: 'Confirm in your browser.',
   url: 'http://127.0.0.1:9/confirm?code=1234',
 });
-const question = {
+const sampling = {
   systemPrompt: 'Answer briefly.',
   messages: [{ role: 'user', content: { type: 'text', text: 'What is the weather in Oslo?' } }],
   maxTokens: 100,
@@ -31,7 +31,7 @@ const weatherTool = {
   inputSchema: { type: 'object', properties: { city: { type: 'string' } }, required: ['city'] },
 };
 
-/** A handler that asks once, then returns the client's answer as JSON text. */
+/** A handler that asks once, then returns the client's response as JSON text. */
 const askOnce =
   (request) =>
   (_, { mcpReq: { inputResponses } }) =>
@@ -50,12 +50,12 @@ function twoRounds(_, { mcpReq: { inputResponses, requestState } }) {
   });
 }
 
-export function addAskingTools(server) {
+export function addInputRequestTools(server) {
   const tool = toolAdder(server);
-  const withTools = { ...question, tools: [weatherTool], toolChoice: { mode: 'auto' } };
+  const withTools = { ...sampling, tools: [weatherTool], toolChoice: { mode: 'auto' } };
   tool('elicit', 'Asks with a form that has defaults.', {}, askOnce(form));
   tool('elicit_url', 'Asks the user to open a URL.', {}, askOnce(link));
-  tool('sample', 'Asks for a completion.', {}, askOnce(inputRequired.createMessage(question)));
+  tool('sample', 'Asks for a completion.', {}, askOnce(inputRequired.createMessage(sampling)));
   tool(
     'sample_tools',
     'Asks for a completion that may use a tool.',

@@ -1,4 +1,4 @@
-// A server's question, put to the person at the terminal.
+// Elicitation and sampling, as prompts in the terminal.
 import { createInterface } from 'node:readline/promises';
 import type { PendingInput } from '@shared/api/calls';
 import { type ExactObject, type ExactValue, stringifyExact } from '@shared/json/exact';
@@ -14,7 +14,7 @@ import { typedValue } from './tool-arguments';
 
 type Prompt = (label: string) => Promise<string>;
 
-export async function interview(
+export async function promptForInput(
   { method, params }: Omit<PendingInput, 'id'>,
   signal: AbortSignal,
 ): Promise<string | undefined> {
@@ -24,7 +24,7 @@ export async function interview(
   try {
     return await (method === 'elicitation/create' ? elicit(params, prompt) : sample(params, prompt));
   } catch {
-    // Ctrl+D, or the server withdrew the question.
+    // Ctrl+D, or the server withdrew the request.
     return undefined;
   } finally {
     terminal.close();
@@ -55,21 +55,21 @@ async function fillIn(params: string, prompt: Prompt): Promise<ExactObject> {
     const preset = presetValue(shape);
     const hint = `${describeShape(shape)}${preset === undefined ? '' : `, default ${showValue(preset)}`}`;
     const typed = await prompt(`${name}${form.required.has(name) ? '*' : ''} (${hint}):`);
-    const value = typed === '' ? preset : answerValue(shape, typed);
+    const value = typed === '' ? preset : fieldValue(shape, typed);
     if (value !== undefined) content.set(name, value);
   }
   return content;
 }
 
-function answerValue(shape: Shape, typed: string): ExactValue {
+function fieldValue(shape: Shape, typed: string): ExactValue {
   const isYesOrNo = shape.kind === 'boolean' && /^(y|yes|n|no)$/i.test(typed);
   return isYesOrNo ? /^y/i.test(typed) : typedValue(shape, typed);
 }
 
 async function sample(params: string, prompt: Prompt): Promise<string | undefined> {
-  warn('The server asks for a model’s reply to:', 'bold');
+  warn('The server requests sampling:', 'bold');
   warn(indent(params));
-  const text = await prompt('Your reply (empty refuses):');
+  const text = await prompt('The model’s response (empty declines):');
   if (text === '') return undefined;
   return JSON.stringify({
     role: 'assistant',

@@ -8,23 +8,25 @@ export function inputHandlerFor(given: string[]): InputHandler {
   const wrong = given.find((text) => !isObject(tryParse(text)));
   if (wrong !== undefined)
     throw new UsageError(`--answer takes a JSON object, such as {"action":"decline"}. It got: ${wrong}`);
-  const answers = [...given];
+  const results = [...given];
   let previous: Promise<unknown> = Promise.resolve();
-  return async (question, signal) => {
-    // Servers ask for roots at any moment, which must not use up an answer meant for something else.
-    if (question.method === 'roots/list') {
-      const position = answers.findIndex((text) => isRoots(text));
-      return position === -1 ? undefined : answers.splice(position, 1)[0];
+  return async (request, signal) => {
+    // Servers ask for roots at any moment, which must not use up a result meant for something else.
+    if (request.method === 'roots/list') {
+      const position = results.findIndex((text) => isRoots(text));
+      return position === -1 ? undefined : results.splice(position, 1)[0];
     }
-    const position = answers.findIndex((text) => !isRoots(text));
-    if (position !== -1) return answers.splice(position, 1)[0];
+    const position = results.findIndex((text) => !isRoots(text));
+    if (position !== -1) return results.splice(position, 1)[0];
     if (!hasTerminal()) {
-      warn(`note: Declined the server’s ${question.method}. To answer it, pass --answer JSON.`, 'yellow');
+      warn(`note: Declined the server’s ${request.method}. To respond to it, pass --answer JSON.`, 'yellow');
       return undefined;
     }
-    const answer = previous.then(async () => (await import('./interview')).interview(question, signal));
-    previous = answer.catch(() => {});
-    return answer;
+    const result = previous.then(async () =>
+      (await import('./input-prompts')).promptForInput(request, signal),
+    );
+    previous = result.catch(() => {});
+    return result;
   };
 }
 
