@@ -17,7 +17,7 @@ export interface RecordingHeader {
   format: typeof FORMAT_NAME;
   version: number;
   started: string;
-  /** Who wrote it: `client`, `tap`, `mock`, `session`, `replay` or `check`. */
+  /** Who wrote it: `client`, `tap`, `mock`, `session`, `replay`, `check`, `test` or `fuzz`. */
   source: string;
   server: RecordedServer;
   /** A copy made for sharing. In its paths, `~` is the home directory. */
