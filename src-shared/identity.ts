@@ -1,6 +1,7 @@
 // What Wirelens says of itself.
 import { version } from '../package.json';
 import { asObject, type JsonObject } from './json/values';
+import { APPS_EXTENSION, VIEW_MIME_TYPE } from './mcp-apps/definitions';
 import { isModern, META, TASKS_EXTENSION } from './protocol-versions';
 import type { ServerConfig } from './server-config';
 
@@ -11,10 +12,19 @@ export function clientInfo(server: ServerConfig): JsonObject {
 }
 
 /** Everything that the protocol version lets a client offer, unless the user declared otherwise. */
-export function clientCapabilities(server: ServerConfig, protocolVersion: string): JsonObject {
+export function clientCapabilities(
+  server: ServerConfig,
+  protocolVersion: string,
+  offersApps = false,
+): JsonObject {
   const capabilities = server.capabilities ?? defaultCapabilities(protocolVersion);
-  if (!server.extensions) return capabilities;
-  return { ...capabilities, extensions: { ...asObject(capabilities.extensions), ...server.extensions } };
+  const withApps = server.apps ?? (offersApps && !server.capabilities);
+  if (!server.extensions && !withApps) return capabilities;
+  const apps = withApps && { [APPS_EXTENSION]: { mimeTypes: [VIEW_MIME_TYPE] } };
+  return {
+    ...capabilities,
+    extensions: { ...asObject(capabilities.extensions), ...apps, ...server.extensions },
+  };
 }
 
 function defaultCapabilities(protocolVersion: string): JsonObject {
@@ -26,11 +36,11 @@ function defaultCapabilities(protocolVersion: string): JsonObject {
 }
 
 /** The `_meta` that every modern request carries in place of a handshake. */
-export function modernMeta(server: ServerConfig, protocolVersion: string): JsonObject {
+export function modernMeta(server: ServerConfig, protocolVersion: string, offersApps?: boolean): JsonObject {
   return {
     [META.protocolVersion]: protocolVersion,
     [META.clientInfo]: clientInfo(server),
-    [META.clientCapabilities]: clientCapabilities(server, protocolVersion),
+    [META.clientCapabilities]: clientCapabilities(server, protocolVersion, offersApps),
     [META.logLevel]: server.logLevel,
   };
 }

@@ -49,6 +49,8 @@ export const serverConfigSchema = z.object({
   capabilities: jsonObject.optional(),
   /** Added to the declared capabilities' `extensions`. */
   extensions: jsonObject.optional(),
+  /** Whether to declare MCP Apps. Unset, the window and `check` do, and other commands do not. */
+  apps: z.boolean().optional(),
   /** Added to every request's `_meta`. */
   meta: jsonObject.optional(),
   roots: z.array(rootSchema).optional(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIST_KINDS } from '../lists';
+import type { Caller } from '../mcp-apps/definitions';
 import { seq, session, takes } from './procedure';
 
 export interface ListItem {
@@ -13,6 +14,9 @@ export interface ListItem {
   destructive?: boolean;
   /** 2025-11-25: whether the tool runs as a task. */
   taskSupport?: 'optional' | 'required';
+  /** MCP Apps: the URI of the tool's view, and who may call the tool where that is not everyone. */
+  view?: string;
+  callers?: Caller[];
   /** In bytes. */
   size: number;
   /** What is wrong with it, with the JSON path. */

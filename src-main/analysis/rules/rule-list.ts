@@ -1,6 +1,7 @@
 import type { Family, Rule } from './rule';
 import { contentRules } from './checks/content';
 import { schemaRules } from './checks/schemas';
+import { appRules } from './mcp-apps/app-rules';
 import { vettingRules } from './vetting/vetting';
 import { gatewayRules } from './checks/gateways';
 import { httpRules } from './checks/http';
@@ -20,6 +21,7 @@ export const FAMILIES: Family[] = [
   schemaRules,
   contentRules,
   vettingRules,
+  appRules,
   httpRules,
   gatewayRules,
   probeRules,

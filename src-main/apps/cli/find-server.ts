@@ -58,6 +58,7 @@ export async function writtenServer(
       clientName,
       capabilities,
       extensions,
+      apps: options.apps,
       meta,
       logLevel,
     }),

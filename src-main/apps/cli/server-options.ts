@@ -28,6 +28,7 @@ export interface ServerOptions extends LoginOptions {
   clientName?: string;
   capabilities?: Record<string, unknown>;
   extensions?: Record<string, unknown>;
+  apps?: boolean;
   meta?: Record<string, unknown>;
   root?: string[];
   logLevel?: ServerConfig['logLevel'];
@@ -79,6 +80,8 @@ export function addServerOptions(command: Command): Command {
     .option('--client-name <name>', 'the name that the client gives')
     .option('--capabilities <json>', 'declare these client capabilities', jsonObject)
     .option('--extensions <json>', 'declare these extensions too', jsonObject)
+    .option('--apps', 'declare MCP Apps, as check and the window do by default')
+    .option('--no-apps', 'do not declare MCP Apps')
     .option('--meta <json>', 'add this to every request’s _meta', jsonObject)
     .option('--root <uri>', 'offer a root, by URI or path', collect)
     .addOption(new Option('--log-level <level>', 'ask for the server’s log messages').choices(LOG_LEVELS))

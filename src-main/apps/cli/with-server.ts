@@ -76,6 +76,7 @@ export function createConnection(
     onInputRequest,
     loginGuide,
     handlesRoots: !server.roots,
+    offersApps: source === 'check',
     // A check or a replay has to see the server as a new client does.
     remembersEra: options.server !== undefined && options.config === undefined && source === undefined,
   });

@@ -46,6 +46,7 @@ export class LiveSession extends Session {
     const connection = new RecordedConnection(server, {
       record: path,
       remembersEra: true,
+      offersApps: true,
       loginGuide,
       onInputRequest: (request, signal) => this.awaitInput(request, signal),
       onNotification: (notification) => this.watcher.receive(notification),

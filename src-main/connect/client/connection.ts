@@ -30,6 +30,8 @@ export interface ConnectionOptions extends Listeners {
   loginGuide?: AuthorizationGuide;
   /** For a saved server: one that was legacy at the last connect gets no `server/discover`, until a restart. */
   remembersEra?: boolean;
+  /** Declares MCP Apps, unless the server's settings say otherwise. */
+  offersApps?: boolean;
   /** After each handshake, a restart's and a renewed session's too. */
   onReady?(conversation: Conversation): void;
   /** Something changed that is in no record, such as a call's deadline. */
@@ -65,6 +67,10 @@ export class Connection implements ConversationHost {
     this.recording.writer.onFailure = (message) =>
       this.fail({ stage: 'recording', message, advice: 'Free some disk space, then connect again.' });
     this.login = this.createLogin();
+  }
+
+  get offersApps(): boolean {
+    return this.options.offersApps === true;
   }
 
   nextId(): number {
@@ -195,6 +201,7 @@ export class Connection implements ConversationHost {
     const allowRetries = this.login?.failOnce();
     const established = shakeHands({
       server: this.server,
+      offersApps: this.offersApps,
       memory: this.memory,
       nextId: () => this.nextId(),
       toolSchema: () => undefined,

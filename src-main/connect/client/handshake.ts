@@ -124,7 +124,10 @@ export class Handshake {
       'No response to server/discover yet, so initialize goes out too. The server may be legacy, or still starting.',
     );
     // The modern `_meta` means nothing to a legacy server, and keeps one of both eras from settling on legacy.
-    const meta = channel.kind === 'http' ? undefined : modernMeta(this.host.server, MODERN_VERSION);
+    const meta =
+      channel.kind === 'http'
+        ? undefined
+        : modernMeta(this.host.server, MODERN_VERSION, this.host.offersApps);
     const initializing = this.sendInitialize(channel, NEWEST_LEGACY_VERSION, meta);
     await Promise.race([probe.response, initializing]);
     if (!(await settlesWithin(probe.response, LATE_PROBE_WAIT_MS)) && !speaksModern(await initializing))
@@ -209,7 +212,7 @@ export class Handshake {
     const { server } = this.host;
     const params = {
       protocolVersion,
-      capabilities: clientCapabilities(server, protocolVersion),
+      capabilities: clientCapabilities(server, protocolVersion, this.host.offersApps),
       clientInfo: clientInfo(server),
       _meta: meta,
     };

@@ -14,6 +14,8 @@ export type HeaderOverrides = Record<string, string | null>;
 /** What lasts across restarts. */
 export interface SenderContext {
   server: ServerConfig;
+  /** It declares MCP Apps, unless the server's settings say otherwise. */
+  offersApps?: boolean;
   nextId(): number;
   /** A tool's `inputSchema`, for its mirrored headers. */
   toolSchema(name: string): unknown;
@@ -43,9 +45,9 @@ export class MessageSender {
   /** A request under a fresh id. `params` may hold `RawJson`. */
   compose(method: string, params: JsonObject = {}): string {
     const id = this.context.nextId();
-    const { server } = this.context;
+    const { server, offersApps } = this.context;
     const meta = {
-      ...(this.protocolVersion && this.modern ? modernMeta(server, this.protocolVersion) : {}),
+      ...(this.protocolVersion && this.modern ? modernMeta(server, this.protocolVersion, offersApps) : {}),
       ...(WITH_PROGRESS.has(method) ? { progressToken: id } : {}),
       ...server.meta,
       ...asObject(params._meta),

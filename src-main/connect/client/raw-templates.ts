@@ -29,10 +29,10 @@ export function rawTemplates(
     'tasks/cancel': task,
   };
   const legacyOnly = {
-    ...(protocolVersion ? {} : { 'server/discover': { _meta: modernMeta(server, MODERN_VERSION) } }),
+    ...(protocolVersion ? {} : { 'server/discover': { _meta: modernMeta(server, MODERN_VERSION, true) } }),
     initialize: {
       protocolVersion: legacy,
-      capabilities: clientCapabilities(server, legacy),
+      capabilities: clientCapabilities(server, legacy, true),
       clientInfo: clientInfo(server),
     },
     'notifications/initialized': {},

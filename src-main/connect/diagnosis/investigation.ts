@@ -91,6 +91,11 @@ export class Investigation {
   private capabilityAdvice(name: string): Pick<Failure, 'advice' | 'fix'> {
     const cause = `The server refuses client capabilities that it does not know, as the Java SDK does up to 0.17.`;
     const { capabilities, extensions, protocol } = this.server;
+    if (name === 'extensions' && !capabilities && !extensions && this.server.apps !== false)
+      return {
+        advice: `${cause} Update it, or turn MCP Apps off.`,
+        fix: { label: 'Turn MCP Apps off', change: { apps: false } },
+      };
     if (capabilities || extensions || protocol === FEWER_CAPABILITIES)
       return { advice: `${cause} Update it, or declare capabilities without "${name}".` };
     return {

@@ -4,6 +4,7 @@ import { formatDuration } from '@shared/format';
 import { clientInfo } from '@shared/identity';
 import { asString, dig } from '@shared/json/values';
 import { LIST_KINDS, LISTS } from '@shared/lists';
+import { declaresApps, viewUriOf } from '@shared/mcp-apps/definitions';
 import { headerValue, type ProbeName } from '@shared/records';
 import { isModern, type ProtocolVersion, PROTOCOL_VERSIONS } from '@shared/protocol-versions';
 import type { TransportKind } from '@shared/transport-kind';
@@ -25,6 +26,8 @@ import { readinessOf } from './readiness';
 const RESPONSE_WAIT_MS = 3000;
 /** A probe that starts the server again waits this many times as long as the first start took. */
 const START_MARGIN = 3;
+
+const MOST_VIEWS = 200;
 
 const ENDED = 'the connection had ended';
 
@@ -100,6 +103,23 @@ export class Check {
         (again.problem !== undefined || namesIn(again) !== namesIn(tools)) &&
         'the second list was another one'
       );
+    });
+    if (tools && declaresApps(conversation.peer?.clientCapabilities))
+      await this.readViews(conversation, tools);
+  }
+
+  private async readViews(conversation: Conversation, tools: Listing): Promise<void> {
+    const uris = [...new Set(tools.items.flatMap(({ value }) => viewUriOf(value) ?? []))];
+    if (uris.length === 0) return;
+    await this.probe('app-view-unreadable', 'Serves the views of its tools', async () => {
+      this.step('Reading the views');
+      try {
+        for (const uri of uris.slice(0, MOST_VIEWS))
+          await conversation.call('resources/read', { uri }).outcome;
+      } catch (error) {
+        return failureOf(error, 'lost').message;
+      }
+      return uris.length > MOST_VIEWS && `only the first ${MOST_VIEWS} were read`;
     });
   }
 

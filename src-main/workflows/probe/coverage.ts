@@ -64,6 +64,8 @@ export function coverageOf({ recording, muted, fault }: Findings, probes: ProbeV
       notChecked.push(`no ${NOUNS[kind]} was ${verb}`);
     else if (unused > 0) notChecked.push(`${plural(unused, NOUNS[kind])} not ${verb}`);
   }
+  const views = new Set(catalogOf(recording, 'tools').view.items.flatMap(({ view }) => view ?? []));
+  if (views.size > 0) notChecked.push(`${plural(views.size, 'view')} not run`);
   const made = probes.filter(({ passed }) => passed !== null).length;
   if (made > 0) checked.push(plural(made, 'probe'));
   if (made === 0) notChecked.push('no probe was made');

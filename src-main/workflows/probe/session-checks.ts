@@ -31,7 +31,7 @@ export class SessionChecks {
 
   start(): void {
     if (this.running) return;
-    const connection = new RecordedConnection(this.host.server(), { source: 'check' });
+    const connection = new RecordedConnection(this.host.server(), { source: 'check', offersApps: true });
     const { recording, findings } = connection;
     const check = new Check(connection, (step) => this.show({ step }));
     let stopped = false;

@@ -104,6 +104,7 @@ export function wirelensCommand(subject: Subject, shell: Shell, action = actionF
       ['wirelens', ...(action ?? ['call', tool, ...(args === '{}' ? [] : ['--args', visible(args)])])],
       ...Object.entries(settings).flatMap(([flag, value]) => (value ? [[flag, value]] : [])),
       ...(server.roots ?? []).map(({ uri }) => ['--root', uri]),
+      ...(server.apps ? [['--apps']] : []),
       ...(server.minimalEnv ? [['--minimal-env']] : []),
       ...(server.tls?.skipVerification ? [['--insecure']] : []),
       ...env.map(([name, value]) => ['-e', [`${name}=`, ...value]]),

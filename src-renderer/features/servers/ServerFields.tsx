@@ -186,6 +186,15 @@ export function ClientFields(): ReactNode {
   return (
     <>
       <TextSetting field="clientName" placeholder="wirelens" />
+      <ChoiceSetting
+        field="apps"
+        label="MCP Apps"
+        options={[
+          ['', 'Declared by the window and by check'],
+          ['on', 'Declared by every command'],
+          ['off', 'Off, as in a host without Apps'],
+        ]}
+      />
       <TextSetting
         field="capabilities"
         as="lines"

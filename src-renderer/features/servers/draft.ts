@@ -29,6 +29,7 @@ export interface Draft
   extends Record<TextField, string>, Record<'args' | 'env' | 'headers' | 'roots', string[][]> {
   kind: 'command' | 'url';
   minimalEnv: boolean;
+  apps: '' | 'on' | 'off';
   source: ServerConfig['source'];
   skipVerification: boolean;
   login: LoginDraft;
@@ -91,6 +92,7 @@ export function draftOf(server: ServerConfig): Draft {
     timeoutSeconds: String(server.timeoutSeconds ?? ''),
     connectTimeoutSeconds: String(server.connectTimeoutSeconds ?? ''),
     clientName: server.clientName ?? '',
+    apps: server.apps === undefined ? '' : server.apps ? 'on' : 'off',
     capabilities: json(server.capabilities),
     extensions: json(server.extensions),
     meta: json(server.meta),
@@ -173,6 +175,7 @@ export function serverOf(draft: Draft): ServerConfig {
     timeoutSeconds: secondsOf(draft, 'timeoutSeconds'),
     connectTimeoutSeconds: secondsOf(draft, 'connectTimeoutSeconds'),
     clientName: text('clientName'),
+    apps: draft.apps ? draft.apps === 'on' : undefined,
     capabilities: objectOf(draft, 'capabilities'),
     extensions: objectOf(draft, 'extensions'),
     meta: objectOf(draft, 'meta'),

@@ -75,7 +75,7 @@ interface ChoiceSettingProps<Field extends keyof Draft> {
   options: (readonly [value: Draft[Field], label: string])[];
 }
 
-export function ChoiceSetting<Field extends 'transport' | 'protocol' | 'logLevel'>({
+export function ChoiceSetting<Field extends 'transport' | 'protocol' | 'logLevel' | 'apps'>({
   field,
   label,
   options,

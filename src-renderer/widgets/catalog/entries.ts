@@ -31,6 +31,8 @@ function marksOf(item: ListItem): Mark[] {
     item.excluded !== undefined && { text: 'excluded', tone: 'error' },
     item.change !== undefined && { text: item.change, tone: 'accent' },
     item.destructive === true && { text: 'destructive', tone: 'warning' },
+    item.view !== undefined && { text: 'view', tone: 'accent' },
+    item.callers !== undefined && { text: item.callers[0] ? `${item.callers[0]} only` : 'no caller' },
     item.readOnly === true && { text: 'read-only' },
   ];
   return marks.filter((mark) => mark !== false);

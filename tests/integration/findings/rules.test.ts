@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { RULES } from '../../../src-main/analysis/rules/rule-list';
 import { addHostFindings } from '../../../src-main/workflows/probe/host-findings';
 import { judge, rulesOf } from '../../support/findings';
+import { appCases } from './app-cases';
 import { gatewayCases } from './gateway-cases';
 import { httpCases } from './http-cases';
 import { messageCases } from './message-cases';
@@ -19,6 +20,7 @@ const CASES = {
   ...schemaCases,
   ...contentCases,
   ...vettingCases,
+  ...appCases,
   ...httpCases,
   ...gatewayCases,
   ...probeCases,

@@ -1,0 +1,5 @@
+import type { Family } from '../rule';
+import { appResourceRules } from './resource-rules';
+import { appToolRules } from './tool-rules';
+
+export const appRules: Family = { name: 'MCP Apps', rules: [...appToolRules, ...appResourceRules] };
