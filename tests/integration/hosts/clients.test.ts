@@ -7,6 +7,7 @@ import { losesAllTools } from '../../../src-shared/host-summary';
 import { CLIENT_CASES } from '../../support/client-cases';
 import { predicted } from '../../support/hosts';
 import { ROOT } from '../../support/paths';
+import { NO_PYTHON, PYTHON, pythonSdkMajor } from '../../support/programs';
 import { sdkVerdict } from '../../support/sdk-verdict';
 
 async function predictedVerdict(id: string, { tool, result }) {
@@ -24,15 +25,23 @@ describe.each([
   });
 });
 
-const PYTHON = process.env.WIRELENS_TEST_PYTHON;
+/** The profile is of version 2. Version 1 does not check a listed schema. */
+const IN_PYTHON_1 = {
+  'no root type': 'works',
+  'required as a boolean': 'works',
+  'an array as the output': 'call fails',
+};
 
-test.runIf(PYTHON)('the profile python predicts what the real client does', async () => {
+test('the profile python predicts what the real client does', async ({ skip }) => {
+  skip(!PYTHON, NO_PYTHON);
+  const exceptions = pythonSdkMajor() < 2 ? IN_PYTHON_1 : {};
   const real = JSON.parse(
     execFileSync(PYTHON, [join(ROOT, 'tests/support/python-verdicts.py')], {
       input: JSON.stringify(CLIENT_CASES),
       encoding: 'utf8',
+      timeout: 60_000,
     }),
   );
   for (const [name, served] of Object.entries(CLIENT_CASES))
-    expect.soft(await predictedVerdict('python', served), name).toBe(real[name]);
+    expect.soft(exceptions[name] ?? (await predictedVerdict('python', served)), name).toBe(real[name]);
 });
