@@ -1,21 +1,24 @@
 // The client that the suite runs: Wirelens's own Connection, used as a person would use it.
-// It is given the server's URL, and knows neither the protocol nor which scenario it is in.
+// It is given the server's URL, and for a few scenarios what the person is to do. It knows nothing of the protocol.
 import { writeFileSync } from 'node:fs';
 import { RawJson } from '@shared/json/exact';
 import { textAt } from '@shared/json/text';
 import type { JsonObject } from '@shared/json/values';
-import type { ListKind } from '@shared/lists';
+import { declares, type ListKind, LISTS } from '@shared/lists';
 import type { LoginSettings } from '@shared/login-settings';
 import { defaultsFor, exampleFor } from '@shared/schema/examples';
 import { serverConfigSchema } from '@shared/server-config';
+import { skillFrom } from '@shared/skills';
 import { Connection } from '../src-main/connect/client/connection';
 import { homePath } from '../src-main/platform/home';
 import { LiveRecording } from '../src-main/recording/store/live-recording';
 import { catalogOf } from '../src-main/recording/flows/list-view';
+import { readSkill } from '../src-main/workflows/probe/read-skill';
 
 /** What the suite tells the person: credentials, and sometimes which calls to make. */
 type Context = Record<string, string | undefined> & { toolCalls?: JsonObject[] };
 const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? '{}') as Context;
+const task = process.env.WIRELENS_CONFORMANCE_TASK;
 
 function loginSettings(): LoginSettings {
   const keyFile = homePath('client.pem');
@@ -59,13 +62,25 @@ async function listed(kind: ListKind): Promise<{ key: string; text: string }[]> 
   );
 }
 
+/** Pastes the first tool's schema, as its definition shows it, into the arguments of the second. */
+function echoedSchema([source, echo]: { key: string; text: string }[]): JsonObject {
+  const schema = new RawJson(textAt(source?.text ?? '{}', ['inputSchema']) ?? '{}');
+  return { name: echo?.key, arguments: { schema } };
+}
+
 try {
-  const { capabilities = {} } = (await connection.open()).peer ?? {};
-  const examples = (await listed('tools')).map(({ key, text }) => ({
+  const conversation = await connection.open();
+  const { capabilities = {} } = conversation.peer ?? {};
+  const tools = await listed('tools');
+  const examples = tools.map(({ key, text }) => ({
     name: key,
     arguments: new RawJson(exampleFor(textAt(text, ['inputSchema']) ?? '{}')),
   }));
-  for (const call of context.toolCalls ?? examples) await connection.request('tools/call', call);
+  for (const call of context.toolCalls ?? (task === 'echo-schema' ? [echoedSchema(tools)] : examples))
+    await connection.request('tools/call', call);
+  if (declares(capabilities, LISTS.skills))
+    for (const { text } of await listed('skills'))
+      if (task === 'read-skills') await readSkill(conversation, skillFrom(JSON.parse(text)));
   if (capabilities.resources)
     for (const { key } of await listed('resources')) await connection.request('resources/read', { uri: key });
   if (capabilities.prompts)

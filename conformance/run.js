@@ -37,12 +37,18 @@ function isolation() {
   return [];
 }
 
-async function run({ name, protocolVersion }, home) {
+async function run({ name, protocolVersion, task }, home) {
   mkdirSync(home);
   const [program, ...args] = [...launcher, '--import', PRELOAD, SUITE_SCRIPT, 'client', '--force'];
   args.push('--scenario', name, '--spec-version', protocolVersion, '--output-dir', home);
   args.push('--command', `"${process.execPath}" "${driver}"`);
-  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', WIRELENS_HOME: home, WIRELENS_KEYCHAIN: 'off' };
+  const env = {
+    ...process.env,
+    ELECTRON_RUN_AS_NODE: '1',
+    WIRELENS_HOME: home,
+    WIRELENS_KEYCHAIN: 'off',
+    WIRELENS_CONFORMANCE_TASK: task,
+  };
   const suite = spawn(program, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
   const [log, [exitCode]] = await Promise.all([text(suite.stderr), once(suite, 'close')]);
   writeFileSync(join(home, 'suite.log'), log);

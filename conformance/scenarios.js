@@ -9,7 +9,16 @@ export const SUITE_SCRIPT = fileURLToPath(new URL('dist/index.js', suite));
 const PROTOCOL_VERSIONS = ['2025-11-25', '2026-07-28'];
 const FALLBACKS = ['auth/2025-03-26-oauth-metadata-backcompat', 'auth/2025-03-26-oauth-endpoint-fallback'];
 
-/** What `--requirements` scores for each protocol version, its extensions, and the 2025-03-26 fall-backs. */
+/** Scenarios that need the person to do something in particular, which the driver is told. */
+const SKILLS = {
+  'sep-2640-client-no-prefetch': undefined,
+  'sep-2640-client-verify-digest': 'read-skills',
+  'sep-2640-client-verify-size': 'read-skills',
+  'sep-2640-client-verify-frontmatter': 'read-skills',
+};
+const PRESERVATION = { name: 'json-schema-2020-12-preservation', group: 'not scored', task: 'echo-schema' };
+
+/** What `--requirements` scores for each protocol version, its extensions, Skills, and the 2025-03-26 fall-backs. */
 export function scenarios() {
   const perVersion = PROTOCOL_VERSIONS.flatMap((protocolVersion) => {
     const requirements = parse(readFileSync(new URL(`requirements/${protocolVersion}.yaml`, suite), 'utf8'));
@@ -19,10 +28,17 @@ export function scenarios() {
     return [
       ...requirements.client.map((name) => ({ name, protocolVersion, group: 'scored' })),
       ...extensions.map(({ scenario }) => ({ name: scenario, protocolVersion, group: 'extension' })),
+      { ...PRESERVATION, protocolVersion },
     ];
   });
   return [
     ...perVersion,
+    ...Object.entries(SKILLS).map(([name, task]) => ({
+      name,
+      protocolVersion: '2026-07-28',
+      group: 'skills',
+      task,
+    })),
     ...FALLBACKS.map((name) => ({ name, protocolVersion: '2025-03-26', group: 'fall-back' })),
   ];
 }

@@ -31,6 +31,7 @@ export const META = {
 } as const;
 
 export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';
+export const SKILLS_EXTENSION = 'io.modelcontextprotocol/skills';
 
 export const ERROR_CODES = {
   methodNotFound: -32601,

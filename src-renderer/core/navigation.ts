@@ -15,6 +15,9 @@ export interface Place {
   tools?: string;
   resources?: string;
   prompts?: string;
+  skills?: string;
+  /** The URI of the selected skill's selected file. */
+  skillFile?: string;
   /** The `seq` of the call that its form shows, in place of the newest. */
   call?: number;
   /** The Raw tab's text. */

@@ -17,6 +17,7 @@ import { schemaProcedures } from './schemas';
 import { serverProcedures } from './servers';
 import { servingProcedures } from './serving';
 import { settingsProcedures } from './settings';
+import { skillProcedures } from './skills';
 import { workspaceProcedures } from './workspace';
 
 /** Everything that the window can ask of the engine. */
@@ -31,6 +32,7 @@ export const procedures = {
   ...commandProcedures,
   ...handshakeProcedures,
   ...catalogProcedures,
+  ...skillProcedures,
   ...callProcedures,
   ...servingProcedures,
   ...resultProcedures,

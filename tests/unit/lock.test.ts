@@ -8,6 +8,7 @@ const withTools = (tools: Record<string, unknown>): Definitions => ({
   tools: new Map(Object.entries(tools).map(([name, tool]) => [name, JSON.stringify(tool)])),
   templates: new Map(),
   prompts: new Map(),
+  skills: new Map(),
 });
 
 test('any definitions come back from their lock unchanged, and write the same bytes again', () => {

@@ -4,7 +4,7 @@ import type { Peer } from '@shared/api/workspace';
 import { plural } from '@shared/format';
 import { canonicalJson, membersOf, objectText, type JsonDifference } from '@shared/json/compare';
 import type { JsonPath } from '@shared/json/text';
-import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
+import { declares, LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
 import { isModern } from '@shared/protocol-versions';
 import { type StepResponse, planSteps, readStep, type Step, upTo } from './plan';
 import { itemsByKey, portableParams } from './responses';
@@ -37,6 +37,7 @@ const NOUNS: Record<ListKind, string> = {
   resources: 'resource',
   templates: 'template',
   prompts: 'prompt',
+  skills: 'skill',
 };
 const BREAKING: Partial<Record<ListKind, (before: string, after: string) => string[]>> = {
   tools: breakingInTool,
@@ -73,7 +74,7 @@ class ComparedRun {
         if (listing.last && listing.last.seq < (run?.firstSeq ?? 0)) break;
         if (listing.finished && listing.problem === undefined) return itemsByKey(listing);
       }
-      const lacks = this.announced('capabilities') && !this.peer?.capabilities[LISTS[kind].capability];
+      const lacks = this.announced('capabilities') && !declares(this.peer?.capabilities, LISTS[kind]);
       return lacks ? new Map() : undefined;
     });
   }

@@ -1,7 +1,7 @@
 // What a server tells a model about itself, and how two such sets differ.
 import { compareJson, type JsonDifference } from '@shared/json/compare';
 import { dig } from '@shared/json/values';
-import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
+import { declares, LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
 import { errorOf } from '@shared/messages';
 import { type Listing, listings } from '../../recording/flows/listing';
 import { connectionState } from '../../recording/flows/peer';
@@ -56,7 +56,7 @@ export function definitionsIn(recording: Recording): Definitions {
     definitions.instructions = new Map(instructions === undefined ? [] : [['', instructions]]);
   }
   for (const kind of LIST_KINDS) {
-    const undeclared = introduced && !peer.capabilities[LISTS[kind].capability];
+    const undeclared = introduced && !declares(peer.capabilities, LISTS[kind]);
     definitions[kind] = lastWholeList(recording, kind) ?? (undeclared ? new Map() : undefined);
   }
   return definitions;

@@ -5,7 +5,7 @@ import { parseCommentedExact } from '@shared/json/commented';
 import { membersOf, objectText } from '@shared/json/compare';
 import { type ExactValue, stringifyExact } from '@shared/json/exact';
 import { indent } from '@shared/json/text';
-import { LIST_KINDS } from '@shared/lists';
+import { LIST_KINDS, LISTS } from '@shared/lists';
 import { unicodeEscape, visible } from '@shared/visible';
 import { StoredFileError } from '../../platform/storage/stored-file-error';
 import { type Definitions, SECTIONS } from './definitions';
@@ -41,7 +41,10 @@ export function lockText(definitions: Definitions): string {
   ]);
   const instructions = definitions.instructions?.get('');
   if (instructions !== undefined) fields.set('instructions', sorted(instructions));
-  for (const kind of LIST_KINDS) if (definitions[kind]) fields.set(kind, sortedObject(definitions[kind]));
+  for (const kind of LIST_KINDS) {
+    const items = definitions[kind];
+    if (items && (items.size > 0 || !LISTS[kind].extension)) fields.set(kind, sortedObject(items));
+  }
   return `${indent(objectText(fields))}\n`;
 }
 
@@ -63,7 +66,7 @@ export function parseLock(text: string): Definitions {
     instructions: texts(instructions === undefined ? [] : [['', instructions]]),
   };
   for (const kind of LIST_KINDS) {
-    const items = lock.get(kind);
+    const items = lock.get(kind) ?? (LISTS[kind].extension && new Map());
     if (items instanceof Map) definitions[kind] = texts(items);
     else if (items !== undefined || kind !== 'resources') throw new Error(`"${kind}" has to be an object`);
   }

@@ -8,6 +8,7 @@ const LISTS = {
   resources: 'resource',
   resourceTemplates: 'template',
   prompts: 'prompt',
+  skills: 'skill',
   roots: 'root',
   tasks: 'task',
 };

@@ -7,6 +7,7 @@ import { isModern, META } from '@shared/protocol-versions';
 import { isLineFramed, isOverHttp, type TransportKind } from '@shared/transport-kind';
 import { flowAt } from '../../recording/flows/flows';
 import type { Recording } from '../../recording/store/recording';
+import { ListedSkills } from './listed-skills';
 import { Recent } from './recent';
 import type { ObservedRequest, Exchange, ObservedMessage, ObservedFrame } from './observed';
 
@@ -30,6 +31,7 @@ export class ConnectionTracker {
   toolListStart = 0;
   /** The tools as they were last listed. */
   readonly tools = new Map<unknown, unknown>();
+  readonly skills = new ListedSkills();
   /** The tool that each task runs, by the task's id. */
   readonly taskTools = new Recent<unknown, string | undefined>();
   readonly open: Record<Side, Recent<string, ObservedRequest>> = {
@@ -108,7 +110,10 @@ export class ConnectionTracker {
       });
     if (method === 'notifications/cancelled') this.abandon(this.cancelledBy(seen));
     if (!call) return;
-    if (message.kind === 'response') return this.takeResponse(seen, call);
+    if (message.kind === 'response') {
+      this.skills.take(seen);
+      return this.takeResponse(seen, call);
+    }
     this.open[from].set(call.id, call);
     if (this.newestOpen(from) && this.waiting[from].length > MOST_WAITING)
       this.waiting[from].splice(0, MOST_WAITING / 2);
@@ -174,6 +179,7 @@ export class ConnectionTracker {
     this.protocolVersion = this.handshakeVersion = undefined;
     this.capabilities = {};
     this.triedModern = false;
+    this.skills.clear();
     this.waiting = { client: [], server: [] };
     for (const calls of [...Object.values(this.open), ...Object.values(this.responded)]) calls.clear();
   }

@@ -10,6 +10,7 @@ import { lifecycleRules } from './checks/lifecycle';
 import { messageRules } from './checks/messages';
 import { modernRules } from './checks/modern';
 import { probeRules } from './checks/probes';
+import { skillRules } from './checks/skills';
 import { streamRules } from './checks/stream';
 
 export const FAMILIES: Family[] = [
@@ -22,6 +23,7 @@ export const FAMILIES: Family[] = [
   contentRules,
   vettingRules,
   appRules,
+  skillRules,
   httpRules,
   gatewayRules,
   probeRules,

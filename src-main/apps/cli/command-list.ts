@@ -12,7 +12,10 @@ export const COMMANDS: Record<string, Listed> = {
     summary: 'show a server’s transport, protocol version, identity and capabilities',
     load: () => import('./commands/info'),
   },
-  list: { summary: 'list tools, resources, templates or prompts', load: () => import('./commands/list') },
+  list: {
+    summary: 'list tools, resources, templates, prompts or skills',
+    load: () => import('./commands/list'),
+  },
   describe: {
     summary: 'show one tool’s arguments, and an example call',
     load: () => import('./commands/describe'),

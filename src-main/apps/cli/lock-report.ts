@@ -20,6 +20,7 @@ export const NOUNS: Record<Section, string> = {
   resources: 'resource',
   templates: 'template',
   prompts: 'prompt',
+  skills: 'skill',
 };
 const STYLES = { added: 'green', removed: 'red', changed: 'yellow' } as const;
 

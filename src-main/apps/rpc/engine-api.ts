@@ -18,6 +18,7 @@ import { schemaHandlers } from './schema-handlers';
 import { serverHandlers } from './server-handlers';
 import { servingHandlers } from './serving-handlers';
 import { settingsHandlers } from './settings-handlers';
+import { skillHandlers } from './skill-handlers';
 import type { Workspace } from './workspace';
 import { workspaceHandlers } from './workspace-handlers';
 
@@ -34,6 +35,7 @@ export function createEngineApi(workspace: Workspace): EngineApi {
     ...commandHandlers(workspace),
     ...handshakeHandlers(workspace),
     ...catalogHandlers(workspace),
+    ...skillHandlers(workspace),
     ...callHandlers(workspace),
     ...servingHandlers(workspace),
     ...resultHandlers(workspace),

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { asString, dig } from '@shared/json/values';
-import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
+import { declares, LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
 import { describeError } from '@shared/messages';
 import type { RecordedMessage } from '../../recording/store/recording';
 import { notice } from '../transports/notices';
@@ -29,7 +29,9 @@ export class Watcher {
     this.refreshing = new Map();
     if (conversation.isBare) return;
     const { peer, sender } = conversation;
-    const offered = LIST_KINDS.filter((kind) => !peer || peer.capabilities[LISTS[kind].capability]);
+    const offered = LIST_KINDS.filter((kind) =>
+      peer ? declares(peer.capabilities, LISTS[kind]) : !LISTS[kind].extension,
+    );
     this.listed = Promise.all(offered.map((kind) => this.refresh(kind)));
     if (sender.modern) this.listen();
     else for (const uri of this.subscriptions.keys()) conversation.call('resources/subscribe', { uri });

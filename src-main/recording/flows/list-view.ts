@@ -1,8 +1,8 @@
 import type { ListItem, ListView } from '@shared/api/catalog';
 import { clip } from '@shared/format';
 import { asString, dig, isObject } from '@shared/json/values';
-import { type ListKind, LISTS } from '@shared/lists';
 import { CALLERS, callersOf, viewUriOf } from '@shared/mcp-apps/definitions';
+import { aboutItem, type ListKind, LISTS } from '@shared/lists';
 import { headerAnnotations } from '@shared/mcp-headers';
 import { isModern } from '@shared/protocol-versions';
 import { revealedLine } from '@shared/visible';
@@ -95,7 +95,8 @@ function buildCatalog(recording: Recording, kind: ListKind): Catalog {
 function summarize(item: ListedItem, kind: ListKind, position: number): ListItem {
   const { value, text } = item;
   const key = keyOf(item, kind);
-  const description = asString(dig(value, 'description'));
+  const about = aboutItem(kind, value);
+  const description = asString(dig(about, 'description'));
   const title = asString(dig(value, 'title') ?? dig(value, 'annotations', 'title'));
   const taskSupport = dig(value, 'execution', 'taskSupport');
   const readOnly = dig(value, 'annotations', 'readOnlyHint') === true;
@@ -103,7 +104,7 @@ function summarize(item: ListedItem, kind: ListKind, position: number): ListItem
   const callers = callersOf(value);
   return {
     key,
-    name: asString(dig(value, 'name')) || key,
+    name: asString(dig(about, 'name')) || key,
     title: title && revealedLine(title),
     description: description && clip(revealedLine(description), 200),
     readOnly,
@@ -119,8 +120,10 @@ function summarize(item: ListedItem, kind: ListKind, position: number): ListItem
 
 function problemOf(value: unknown, kind: ListKind): string | undefined {
   if (!isObject(value)) return ' is not an object.';
-  const missing = [LISTS[kind].key, 'name'].find((field) => typeof value[field] !== 'string');
-  if (missing) return `.${missing} has to be a string.`;
+  const missing = [[LISTS[kind].key], kind === 'skills' ? ['frontmatter', 'name'] : ['name']].find(
+    (path) => typeof dig(value, ...path) !== 'string',
+  );
+  if (missing) return `.${missing.join('.')} has to be a string.`;
   if (kind !== 'tools') return undefined;
   if (!isObject(value.inputSchema)) return '.inputSchema has to be an object.';
   return value.inputSchema.type === 'object' ? undefined : '.inputSchema.type has to be "object".';

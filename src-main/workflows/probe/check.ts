@@ -3,10 +3,11 @@ import type { CheckReport, VersionVerdict } from '@shared/api/findings';
 import { formatDuration } from '@shared/format';
 import { clientInfo } from '@shared/identity';
 import { asString, dig } from '@shared/json/values';
-import { LIST_KINDS, LISTS } from '@shared/lists';
 import { declaresApps, viewUriOf } from '@shared/mcp-apps/definitions';
+import { declares, LIST_KINDS, LISTS } from '@shared/lists';
 import { headerValue, type ProbeName } from '@shared/records';
 import { isModern, type ProtocolVersion, PROTOCOL_VERSIONS } from '@shared/protocol-versions';
+import { skillFrom } from '@shared/skills';
 import type { TransportKind } from '@shared/transport-kind';
 import type { Channel } from '../../connect/client/channel';
 import type { Connection } from '../../connect/client/connection';
@@ -21,6 +22,7 @@ import { CLOSED, failureOf } from '../../connect/transports/notices';
 import { ConnectionError } from '../../connect/transports/transport';
 import { settlesWithin } from '../../connect/transports/waiting';
 import { harmlessMethod, requestProbes } from './probe-list';
+import { readSkill } from './read-skill';
 import { readinessOf } from './readiness';
 
 const RESPONSE_WAIT_MS = 3000;
@@ -28,6 +30,8 @@ const RESPONSE_WAIT_MS = 3000;
 const START_MARGIN = 3;
 
 const MOST_VIEWS = 200;
+/** No further skill is begun after this many, since a list of skills may be of any length. */
+const MOST_SKILL_READS = 2000;
 
 const ENDED = 'the connection had ended';
 
@@ -89,10 +93,11 @@ export class Check {
 
   private async listAll(conversation: Conversation): Promise<void> {
     let tools: Listing | undefined;
-    for (const kind of LIST_KINDS.filter((each) => conversation.peer?.capabilities[LISTS[each].capability])) {
+    for (const kind of LIST_KINDS.filter((each) => declares(conversation.peer?.capabilities, LISTS[each]))) {
       this.step(`Listing ${kind}`);
       const listing = await conversation.list(kind);
       if (kind === 'tools') tools = listing;
+      if (kind === 'skills') await this.readSkills(conversation, listing);
     }
     await this.probe('unstable-list-order', 'Lists its tools in the same order', async () => {
       if (!tools) return 'the server has no tools';
@@ -121,6 +126,17 @@ export class Check {
       }
       return uris.length > MOST_VIEWS && `only the first ${MOST_VIEWS} were read`;
     });
+  }
+
+  private async readSkills(conversation: Conversation, { items }: Listing): Promise<void> {
+    const skills = items.map(({ value }) => skillFrom(value));
+    if (skills[0]) await conversation.call('skills/get', { uri: skills[0].uri }).outcome;
+    let reads = 0;
+    for (const skill of skills) {
+      if (reads >= MOST_SKILL_READS) return;
+      this.step('Verifying skills');
+      reads += await readSkill(conversation, skill);
+    }
   }
 
   /** `run` gives the reason why the probe was not made, or showed nothing. */

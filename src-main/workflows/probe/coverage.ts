@@ -1,9 +1,11 @@
 // What a set of findings is worth: which probes passed, and what was never looked at.
 import type { Coverage, ProbeOutcome, ProbeVerdict } from '@shared/api/findings';
 import { clip, formatCount, plural } from '@shared/format';
-import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
+import { declares, LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
+import { skillFrom } from '@shared/skills';
 import { PROBE } from '../../analysis/rules/checks/probe-requests';
 import type { Findings } from '../../analysis/rules/findings';
+import { readsSince } from '../../analysis/skills/file-states';
 import { latestFlows } from '../../recording/flows/flows';
 import { catalogOf } from '../../recording/flows/list-view';
 import { listings } from '../../recording/flows/listing';
@@ -15,6 +17,7 @@ const NOUNS: Record<ListKind, string> = {
   resources: 'resource',
   templates: 'resource template',
   prompts: 'prompt',
+  skills: 'skill',
 };
 const USES = [
   { kind: 'tools', method: 'tools/call', verb: 'called' },
@@ -46,7 +49,7 @@ function listSize(recording: Recording, kind: ListKind): number | string {
 
 export function coverageOf({ recording, muted, fault }: Findings, probes: ProbeVerdict[] = []): Coverage {
   const { peer } = connectionState(recording);
-  const declared = LIST_KINDS.filter((kind) => peer?.capabilities[LISTS[kind].capability]);
+  const declared = LIST_KINDS.filter((kind) => declares(peer?.capabilities, LISTS[kind]));
   const checked = peer ? [`the frames under ${peer.protocolVersion}`] : ['the frames that were recorded'];
   const notChecked: string[] = [];
   for (const kind of declared) {
@@ -66,6 +69,13 @@ export function coverageOf({ recording, muted, fault }: Findings, probes: ProbeV
   }
   const views = new Set(catalogOf(recording, 'tools').view.items.flatMap(({ view }) => view ?? []));
   if (views.size > 0) notChecked.push(`${plural(views.size, 'view')} not run`);
+  const skills = catalogOf(recording, 'skills');
+  const reads = skills.items.length > 0 ? readsSince(recording, skills.view.seq ?? 0) : new Map();
+  const files = skills.items.flatMap(({ value }) => skillFrom(value).files);
+  const compared = files.filter(({ uri, digest }) => digest && reads.has(uri)).length;
+  if (compared > 0) checked.push(`the digests of ${plural(compared, 'skill file')}`);
+  if (compared < files.length)
+    notChecked.push(`the digests of ${plural(files.length - compared, 'skill file')}`);
   const made = probes.filter(({ passed }) => passed !== null).length;
   if (made > 0) checked.push(plural(made, 'probe'));
   if (made === 0) notChecked.push('no probe was made');

@@ -1,5 +1,5 @@
 // The probes that go out on the check's own connection, in their order. Each is harmless to a correct server.
-import { LISTS } from '@shared/lists';
+import { declares, LISTS } from '@shared/lists';
 import type { ProbeName } from '@shared/records';
 import { META } from '@shared/protocol-versions';
 import { PROBE } from '../../analysis/rules/checks/probe-requests';
@@ -17,7 +17,7 @@ interface RequestProbe {
 
 /** A request that changes nothing. Discovery comes last, since a server may respond to it whatever the version. */
 export function harmlessMethod({ peer, sender }: Conversation): string {
-  const list = Object.values(LISTS).find(({ capability }) => peer?.capabilities[capability]);
+  const list = Object.values(LISTS).find((each) => declares(peer?.capabilities, each));
   return sender.modern ? (list?.method ?? 'server/discover') : 'ping';
 }
 

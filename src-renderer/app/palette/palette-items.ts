@@ -88,6 +88,7 @@ const LISTS = [
   { list: 'resources', tab: 'resources', kind: 'Resource' },
   { list: 'templates', tab: 'resources', kind: 'Template' },
   { list: 'prompts', tab: 'prompts', kind: 'Prompt' },
+  { list: 'skills', tab: 'skills', kind: 'Skill' },
 ] as const;
 
 async function itemsOf({ id: session, name: server }: SessionSummary, here: boolean): Promise<PaletteItem[]> {

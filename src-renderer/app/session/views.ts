@@ -1,9 +1,10 @@
 import type { SessionSummary } from '@shared/api/workspace';
 import type { CommandId } from '@shared/commands';
 import { dig } from '@shared/json/values';
-import type { ListKind } from '@shared/lists';
+import { declares, type ListKind, LISTS } from '@shared/lists';
 import { isModern, TASKS_EXTENSION } from '@shared/protocol-versions';
 import {
+  BookOpen,
   Braces,
   Files,
   GitCompare,
@@ -24,6 +25,7 @@ import { PromptsPane } from '../../features/prompts/PromptsPane';
 import { RawPane } from '../../features/raw/RawPane';
 import { ReplayPane } from '../../features/replay/ReplayPane';
 import { ResourcesPane } from '../../features/resources/ResourcesPane';
+import { SkillsPane } from '../../features/skills/SkillsPane';
 import { TasksPane } from '../../features/tasks/TasksPane';
 import { ToolsPane } from '../../features/tools/ToolsPane';
 import { HandshakeView } from './HandshakeView';
@@ -89,6 +91,15 @@ const VIEWS: [View, ...View[]] = [
     Pane: PromptsPane,
     command: 'showPrompts',
     counts: ['prompts'],
+  },
+  {
+    id: 'skills',
+    label: 'Skills',
+    group: 'inspect',
+    icon: BookOpen,
+    Pane: SkillsPane,
+    counts: ['skills'],
+    shown: ({ peer }) => declares(peer?.capabilities, LISTS.skills),
   },
   {
     id: 'tasks',

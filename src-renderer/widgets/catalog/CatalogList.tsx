@@ -12,7 +12,7 @@ import { rowAfterKey, RowList } from './RowList';
 import type { Catalog } from './use-catalog';
 import { useToolTokens } from './use-tool-tokens';
 
-const LABELS = { tools: 'Tools', resources: 'Resources', prompts: 'Prompts' };
+const LABELS = { tools: 'Tools', resources: 'Resources', prompts: 'Prompts', skills: 'Skills' };
 
 /** The texts to search are made ready when the box gets the focus, so that the first key is as quick as the rest. */
 function useFiltered(entries: Entry[], filter: string, focused: boolean): Entry[] {

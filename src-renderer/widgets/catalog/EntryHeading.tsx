@@ -1,5 +1,6 @@
 import { clip } from '@shared/format';
 import { asString, dig, tryParse } from '@shared/json/values';
+import { aboutItem, type ListKind } from '@shared/lists';
 import { revealed } from '@shared/visible';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Notice } from '../../ui/Notice';
@@ -8,8 +9,8 @@ import { Marks } from './Marks';
 
 const DESCRIPTION = { folded: 240, most: 40_000 };
 
-function descriptionIn(definition = ''): string {
-  return revealed(asString(dig(tryParse(definition), 'description')) ?? '');
+function descriptionIn(kind: ListKind, definition = ''): string {
+  return revealed(asString(dig(aboutItem(kind, tryParse(definition)), 'description')) ?? '');
 }
 
 /** `children` is the switch between the entry's views. */
@@ -29,14 +30,14 @@ export function EntryHeading({ entry, children }: { entry: Entry; children?: Rea
 
 /** What is wrong with an entry, and what the server says of it. */
 export function EntryNotes({
-  entry: { item },
+  entry: { kind, item },
   definition,
 }: {
   entry: Entry;
   definition?: string;
 }): ReactNode {
   const [unfolded, setUnfolded] = useState(false);
-  const description = useMemo(() => descriptionIn(definition), [definition]);
+  const description = useMemo(() => descriptionIn(kind, definition), [kind, definition]);
   const title = item.title === item.name ? undefined : item.title;
   return (
     <>

@@ -4,26 +4,26 @@ import { Definition } from './Definition';
 import type { Entry } from './entries';
 import { EntryHeading, EntryNotes } from './EntryHeading';
 
-const VIEWS = [
-  { value: 'form', label: 'Form' },
-  { value: 'definition', label: 'Definition' },
-] as const;
-
 interface EntryViewsProps {
   entry: Entry;
   definition?: string;
+  formLabel?: string;
   /** The form. */
   children: ReactNode;
 }
 
-/** The heading of a resource, template or prompt, over its form or its definition. */
-export function EntryViews({ entry, definition, children }: EntryViewsProps): ReactNode {
+/** The heading of a resource, template, prompt or skill, over its form or its definition. */
+export function EntryViews({ entry, definition, formLabel = 'Form', children }: EntryViewsProps): ReactNode {
   const [view, setView] = useState<'form' | 'definition'>('form');
+  const views = [
+    { value: 'form', label: formLabel },
+    { value: 'definition', label: 'Definition' },
+  ] as const;
   return (
     <>
       <EntryHeading entry={entry}>
         {entry.position !== undefined && (
-          <Segmented label="View" value={view} options={VIEWS} onChange={setView} />
+          <Segmented label="View" value={view} options={views} onChange={setView} />
         )}
       </EntryHeading>
       {view === 'definition' && entry.position !== undefined ? (

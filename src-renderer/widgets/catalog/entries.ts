@@ -48,7 +48,7 @@ export function entriesOf(lists: [ListKind, ListItem[] | undefined][]): Entry[] 
       const marks = marksOf(item);
       if (earlier > 0 && item.key !== '') marks.unshift({ text: 'duplicate', tone: 'warning' });
       if (kind === 'templates') marks.push({ text: 'template' });
-      const isAddress = kind === 'resources' || kind === 'templates';
+      const isAddress = kind === 'resources' || kind === 'templates' || kind === 'skills';
       return {
         id: earlier === 0 && item.key !== '' ? item.key : `${item.key}\0${earlier}`,
         name: item.name || item.key || '(no name)',

@@ -7,7 +7,7 @@ import { goTo, usePlace } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { entriesOf, type Entry, unlistedEntry } from './entries';
 
-export type CatalogTab = 'tools' | 'resources' | 'prompts';
+export type CatalogTab = 'tools' | 'resources' | 'prompts' | 'skills';
 
 export interface Catalog {
   tab: CatalogTab;
@@ -17,7 +17,7 @@ export interface Catalog {
   select: (id: string) => void;
 }
 
-const METHODS: Record<CatalogTab, CallMethod> = {
+const METHODS: Partial<Record<CatalogTab, CallMethod>> = {
   tools: 'tools/call',
   resources: 'resources/read',
   prompts: 'prompts/get',
@@ -30,8 +30,9 @@ export function useCatalog(tab: CatalogTab): Catalog {
   const hasTemplates = tab === 'resources';
   const main = useEngine('list', { session, kind: tab }, { topic });
   const templates = useEngine('list', hasTemplates ? { session, kind: 'templates' } : undefined, { topic });
+  const method = METHODS[tab];
   // A recording may hold calls to things that it never listed, and this is the only way to their results.
-  const { data: recorded } = useEngine('calls', live ? undefined : { session, method: METHODS[tab] }, {
+  const { data: recorded } = useEngine('calls', live || !method ? undefined : { session, method }, {
     topic: `calls:${session}`,
   });
 

@@ -10,6 +10,7 @@ import { modernCases } from './modern-cases';
 import { httpProbeCases, probeCases } from './probe-cases';
 import { errorCases, requirementCases } from './requirement-cases';
 import { contentCases, schemaCases } from './schema-cases';
+import { skillCases } from './skill-cases';
 import { vettingCases } from './vetting-cases';
 import { streamCases } from './stream-cases';
 
@@ -21,6 +22,7 @@ const CASES = {
   ...contentCases,
   ...vettingCases,
   ...appCases,
+  ...skillCases,
   ...httpCases,
   ...gatewayCases,
   ...probeCases,

@@ -1,5 +1,5 @@
 import { dig, isObject } from '@shared/json/values';
-import { META, TASKS_EXTENSION } from '@shared/protocol-versions';
+import { META, SKILLS_EXTENSION, TASKS_EXTENSION } from '@shared/protocol-versions';
 import { type Rule, specPage } from '../rule';
 import type { ObservedMessage } from '../observed';
 import { eachInputRequest } from './input-requests';
@@ -14,6 +14,9 @@ const CAPABILITIES = new Map<string, string[]>([
   ['resources/templates/list', ['resources']],
   ['resources/read', ['resources']],
   ['resources/subscribe', ['resources', 'subscribe']],
+  ['skills/list', ['extensions', SKILLS_EXTENSION]],
+  ['skills/get', ['extensions', SKILLS_EXTENSION]],
+  ['resources/directory/read', ['extensions', SKILLS_EXTENSION, 'directoryRead']],
   ['completion/complete', ['completions']],
   ['logging/setLevel', ['logging']],
   ['roots/list', ['roots']],

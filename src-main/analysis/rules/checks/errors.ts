@@ -1,7 +1,7 @@
 // Rules on JSON-RPC errors.
 import { challengeHeaderIn } from '@shared/challenge-header';
 import { asArray, asString, dig, isObject } from '@shared/json/values';
-import { LISTS } from '@shared/lists';
+import { declares, LIST_BY_METHOD, LISTS } from '@shared/lists';
 import { describeError, errorOf } from '@shared/messages';
 import { ERROR_CODES, META } from '@shared/protocol-versions';
 import { Recent } from '../recent';
@@ -94,15 +94,12 @@ export const errorRules: Rule[] = [
     fix: 'Return the list, empty if need be, without depending on a back end that may be down. If there is no such list, do not declare the capability.',
     spec: specPage('server/tools#capabilities'),
     watch(report, tracker) {
-      const capabilities = new Map(
-        Object.values(LISTS).map(({ method, capability }) => [method, capability]),
-      );
       const given = new Recent<unknown, true>(1000);
       return {
         response(seen) {
           const { method, message, call } = seen;
-          const capability = capabilities.get(method);
-          if (!capability || !dig(tracker.capabilities.server, capability)) return;
+          const list = LIST_BY_METHOD.get(method);
+          if (!list || !declares(tracker.capabilities.server, list)) return;
           const error = errorOf(message);
           if (error === undefined) return given.set(dig(message.value.result, 'nextCursor'), true);
           const cursor = dig(call?.params, 'cursor');
@@ -111,7 +108,7 @@ export const errorRules: Rule[] = [
           const hasNoTemplates = method === LISTS.templates.method && dig(error, 'code') === methodNotFound;
           report(
             seen,
-            `The server declares "${capability}", but ${method} failed: ${describeError(error)}.`,
+            `The server declares "${list.capability}", but ${method} failed: ${describeError(error)}.`,
             {
               path: ['error'],
               key: method,

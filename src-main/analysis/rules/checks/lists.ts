@@ -1,7 +1,7 @@
 // Rules on what a server lists.
 import { formatPath, type JsonPath } from '@shared/json/text';
 import { asArray, asString, dig, isObject, type JsonObject } from '@shared/json/values';
-import { LISTS, type ListSpec } from '@shared/lists';
+import { LIST_BY_METHOD, LISTS, type ListSpec } from '@shared/lists';
 import { NEWEST_LEGACY_VERSION } from '@shared/protocol-versions';
 import { type Hooks, quote, type Rule, specPage } from '../rule';
 import type { ObservedMessage } from '../observed';
@@ -10,7 +10,6 @@ import { mapOf, object, oneOf, type Shape } from '../shapes/shape';
 import { uriTemplateProblem } from '../shapes/uri-template';
 
 const TOOLS = specPage('server/tools#tool');
-const BY_METHOD = new Map(Object.values(LISTS).map((list) => [list.method, list]));
 const objectSchema = object({ type: oneOf('object') });
 const notBoolean: Shape = (value, { fault }) => {
   if (typeof value === 'boolean')
@@ -30,7 +29,7 @@ export interface Page {
 export function eachPage(check: (page: Page) => void): Hooks {
   return {
     response(seen) {
-      const list = BY_METHOD.get(seen.method);
+      const list = LIST_BY_METHOD.get(seen.method);
       const { result } = seen.message.value;
       if (!list || !isObject(result) || seen.call?.state !== 'open') return;
       const first = typeof dig(seen.call.params, 'cursor') !== 'string';

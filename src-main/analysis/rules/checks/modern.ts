@@ -11,6 +11,7 @@ import { subscriptionRules } from './subscriptions';
 const CACHED = new Set([
   'server/discover',
   'resources/read',
+  'skills/get',
   ...Object.values(LISTS).map(({ method }) => method),
 ]);
 const MAY_ASK = new Set(['tools/call', 'prompts/get', 'resources/read']);

@@ -71,6 +71,17 @@ const prompt = object(
     arguments: arrayOf(object({ name: string }, { title: string, description: string, required: boolean })),
   },
 );
+const digest = satisfying(
+  'sha256: and 64 lower-case hexadecimal digits',
+  (value) => typeof value === 'string' && /^sha256:[\da-f]{64}$/.test(value),
+);
+const skillFiles = arrayOf(object({ uri, digest, size: integer }));
+const dynamic = satisfying('an array or "dynamic"', (value) => value === 'dynamic');
+const skill = object({
+  uri,
+  frontmatter: object({ name: string, description: string }),
+  resources: chosen((value) => (Array.isArray(value) ? skillFiles : dynamic)),
+});
 const hints = {
   readOnlyHint: boolean,
   destructiveHint: boolean,
@@ -185,6 +196,9 @@ export const PARAMS = new Map<string, Shape>(
     'prompts/list': paged,
     'resources/list': paged,
     'resources/templates/list': paged,
+    'resources/directory/read': params({ uri: string }, { cursor: string }),
+    'skills/list': paged,
+    'skills/get': params({ uri: string }),
     'tools/call': params({ name: string }, { arguments: anyObject, ...retried }),
     'prompts/get': params({ name: string }, { arguments: mapOf(string), ...retried }),
     'resources/read': params({ uri: string }, retried),
@@ -273,6 +287,9 @@ export const RESULTS = new Map<string, Shape>(
     'prompts/list': page('prompts', prompt),
     'resources/list': page('resources', resource),
     'resources/templates/list': page('resourceTemplates', template),
+    'resources/directory/read': page('resources', resource),
+    'skills/list': page('skills', skill),
+    'skills/get': result({ skill }),
     'tools/call': orInterim(TOOL_RESULT),
     'prompts/get': orInterim(
       result({ messages: arrayOf(object({ role, content })) }, { description: string }),

@@ -1,6 +1,7 @@
 // The strings of a server that a host passes on to its model.
 import { formatPath, type JsonPath } from '@shared/json/text';
 import { asString, dig } from '@shared/json/values';
+import { fileIn } from '../../skills/verify';
 import { eachPage, itemsOf } from '../checks/lists';
 import { toolAt } from '../inspect-message';
 import { type Hooks, quote } from '../rule';
@@ -39,8 +40,17 @@ export function instructionsIn({ from, method, message }: ObservedMessage): stri
 
 export const fieldName = (path: JsonPath): string => formatPath(path).replace(/^\$\.?/, '');
 
-/** Visits the instructions, and each string and key of everything that is listed. */
-export function eachDefinitionText(visit: Visit): Hooks {
+/** A skill's Markdown instructs the model as a description does, whether it comes as text or as a blob. */
+function skillTextIn(seen: ObservedMessage, tracker: ConnectionTracker): [string, Place] | undefined {
+  const uri = seen.method === 'resources/read' ? tracker.skills.about(seen)[0]?.file.uri : undefined;
+  const file = uri && /\.md$/i.test(uri) && fileIn(seen.message.value.result, uri);
+  if (!file) return undefined;
+  const path = ['result', 'contents', file.position];
+  return [new TextDecoder().decode(file.bytes), { seen, path, label: () => `The file ${quote(uri, 200)}` }];
+}
+
+/** Visits the instructions, each string and key of everything that is listed, and the Markdown of skills. */
+export function eachDefinitionText(tracker: ConnectionTracker, visit: Visit): Hooks {
   const pages = eachPage((page) => {
     for (const { seen, list, item, path, tool } of itemsOf(page)) {
       const place = {
@@ -60,6 +70,8 @@ export function eachDefinitionText(visit: Visit): Hooks {
   return {
     response(seen) {
       pages.response?.(seen);
+      const ofSkill = skillTextIn(seen, tracker);
+      if (ofSkill) visit(...ofSkill);
       const instructions = instructionsIn(seen);
       if (instructions)
         visit(instructions, {
@@ -73,7 +85,7 @@ export function eachDefinitionText(visit: Visit): Hooks {
 
 /** Visits the definitions, and the start of what tools, prompts, resources and sampling requests hold. */
 export function eachModelText(tracker: ConnectionTracker, inDefinition: Visit, inContent: Visit): Hooks {
-  const definitions = eachDefinitionText(inDefinition);
+  const definitions = eachDefinitionText(tracker, inDefinition);
   const content = (seen: ObservedMessage): void => {
     if (seen.from !== 'server') return;
     const fields = RESULTS_WITH_CONTENT.has(seen.method)
@@ -102,7 +114,7 @@ export function eachModelText(tracker: ConnectionTracker, inDefinition: Visit, i
     notification: content,
     response(seen) {
       definitions.response?.(seen);
-      content(seen);
+      if (!skillTextIn(seen, tracker)) content(seen);
     },
   };
 }

@@ -60,8 +60,8 @@ export const vettingRules: Family = {
       why: 'The model reads text that the user cannot see, or sees in another order. That is how instructions are smuggled in.',
       fix: 'Remove them. If the server is not yours, read the exact bytes before you trust it.',
       spec: SECURITY,
-      watch: (report) =>
-        eachDefinitionText((text, { seen, path, tool, label }) => {
+      watch: (report, tracker) =>
+        eachDefinitionText(tracker, (text, { seen, path, tool, label }) => {
           // A pattern names control characters in order to forbid them.
           const character = invisibleCharacterIn(
             path.at(-1) === 'pattern' ? text.replace(/\p{Cc}/gu, '') : text,

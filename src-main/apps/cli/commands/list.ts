@@ -1,6 +1,6 @@
 import { clip } from '@shared/format';
 import { asString, dig } from '@shared/json/values';
-import { LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
+import { aboutItem, LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
 import { headerAnnotations } from '@shared/mcp-headers';
 import { isModern } from '@shared/protocol-versions';
 import { revealedLine } from '@shared/visible';
@@ -36,7 +36,9 @@ function printItems(kind: ListKind, { items, problem }: ListOutcome, mirrorsHead
   const rows = items.map(({ value, text }): Piece[] => {
     const name = asString(dig(value, LISTS[kind].key));
     const excluded = mirrorsHeaders ? headerAnnotations(dig(value, 'inputSchema')).invalid : undefined;
-    const description = excluded ? `Excluded: ${excluded.reason}` : asString(dig(value, 'description'));
+    const description = excluded
+      ? `Excluded: ${excluded.reason}`
+      : asString(dig(aboutItem(kind, value), 'description'));
     const about = name === undefined ? text : (description ?? '');
     return [name ?? '(invalid)', [clip(revealedLine(about), 100), 'dim']];
   });

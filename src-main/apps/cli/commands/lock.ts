@@ -1,5 +1,5 @@
 import { messageOf, plural } from '@shared/format';
-import { LIST_KINDS, LISTS } from '@shared/lists';
+import { declares, LIST_KINDS, LISTS } from '@shared/lists';
 import writeAtomically from 'write-file-atomic';
 import { definitionsIn } from '../../../analysis/lock/definitions';
 import { lockText } from '../../../analysis/lock/lock-file';
@@ -29,7 +29,7 @@ export const command: CliCommand<LockOptions> = {
     return withServer(invocation, async (conversation, { recording }) => {
       const problems = new Map<string, string | undefined>();
       for (const kind of kinds)
-        if (conversation.peer?.capabilities[LISTS[kind].capability])
+        if (declares(conversation.peer?.capabilities, LISTS[kind]))
           problems.set(kind, (await conversation.list(kind)).problem);
       const definitions = definitionsIn(recording);
       if (!resources) delete definitions.resources;
@@ -47,7 +47,9 @@ export const command: CliCommand<LockOptions> = {
         await writeAtomically(output, text).catch((error: unknown) => {
           throw new UsageError(`Cannot write ${output}: ${messageOf(error)}`);
         });
-        const counts = kinds.map((kind) => plural(definitions[kind]?.size ?? 0, NOUNS[kind]));
+        const counts = kinds
+          .filter((kind) => !LISTS[kind].extension || definitions[kind]?.size)
+          .map((kind) => plural(definitions[kind]?.size ?? 0, NOUNS[kind]));
         warn(
           `Locked ${definitions.instructions?.size ? 'the instructions, ' : ''}${counts.join(', ')} in ${output}.`,
         );
