@@ -5,7 +5,7 @@ import type { Flow } from '../../recording/flows/flow';
 import { latestFlows } from '../../recording/flows/flows';
 import { type Listing, listings } from '../../recording/flows/listing';
 import { connectionState } from '../../recording/flows/peer';
-import type { Recording } from '../../recording/store/recording';
+import { partOf, type Recording } from '../../recording/store/recording';
 
 export interface ListedTool {
   /** Empty if it has none. */
@@ -21,6 +21,8 @@ export interface ListedTool {
 export interface RecordedResult {
   seq: number;
   tool: string;
+  /** Exact. A real host checks them before it calls the tool. */
+  arguments?: string;
   value: JsonObject;
   /** Exact. */
   text: string;
@@ -46,9 +48,10 @@ export function listedTool(text: string, page = 0, parsed: unknown = JSON.parse(
 }
 
 /** Undefined for a call that got an error or no response. */
-export function recordedResult({ seq, name, response }: Flow): RecordedResult | undefined {
+export function recordedResult({ seq, name, request, response }: Flow): RecordedResult | undefined {
   if (response?.field !== 'result') return undefined;
-  return { seq, tool: name, value: asObject(response.value), text: response.text };
+  const sent = partOf(request, 'params', 'arguments');
+  return { seq, tool: name, arguments: sent, value: asObject(response.value), text: response.text };
 }
 
 function lastWholeListing(recording: Recording): Listing | undefined {

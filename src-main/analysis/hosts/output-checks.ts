@@ -32,9 +32,12 @@ const READINGS: Record<string, (root: JsonObject) => void> = {
   },
 };
 
+/** The hosts that validate with one of those clients. */
+const CLIENTS: Record<string, string> = { 'gemini-cli': 'typescript-1', opencode: 'typescript-1' };
+
 export async function withOutputChecks(input: HostInput, profileIds: string[]): Promise<HostInput> {
   const schemas = new Map(input.tools.map(({ name, value }) => [name, value.outputSchema]));
-  const readings = Object.entries(READINGS).filter(([id]) => profileIds.includes(id));
+  const readings = Object.entries(READINGS).filter(([id]) => profileIds.some((profile) => (CLIENTS[profile] ?? profile) === id));
   const results = [];
   for (const result of input.results) {
     const schema = schemas.get(result.tool);

@@ -38,9 +38,9 @@ export interface Problem {
   fix: string;
 }
 
-/** Records a loss with the step's evidence. A harmless change needs none. */
+/** Records a loss with the step's evidence, if there is a problem. A harmless change is none. */
 export interface Losses {
-  alter(part: Draft | ToolDraft | ResultDraft, problem: Problem): void;
+  alter(part: Draft | ToolDraft | ResultDraft, problem: Problem | undefined): void;
   /** A tool is no longer sent. For the draft itself, no tool is. A result keeps the `seen` that the step gives it. */
   reject(part: Draft | ToolDraft | ResultDraft, problem: Problem): void;
 }
@@ -70,7 +70,7 @@ export function lossesWith(evidence: Evidence): Losses {
     ...evidence,
   });
   return {
-    alter: (part, problem) => void part.issues.push(issue('altered', problem)),
+    alter: (part, problem) => void (problem && part.issues.push(issue('altered', problem))),
     reject(part, problem) {
       part.issues.push(issue('rejected', problem));
       if ('listed' in part) part.sent = false;

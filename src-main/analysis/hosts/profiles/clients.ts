@@ -1,6 +1,6 @@
 // The official clients, on which many hosts are built. They pass on what they can parse, and change nothing.
 import type { Profile } from '../profile';
-import { refusesMalformedContent, validatesOutput } from '../steps/client-results';
+import { refusesMalformedContent, SDK_1_OUTPUT, validatesOutput } from '../steps/client-results';
 import {
   booleanProperty,
   invalidOutput,
@@ -32,14 +32,7 @@ export const typescript1: Profile = {
     dropsAllTools(TYPESCRIPT_1, 'schemas', booleanProperty),
     dropsAllTools(TYPESCRIPT_1, 'schemas', uncompilableOutput('http://json-schema.org/draft-07/schema#')),
     refusesMalformedContent(TYPESCRIPT_1, { optional: true }),
-    validatesOutput(TYPESCRIPT_1, {
-      client: 'typescript-1',
-      errorsToo: true,
-      misreads: {
-        keyword: 'prefixItems',
-        fix: 'This client ignores "prefixItems" and holds every element to "items", so write a tuple as an object, or bound it with "maxItems" alone.',
-      },
-    }),
+    validatesOutput(TYPESCRIPT_1, SDK_1_OUTPUT),
   ],
 };
 

@@ -37,6 +37,15 @@ function uses(schema: unknown, keyword: string): boolean {
   return found;
 }
 
+export const SDK_1_OUTPUT: OutputValidation = {
+  client: 'typescript-1',
+  errorsToo: true,
+  misreads: {
+    keyword: 'prefixItems',
+    fix: 'This client ignores "prefixItems" and holds every element to "items", so write a tuple as an object, or bound it with "maxItems" alone.',
+  },
+};
+
 export function validatesOutput(evidence: Evidence, { client, errorsToo, misreads }: OutputValidation): Step {
   return eachResult(evidence, (result, losses, { tools }) => {
     const { tool, value, outputChecks } = result.recorded;

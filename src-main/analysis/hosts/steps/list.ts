@@ -1,7 +1,7 @@
 import { formatCount } from '@shared/format';
 import type { Evidence } from '@shared/host-report';
 import { dig } from '@shared/json/values';
-import { sentTools, type Step } from '../profile';
+import { sentTools, type Step, type ToolDraft } from '../profile';
 import { dropsTool, eachTool } from './step';
 
 export const readsFirstPageOnly = (evidence: Evidence): Step =>
@@ -33,9 +33,14 @@ export function limitsToolCount(evidence: Evidence, most: number, excess: 'later
   };
 }
 
-/** MCP Apps: a tool whose visibility leaves out `model` is not meant for it, so this is no loss. */
+/** MCP Apps: its visibility leaves out `model`. */
+export function isForAppsOnly({ listed }: ToolDraft): boolean {
+  const visibility = dig(listed.value, '_meta', 'ui', 'visibility');
+  return Array.isArray(visibility) && !visibility.includes('model');
+}
+
+/** The server asked for it, so this is no loss. */
 export const hidesAppTools = (evidence: Evidence): Step =>
   eachTool(evidence, 'list', (tool) => {
-    const visibility = dig(tool.listed.value, '_meta', 'ui', 'visibility');
-    if (Array.isArray(visibility) && !visibility.includes('model')) tool.sent = false;
+    tool.sent = !isForAppsOnly(tool);
   });
