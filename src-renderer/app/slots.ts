@@ -3,6 +3,7 @@ import { CompareAction } from '../features/compare/CompareAction';
 import { CopyCall } from '../features/edit-loop/CopyCall';
 import { SaveCall } from '../features/edit-loop/SaveCall';
 import { ShareDialog } from '../features/export/ShareDialog';
+import { MODEL_RESULT } from '../features/hosts/ModelResult';
 import { DockedInputRequest } from '../features/input-requests/DockedInputRequest';
 import {
   BugReportAction,
@@ -36,7 +37,7 @@ export const SLOTS: Slots = {
   toolActions: [SaveCall],
   toolCopy: [CopyCall],
   recordedCall: [TryLive],
-  resultViews: [],
+  resultViews: [MODEL_RESULT, ],
   resultActions: [],
   resultSections: [],
   resultDock: [DockedInputRequest],

@@ -6,6 +6,7 @@ import { commandProcedures } from './commands';
 import { compareProcedures } from './compare';
 import { findingProcedures } from './findings';
 import { handshakeProcedures } from './handshake';
+import { hostProcedures } from './hosts';
 import { importProcedures } from './imports';
 import { logProcedures } from './log';
 import { loginProcedures } from './login';
@@ -40,6 +41,7 @@ export const procedures = {
   ...logProcedures,
   ...loginProcedures,
   ...findingProcedures,
+  ...hostProcedures,
   ...replayProcedures,
   ...compareProcedures,
 };

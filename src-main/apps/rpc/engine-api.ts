@@ -8,6 +8,7 @@ import { editLoopHandlers } from './edit-loop-handlers';
 import { exportHandlers } from './export-handlers';
 import { findingHandlers } from './finding-handlers';
 import { handshakeHandlers } from './handshake-handlers';
+import { hostsHandlers } from './hosts-handlers';
 import { importHandlers } from './import-handlers';
 import { logHandlers } from './log-handlers';
 import { loginHandlers } from './login-handlers';
@@ -43,6 +44,7 @@ export function createEngineApi(workspace: Workspace): EngineApi {
     ...logHandlers(workspace),
     ...loginHandlers(workspace),
     ...findingHandlers(workspace),
+    ...hostsHandlers(workspace),
     ...replayHandlers(workspace),
     ...compareHandlers(workspace),
   };

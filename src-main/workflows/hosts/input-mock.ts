@@ -5,8 +5,10 @@ import { asString, dig } from '@shared/json/values';
 import { type Message, parseFrame } from '@shared/messages';
 import { isModern, isProtocolVersion, NEWEST_LEGACY_VERSION } from '@shared/protocol-versions';
 import type { HostInput, RecordedResult } from '../../analysis/hosts/input';
-import { errorFrame, resultFrame } from '../../proxy/listen/frames';
+import { errorFrame, resultFrame } from '../../proxy/frames';
+import { Interceptor } from '../../proxy/intercept/interceptor';
 import { serveHttp } from '../../proxy/listen/http-front';
+import type { StartResponder } from '../../proxy/listen/responder';
 import type { Recorder } from '../../proxy/listen/traffic-log';
 
 export const UNRECORDED: Recorder = { record: () => 0 };
@@ -20,7 +22,7 @@ export class InputMock {
   constructor(private readonly input: HostInput) {}
 
   serve(): ReturnType<typeof serveHttp> {
-    return serveHttp(0, UNRECORDED, (host) => ({
+    const start: StartResponder = (host) => ({
       receive: (frame) => {
         for (const message of parseFrame(frame.toString()).messages) {
           if (message.kind !== 'request') continue;
@@ -31,7 +33,8 @@ export class InputMock {
       },
       settled: async () => {},
       close: async () => {},
-    }));
+    });
+    return serveHttp(0, UNRECORDED, start, new Interceptor(UNRECORDED));
   }
 
   private resultFor({ method, value: { params } }: Message): object | undefined {

@@ -4,6 +4,7 @@ import { dig } from '@shared/json/values';
 import { declares, type ListKind, LISTS } from '@shared/lists';
 import { isModern, TASKS_EXTENSION } from '@shared/protocol-versions';
 import {
+  AppWindow,
   BookOpen,
   Braces,
   Files,
@@ -21,6 +22,7 @@ import { usePlace } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { ComparePane } from '../../features/compare/ComparePane';
 import { FindingsMark, FindingsPane } from '../../features/findings/FindingsPane';
+import { HostsMark, HostsPane } from '../../features/hosts/HostsPane';
 import { PromptsPane } from '../../features/prompts/PromptsPane';
 import { RawPane } from '../../features/raw/RawPane';
 import { ReplayPane } from '../../features/replay/ReplayPane';
@@ -129,6 +131,7 @@ const VIEWS: [View, ...View[]] = [
     command: 'showFindings',
     Mark: FindingsMark,
   },
+  { id: 'hosts', label: 'Hosts', group: 'check', icon: AppWindow, Pane: HostsPane, Mark: HostsMark, tall: true },
 
   {
     id: 'replay',

@@ -3,6 +3,7 @@ import { CatalogLayout } from '../../widgets/catalog/CatalogLayout';
 import { CatalogList } from '../../widgets/catalog/CatalogList';
 import { useCalls } from '../../widgets/catalog/use-calls';
 import { useCatalog } from '../../widgets/catalog/use-catalog';
+import { useHostMarks } from './host-marks';
 import { useToolMarks } from './tool-findings';
 import { ToolForm } from './ToolForm';
 import { ToolResult } from './ToolResult';
@@ -12,9 +13,10 @@ export function ToolsPane(): ReactNode {
   const tool = catalog.selected;
   const calls = useCalls('tools/call', tool?.item.key);
   const findingMarks = useToolMarks(catalog.entries);
+  const hostMarks = useHostMarks();
   return (
     <CatalogLayout
-      list={<CatalogList catalog={catalog} moreMarks={findingMarks} />}
+      list={<CatalogList catalog={catalog} moreMarks={(id) => [...findingMarks(id), ...hostMarks(id)]} />}
       form={tool && <ToolForm key={tool.id} tool={tool} calls={calls} />}
       result={tool && <ToolResult key={tool.id} tool={tool} call={calls.shown} />}
     />

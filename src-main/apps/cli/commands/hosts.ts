@@ -1,6 +1,6 @@
 import { formatCount } from '@shared/format';
 import { Option } from 'commander';
-import { hostInputOf, MOST_RESULTS } from '../../../analysis/hosts/input';
+import { type HostInput, hostInputOf, MOST_RESULTS } from '../../../analysis/hosts/input';
 import { predict } from '../../../analysis/hosts/predict';
 import type { Profile } from '../../../analysis/hosts/profile';
 import { PROFILES } from '../../../analysis/hosts/profile-list';
@@ -13,6 +13,7 @@ import { EXIT, type ExitCode, UsageError } from '../errors';
 import { findServer } from '../find-server';
 import { type FailOn, fails, hostCases, hostsJson, printHosts } from '../hosts-report';
 import { writeJunit } from '../junit';
+import type { LiveRun } from '../live-hosts';
 import { checkOutputs } from '../outputs';
 import { addServerOptions, collect } from '../server-options';
 import { printJson, warn } from '../terminal';
@@ -21,9 +22,13 @@ import { closingAfter, type ConnectOptions, createConnection } from '../with-ser
 interface HostsOptions extends ConnectOptions {
   host?: string[];
   as?: string;
+  live?: boolean;
+  hostCommand?: string;
   failOn: FailOn;
   junit?: string;
 }
+
+type Reporter = (input: HostInput) => Promise<LiveRun>;
 
 const IDS = PROFILES.map(({ id }) => id).join(', ');
 
@@ -34,6 +39,8 @@ export const command: CliCommand<HostsOptions> = {
     )
       .option('--host <id>', `only this one; repeatable (${IDS})`, collect)
       .option('--as <name>', 'the server’s name in the host’s configuration')
+      .option('--live', 'run the installed hosts against a stand-in model, in place of their profiles')
+      .option('--host-command <path>', 'the program of the one --host, for --live')
       .addOption(
         new Option('--fail-on <status>', 'exit with 1 for a tool or result that fares this badly')
           .choices(['rejected', 'altered'])
@@ -44,11 +51,11 @@ export const command: CliCommand<HostsOptions> = {
 
   async run({ args: [file], options, serverCommand }) {
     checkOutputs(file, options);
-    const profiles = options.host ? [...new Set(options.host)].map(profileOf) : PROFILES;
+    const reporter = await reporterFor(options);
     if (options.as === '') throw new UsageError('--as needs a name.');
     const server = await findServer(options, serverCommand);
     startTokenizer();
-    if (file !== undefined && !server) return reportOnFile(file, profiles, options);
+    if (file !== undefined && !server) return reportOnFile(file, reporter, options);
     if (file !== undefined || !server)
       throw new UsageError(
         'Name either a recording or a server: FILE, -- COMMAND [ARG]..., --url URL or --server NAME.',
@@ -58,7 +65,7 @@ export const command: CliCommand<HostsOptions> = {
       const conversation = await connection.open();
       const { problem } = await conversation.list('tools');
       await connection.close();
-      if (problem === undefined) return report(connection.recording, profiles, options);
+      if (problem === undefined) return report(connection.recording, reporter, options);
       warn(`error: The tools could not be listed, so no host gets them. ${problem}`, 'red');
       return EXIT.no;
     });
@@ -71,27 +78,39 @@ function profileOf(id: string): Profile {
   return profile;
 }
 
-async function reportOnFile(file: string, profiles: Profile[], options: HostsOptions): Promise<ExitCode> {
+async function reporterFor({ host, live, hostCommand }: HostsOptions): Promise<Reporter> {
+  const ids = host && [...new Set(host)];
+  const profiles = ids?.map(profileOf);
+  if (!live && hostCommand !== undefined) throw new UsageError('--host-command needs --live.');
+  if (!live) return async (input) => ({ hosts: await predict(input, profiles) });
+  const { hostsToRun, runHosts } = await import('../live-hosts');
+  const installed = await hostsToRun(ids, hostCommand);
+  return (input) => runHosts(installed, input);
+}
+
+async function reportOnFile(file: string, reporter: Reporter, options: HostsOptions): Promise<ExitCode> {
   const recording = await OpenedRecording.open(file);
   try {
     await recording.load();
     for (const notice of recording.notices) warn(`warning: ${notice}`, 'yellow');
-    return await report(recording, profiles, options);
+    return await report(recording, reporter, options);
   } finally {
     await recording.close();
   }
 }
 
-async function report(recording: Recording, profiles: Profile[], options: HostsOptions): Promise<ExitCode> {
+async function report(recording: Recording, reporter: Reporter, options: HostsOptions): Promise<ExitCode> {
   const { as: serverName = recording.header.server.name, json, junit, failOn } = options;
   const input = hostInputOf(recording, serverName, MOST_RESULTS);
   if (!input) throw new UsageError(`${recording.path} has no complete list of tools.`);
   if (input.results.length === MOST_RESULTS)
     warn(`note: Only the newest ${formatCount(MOST_RESULTS)} results are checked.`, 'yellow');
-  const hosts = await withTokens(await predict(input, profiles));
+  const run = await reporter(input);
+  if (run.code !== undefined && run.hosts.length === 0) return run.code;
+  const hosts = await withTokens(run.hosts);
   if (json) printJson(hostsJson(hosts, serverName));
-  else printHosts(hosts, serverName, input.results.length);
+  else printHosts(hosts, serverName, (options.live ? hosts[0] : input)?.results.length ?? 0);
   if (junit)
     await writeJunit(junit, { name: `wirelens hosts ${serverName}`, cases: hostCases(hosts, failOn) });
-  return hosts.some((host) => fails(host, failOn)) ? EXIT.no : EXIT.done;
+  return run.code ?? (hosts.some((host) => fails(host, failOn)) ? EXIT.no : EXIT.done);
 }
