@@ -27,8 +27,11 @@ test('the Hosts view says what each model gets, and what to change', async ({ la
     await expect(row('get_order')).toContainText('result: text not sent');
     await expect(row('cancel_order')).toContainText('nothing known');
     await grid.getByRole('gridcell', { selected: true }).focus();
-    await page.keyboard.press('Home');
     await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('End');
+    await expect(page.getByRole('region', { name: /^export_.* in Anthropic API/ })).toBeVisible();
+    await page.keyboard.press('Home');
+    await page.keyboard.press('ArrowUp');
     const detail = page.getByRole('region', { name: 'list_by_region in Claude Code' });
     await expect(detail).toContainText('"filter[region]"');
     await expect(detail).toContainText(/Fix Rename/);

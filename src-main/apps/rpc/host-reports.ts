@@ -1,5 +1,5 @@
 // The hosts' reports on a recording, kept for as long as what they are made from stays the same.
-import type { HostReport } from '@shared/host-report';
+import { type HostReport, worstStatus } from '@shared/host-report';
 import { type HostInput, hostInputOf } from '../../analysis/hosts/input';
 import { predict } from '../../analysis/hosts/predict';
 import { withTokens } from '../../analysis/hosts/tokens';
@@ -53,4 +53,11 @@ export function wholeReports(recording: Recording, serverName: string): Promise<
   const calls = ends.join();
   if (known.whole?.calls !== calls) known.whole = { calls, reports: made(recording, serverName, RESULTS_IN_WINDOW) };
   return known.whole.reports;
+}
+
+/** What the user's own copy sent. A result that it was not given, such as a later one, keeps its prediction. */
+export function withRun(predicted: HostReport, ran?: HostReport): HostReport {
+  if (!ran) return predicted;
+  const results = predicted.results.map((result) => ran.results.find(({ seq }) => seq === result.seq) ?? result);
+  return { ...ran, results, status: worstStatus([...ran.issues, ...ran.tools, ...results]) };
 }

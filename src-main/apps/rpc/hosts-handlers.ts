@@ -8,7 +8,7 @@ import { PROFILES } from '../../analysis/hosts/profile-list';
 import { cellDetail, hostRows, LONGEST_SHOWN } from '../../analysis/hosts/table';
 import { withTokens } from '../../analysis/hosts/tokens';
 import { flowAt } from '../../recording/flows/flows';
-import { definitionReports, keptFor, type Reports, wholeReports } from './host-reports';
+import { definitionReports, keptFor, type Reports, wholeReports, withRun } from './host-reports';
 import type { Workspace } from './workspace';
 
 const MOST_ROWS = 300;
@@ -24,7 +24,7 @@ export function hostsHandlers(workspace: Workspace): Handlers<typeof hostProcedu
     const { ran } = keptFor(...subjectOf(choice));
     const reports = await make(...subjectOf(choice));
     const hosts = reports?.hosts.filter(({ id }) => !choice.hidden.includes(id)) ?? [];
-    return reports && { ...reports, hosts: hosts.map((host) => ran.get(host.id) ?? host) };
+    return reports && { ...reports, hosts: hosts.map((host) => withRun(host, ran.get(host.id))) };
   };
   return {
     hostNames: () => PROFILES.map(({ id, label, kind }) => ({ id, label, kind })),
