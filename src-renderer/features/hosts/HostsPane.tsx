@@ -88,8 +88,8 @@ function Report({ table }: { table: HostTable }): ReactNode {
       id="hosts"
       orientation="vertical"
       panes={[
-        { id: 'the table', size: '44%', min: 120, content: grid },
-        { id: 'what the model gets', min: 120, content: detail },
+        { id: 'table', size: '44%', min: 120, content: grid },
+        { id: 'difference', min: 120, content: detail },
       ]}
     />
   );

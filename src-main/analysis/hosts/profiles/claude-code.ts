@@ -16,7 +16,7 @@ import { flattenRootUnion } from './claude-code-unions';
 import { measured } from './evidence';
 
 const VERSION = '2.1.358';
-const evidence = measured('Claude Code against a stand-in model', VERSION);
+const evidence = measured(`Claude Code ${VERSION} against a stand-in model`, VERSION);
 const MOST_CHARACTERS = 4096;
 
 const plain = (name: string): string => name.replaceAll(/[^\w-]/g, '_');

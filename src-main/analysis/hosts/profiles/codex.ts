@@ -12,7 +12,7 @@ import { shrinkSchema } from './codex-size';
 import { measured } from './evidence';
 
 const VERSION = '0.177.3';
-const evidence = measured('Codex against a stand-in for gpt-5.5', VERSION);
+const evidence = measured(`Codex ${VERSION} against a stand-in for gpt-5.5`, VERSION);
 
 const orNull =
   (shape: Shape): Shape =>

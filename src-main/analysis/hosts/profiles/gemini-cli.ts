@@ -8,7 +8,7 @@ import { measured } from './evidence';
 import { sendResult } from './gemini-cli-results';
 
 const VERSION = '0.72.0';
-const evidence = measured('Gemini CLI against a stand-in model', VERSION);
+const evidence = measured(`Gemini CLI ${VERSION} against a stand-in model`, VERSION);
 const MOST_CHARACTERS = 63;
 const KEPT_AT_EACH_END = 30;
 

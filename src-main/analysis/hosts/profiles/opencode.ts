@@ -11,7 +11,7 @@ import { dropsAllTools, eachResult, eachTool, keeps, type ToolCheck } from '../s
 import { measured } from './evidence';
 
 const VERSION = '1.19.5';
-const evidence = measured('opencode against a stand-in for an Anthropic model', VERSION);
+const evidence = measured(`opencode ${VERSION} against a stand-in for an Anthropic model`, VERSION);
 const MOST_LINES = 2000;
 const MOST_BYTES = 51_200;
 const ATTACHED = /^(application\/pdf|image\/(gif|jpeg|png|webp))$/;
