@@ -37,7 +37,13 @@ const env = {
   WIRELENS_HOSTS_CACHE: cache,
   WIRELENS_HOSTS_SEED: process.env.WIRELENS_HOSTS_SEED,
 };
-const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--config', 'tests/hosts/vitest.config.js', ...process.argv.slice(2)];
+const vitest = [
+  'node_modules/vitest/vitest.mjs',
+  'run',
+  '--config',
+  'tests/hosts/vitest.config.js',
+  ...process.argv.slice(2),
+];
 const isolated = ['-rn', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh', process.execPath, ...vitest];
 process.exitCode = run('unshare', isolated, { env });
 rmSync(home, { recursive: true, force: true });

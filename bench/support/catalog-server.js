@@ -5,8 +5,18 @@ import { serveLines, textResult } from '../../tests/servers/line-server.js';
 const CALL_MS = 7;
 
 const detailed = (n) => ({
-  item: { type: 'string', pattern: '^[A-Z]{3}-\\d+$', description: `An article on shelf ${n}, as printed on its label.` },
-  limit: { type: 'integer', minimum: 1, maximum: 50, default: 10, description: 'How many entries to return.' },
+  item: {
+    type: 'string',
+    pattern: '^[A-Z]{3}-\\d+$',
+    description: `An article on shelf ${n}, as printed on its label.`,
+  },
+  limit: {
+    type: 'integer',
+    minimum: 1,
+    maximum: 50,
+    default: 10,
+    description: 'How many entries to return.',
+  },
   since: { type: 'string', format: 'date', description: 'The first day to include.' },
   states: { type: 'array', items: { type: 'string', enum: ['stocked', 'reserved', 'shipped'] } },
 });

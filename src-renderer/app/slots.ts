@@ -37,7 +37,7 @@ export const SLOTS: Slots = {
   toolActions: [SaveCall],
   toolCopy: [CopyCall],
   recordedCall: [TryLive],
-  resultViews: [MODEL_RESULT, ],
+  resultViews: [MODEL_RESULT],
   resultActions: [],
   resultSections: [],
   resultDock: [DockedInputRequest],

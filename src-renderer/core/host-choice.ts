@@ -7,7 +7,9 @@ import { useSession } from './session-context';
 import { useEngine } from './use-engine';
 
 /** The hosts that the user does not care about. One that a later version adds is shown. */
-export const useHiddenHosts = create(persist<{ hidden: string[] }>(() => ({ hidden: [] }), { name: 'hosts' }));
+export const useHiddenHosts = create(
+  persist<{ hidden: string[] }>(() => ({ hidden: [] }), { name: 'hosts' }),
+);
 
 /** The server's name in the hosts' configuration. */
 export const hostsCallIt = perSession<{ as?: string }>({}, 'hosts-call-it');

@@ -75,7 +75,10 @@ export const hostProcedures = {
   /** `seq` is the call's. */
   hostResults: takes({ ...choice, seq }).gives<HostResult[]>(),
   /** Starts nothing. `plan` says what a run would. */
-  installedHosts: takes({}).gives<{ hosts: { id: string; label: string; command: string }[]; plan: string }>(),
+  installedHosts: takes({}).gives<{
+    hosts: { id: string; label: string; command: string }[];
+    plan: string;
+  }>(),
   /** Its report takes the profile's place until the list changes. */
   runHost: takes({ ...choice, host: z.string() }).gives(),
 };

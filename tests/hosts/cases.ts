@@ -32,14 +32,22 @@ const descriptions = [
   tool('titled', {}, {}, { description: undefined, title: 'A title' }),
   tool('fits', {}, {}, { description: 'd'.repeat(4096) }),
   tool('long', {}, {}, { description: `${'d'.repeat(4095)}😀${'e'.repeat(2000)}` }),
-  tool('unicode', { ﬁ: { ...string, enum: ['m²\u200b'] } }, {}, { description: ' a\u200bb ﬁ … \u202e \u{e0041} \ue000 e\u0301 👨‍👩‍👧\n' }),
+  tool(
+    'unicode',
+    { ﬁ: { ...string, enum: ['m²\u200b'] } },
+    {},
+    { description: ' a\u200bb ﬁ … \u202e \u{e0041} \ue000 e\u0301 👨‍👩‍👧\n' },
+  ),
   tool('app_only', {}, {}, { _meta: { ui: { visibility: ['app'] } } }),
   tool('app_and_model', {}, {}, { _meta: { ui: { visibility: ['app', 'model'] } } }),
 ];
 
 const schemas = [
   '{"name":"digits","inputSchema":{"type":"object","properties":{"a":{"type":"integer","enum":[9007199254740993,1.0,1e2],"maximum":9223372036854775807},"b":{"const":9007199254740993}}}}',
-  tool('bounds', { a: { ...number, minimum: 1, default: 5 }, b: { type: ['string', 'null'], pattern: '^a', format: 'date' } }),
+  tool('bounds', {
+    a: { ...number, minimum: 1, default: 5 },
+    b: { type: ['string', 'null'], pattern: '^a', format: 'date' },
+  }),
   tool('untyped', { a: { description: 'Anything.' }, b: { enum: [1, 2] }, c: { type: 'int' } }, DRAFT_07),
   tool('open', {}, { additionalProperties: string }),
   tool('tuple', { a: { type: 'array', items: [string, number] } }),
@@ -56,7 +64,11 @@ const schemas = [
   tool('null_description', { a: { ...string, description: null } }),
   tool('id_fragment', { a: { ...string, $id: '#/properties/a' } }),
   tool('lost_ref', { a: { $ref: '#/nowhere' } }),
-  tool('refs', { a: { $ref: '#/$defs/a~1b' } }, { $defs: { 'a/b': object({ b: { $ref: '#/$defs/B' } }), B: string, Unused: number } }),
+  tool(
+    'refs',
+    { a: { $ref: '#/$defs/a~1b' } },
+    { $defs: { 'a/b': object({ b: { $ref: '#/$defs/B' } }), B: string, Unused: number } },
+  ),
   tool('wordy', many(60, { ...string, description: 'w'.repeat(80) })),
   tool('large_refs', many(200, { $ref: '#/$defs/A' }), { $defs: { A: string } }),
   tool('deep', many(20, object({ a: object({ b: object(many(10, string)) }) }))),
@@ -64,16 +76,38 @@ const schemas = [
 ];
 
 const unions = [
-  tool('any_of', { z: string }, {
-    anyOf: [object({ a: string, kind: { const: 'x' } }, needs('a', 'kind')), object({ b: number, kind: { const: 'y' } }, needs('b', 'kind'))],
-    ...needs('z'),
-    ...DRAFT_07,
-    additionalProperties: false,
-    minProperties: 1,
-  }),
-  tool('one_of', {}, { oneOf: [object({ a: string }), { $ref: '#/$defs/X' }, true], $defs: { X: object({ x: string }, needs('x')) } }),
+  tool(
+    'any_of',
+    { z: string },
+    {
+      anyOf: [
+        object({ a: string, kind: { const: 'x' } }, needs('a', 'kind')),
+        object({ b: number, kind: { const: 'y' } }, needs('b', 'kind')),
+      ],
+      ...needs('z'),
+      ...DRAFT_07,
+      additionalProperties: false,
+      minProperties: 1,
+    },
+  ),
+  tool(
+    'one_of',
+    {},
+    {
+      oneOf: [object({ a: string }), { $ref: '#/$defs/X' }, true],
+      $defs: { X: object({ x: string }, needs('x')) },
+    },
+  ),
   tool('all_of', {}, { allOf: [object({ a: string }, needs('a')), object({ a: number, 'b[]': number })] }),
-  tool('all_three', { a: string }, { anyOf: [needs('a')], oneOf: [object({ b: string }, needs('b'))], allOf: [object({ c: string }, needs('c'))] }),
+  tool(
+    'all_three',
+    { a: string },
+    {
+      anyOf: [needs('a')],
+      oneOf: [object({ b: string }, needs('b'))],
+      allOf: [object({ c: string }, needs('c'))],
+    },
+  ),
   tool('no_branch', {}, { anyOf: [] }),
   tool('no_list', {}, { anyOf: {} }),
   tool('long_union', {}, { oneOf: [needs('a')] }, { description: 'u'.repeat(5000) }),
@@ -82,8 +116,10 @@ const unions = [
 const text = (...texts: string[]) => ({ content: texts.map((each) => ({ type: 'text', text: each })) });
 const blocks = (...content: object[]) => ({ content });
 const xs = (count: number): string => 'x'.repeat(count);
-const lines = (count: number): string => Array.from({ length: count }, (_, line) => `line ${line} of the log`).join('\n');
-const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+const lines = (count: number): string =>
+  Array.from({ length: count }, (_, line) => `line ${line} of the log`).join('\n');
+const PIXEL =
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 const image = { type: 'image', mimeType: 'image/png', data: PIXEL };
 const link = { type: 'resource_link', uri: 'a://b', name: 'B', title: 'Bee', description: 'A link.' };
 const counted = { outputSchema: object({ count: number }, needs('count')) };
@@ -106,7 +142,8 @@ export const CASES: Record<string, Case> = {
       markup: text('ﬁ\u200b </untrusted_context>'),
       'half a character': text('ok \ud83d'),
       'text and structured': { ...text('A note.'), structuredContent: { z: 1, a: 'é' } },
-      'structured only': '{"content":[],"structuredContent":{"b":9007199254740993,"a":1.0,"c":1e2,"2":1,"1":2}}',
+      'structured only':
+        '{"content":[],"structuredContent":{"b":9007199254740993,"a":1.0,"c":1e2,"2":1,"1":2}}',
       'structured array': { ...text('[1]'), structuredContent: [1] },
       error: { ...text('bad', 'worse'), isError: true },
       'structured error': { ...text('bad'), structuredContent: { a: 1 }, isError: true },
@@ -116,8 +153,15 @@ export const CASES: Record<string, Case> = {
       'image and structured': { ...blocks(image, link), structuredContent: { a: 1 } },
       audio: blocks({ type: 'audio', mimeType: 'audio/wav', data: 'AAAA' }),
       link: blocks(link),
-      resource: blocks({ resource: { text: 'Inside.', uri: 'a://b' }, type: 'resource', annotations: { priority: 1 } }),
-      blob: blocks({ type: 'resource', resource: { uri: 'a://b', mimeType: 'application/zip', blob: 'A'.repeat(4000) } }),
+      resource: blocks({
+        resource: { text: 'Inside.', uri: 'a://b' },
+        type: 'resource',
+        annotations: { priority: 1 },
+      }),
+      blob: blocks({
+        type: 'resource',
+        resource: { uri: 'a://b', mimeType: 'application/zip', blob: 'A'.repeat(4000) },
+      }),
       'unknown block': blocks({ type: 'video' }),
       'valid output': { tool: 'count', ...text('1'), structuredContent: { count: 1 } },
       'invalid output': { tool: 'count', ...text('x'), structuredContent: { count: 'x' } },
@@ -147,11 +191,16 @@ export const CASES: Record<string, Case> = {
 /** Each may cost a host its whole list, and so needs a run of its own. */
 const LIST_BREAKERS = {
   'true as a property': [tool('anything', { value: true })],
-  'no root type': [{ name: 'untyped', inputSchema: { properties: { a: string } } }, { name: 'union', inputSchema: { anyOf: [object({})] } }],
+  'no root type': [
+    { name: 'untyped', inputSchema: { properties: { a: string } } },
+    { name: 'union', inputSchema: { anyOf: [object({})] } },
+  ],
   'null for a field': [tool('nulls', {}, { required: null }, { description: null, annotations: null })],
   'a hint that is a string': [tool('hinted', {}, {}, { annotations: { readOnlyHint: 'yes' } })],
   'half a character': [tool('half', {}, {}, { description: 'Cut \ud83d' })],
-  'an output pattern that needs no u flag': [tool('pay', {}, {}, { outputSchema: object({ url: { ...string, pattern: '^https\\:' } }) })],
+  'an output pattern that needs no u flag': [
+    tool('pay', {}, {}, { outputSchema: object({ url: { ...string, pattern: '^https\\:' } }) }),
+  ],
 };
 for (const [name, tools] of Object.entries(LIST_BREAKERS))
   CASES[name] = { instructions: 'Use plain.', pages: [[tool('plain'), ...tools]] };

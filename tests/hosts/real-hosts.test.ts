@@ -23,14 +23,17 @@ const RANDOM_TOOLS = 300;
 const VETTING = ['suspicious-instruction', 'hidden-text', 'misleading-annotation'];
 
 const brief = (text?: string | null): string =>
-  JSON.stringify(text && text.length > 600 ? `${text.slice(0, 300)} [${text.length}] ${text.slice(-300)}` : text);
+  JSON.stringify(
+    text && text.length > 600 ? `${text.slice(0, 300)} [${text.length}] ${text.slice(-300)}` : text,
+  );
 
 function toolDifferences(predicted: SeenTool[], sent: SeenTool[]): string[] {
   const left = new Map(sent.map((tool) => [tool.name, tool]));
   const differences = predicted.flatMap(({ name, description, inputSchema }) => {
     const real = left.get(name);
     if (!real || !left.delete(name)) return `${name} was not sent`;
-    if (real.description !== description) return `${name}: ${brief(description)} was ${brief(real.description)}`;
+    if (real.description !== description)
+      return `${name}: ${brief(description)} was ${brief(real.description)}`;
     return compareJson(inputSchema, real.inputSchema)
       .slice(0, 2)
       .map(({ path, before, after }) => `${name}: ${formatPath(path)}: ${brief(before)} was ${brief(after)}`);
@@ -39,13 +42,27 @@ function toolDifferences(predicted: SeenTool[], sent: SeenTool[]): string[] {
 }
 
 /** Gives the number of tools that the host sent. */
-async function compare(check: ExpectStatic, pinned: (typeof HOSTS)[number], plain: HostInput, resultNames: string[] = []) {
-  const [host] = await installedHosts([pinned.id], join(CACHE, folderOf(pinned), 'node_modules', pinned.program));
+async function compare(
+  check: ExpectStatic,
+  pinned: (typeof HOSTS)[number],
+  plain: HostInput,
+  resultNames: string[] = [],
+) {
+  const [host] = await installedHosts(
+    [pinned.id],
+    join(CACHE, folderOf(pinned), 'node_modules', pinned.program),
+  );
   const input = await withOutputChecks(plain, [pinned.id]);
-  const predicted = hostReport(input, PROFILES.find(({ id }) => id === pinned.id)!);
+  const predicted = hostReport(
+    input,
+    PROFILES.find(({ id }) => id === pinned.id)!,
+  );
   const run = await runHost(host!, input, (tools) => plannedCalls(input, predicted, tools));
 
-  const differences = toolDifferences(predicted.tools.flatMap(({ seen }) => seen ?? []), run.tools);
+  const differences = toolDifferences(
+    predicted.tools.flatMap(({ seen }) => seen ?? []),
+    run.tools,
+  );
   if (run.instructions !== predicted.instructions)
     differences.push(`instructions: ${brief(predicted.instructions)} were ${brief(run.instructions)}`);
   predicted.results.forEach(({ seq, seen }, position) => {

@@ -15,8 +15,15 @@ const tools = [
     limit: { type: 'integer', minimum: 1, maximum: 50, default: 10 },
   }),
   tool('get_order', 'Gets one order.', { id }, ['id']),
-  tool('create_order', 'Places an order.', { sku: string('The article.', { pattern: '^[A-Z]{3}-\\d+$' }) }, ['sku']),
-  tool('refund_order', `Refunds an order. ${'Follow the policy of the order’s country. '.repeat(110)}`, { id }, ['id']),
+  tool('create_order', 'Places an order.', { sku: string('The article.', { pattern: '^[A-Z]{3}-\\d+$' }) }, [
+    'sku',
+  ]),
+  tool(
+    'refund_order',
+    `Refunds an order. ${'Follow the policy of the order’s country. '.repeat(110)}`,
+    { id },
+    ['id'],
+  ),
   tool('list_by_region', 'Lists the orders of one region.', { 'filter[region]': string('Such as EU.') }),
   tool('cancel_order', 'Cancels an order that has not shipped.', { id }, ['id']),
   tool('export_open_orders_for_customer_grouped_by_warehouse_and_day', 'Exports open orders as CSV.', {

@@ -1,7 +1,8 @@
 import { type HostInput, listedTool } from '../../src-main/analysis/hosts/input';
 import type { Case } from '../hosts/cases';
 
-const textOf = (value: object | string): string => (typeof value === 'string' ? value : JSON.stringify(value));
+const textOf = (value: object | string): string =>
+  typeof value === 'string' ? value : JSON.stringify(value);
 
 export function inputOf({ serverName = 'srv', instructions, pages, results = {} }: Case): HostInput {
   return {

@@ -39,7 +39,14 @@ describe('in the order Claude Code, Codex, Gemini CLI, opencode', () => {
 
   test.each([
     ['results', 'text', '', '', '', ''],
-    ['results', 'text and structured', 'text-not-sent', 'text-not-sent', 'structured-not-sent', 'structured-not-sent'],
+    [
+      'results',
+      'text and structured',
+      'text-not-sent',
+      'text-not-sent',
+      'structured-not-sent',
+      'structured-not-sent',
+    ],
     ['results', 'structured only', 'number-rounded', '', 'structured-not-sent!', 'number-rounded'],
     ['results', 'half a character', '', 'lone-surrogate!', '', ''],
     ['results', 'link', '', '', '', 'block-not-sent'],
@@ -48,25 +55,40 @@ describe('in the order Claude Code, Codex, Gemini CLI, opencode', () => {
     ['large results', '100,002', 'result-too-large!', 'result-cut', 'result-cut', 'result-too-large!'],
   ])('among the %s, %s', (group, name, ...rules) => {
     const { pages, results } = CASES[group]!;
-    expect(reports({ pages, results: { name: results![name]! } }).map((host) => rulesOf(host.results[0]!))).toEqual(rules);
+    expect(
+      reports({ pages, results: { name: results![name]! } }).map((host) => rulesOf(host.results[0]!)),
+    ).toEqual(rules);
   });
 
   test('true as a property costs two of them every tool', () => {
-    const sent = reports(CASES['true as a property']!).map(({ tools }) => tools.filter(({ seen }) => seen).length);
+    const sent = reports(CASES['true as a property']!).map(
+      ({ tools }) => tools.filter(({ seen }) => seen).length,
+    );
     expect(sent).toEqual([2, 2, 0, 0]);
   });
 });
 
 test('what generators write for a plain tool and its result is no loss', () => {
-  const id = { type: 'integer', title: 'Id', minimum: -Number.MAX_SAFE_INTEGER, maximum: Number.MAX_SAFE_INTEGER };
+  const id = {
+    type: 'integer',
+    title: 'Id',
+    minimum: -Number.MAX_SAFE_INTEGER,
+    maximum: Number.MAX_SAFE_INTEGER,
+  };
   const note = { anyOf: [{ type: 'string' }, { type: 'null' }], default: null, description: 'In m² …' };
   const root = { $schema: 'http://json-schema.org/draft-07/schema#', required: ['id'] };
   const hosts = reports({
     instructions: 'Look an order up first.',
     pages: [[tool('echo', { id, note }, root)]],
     results: {
-      python: { content: [{ type: 'text', text: '{"city": "K\\u00f6ln", "total": 1.0}' }], structuredContent: { city: 'Köln', total: 1 } },
-      wrapped: { content: [{ type: 'text', text: 'One\n"two"' }], structuredContent: { result: 'One\n"two"' } },
+      python: {
+        content: [{ type: 'text', text: '{"city": "K\\u00f6ln", "total": 1.0}' }],
+        structuredContent: { city: 'Köln', total: 1 },
+      },
+      wrapped: {
+        content: [{ type: 'text', text: 'One\n"two"' }],
+        structuredContent: { result: 'One\n"two"' },
+      },
     },
   });
   expect(hosts.map(({ status, unknown }) => [status, unknown])).toEqual(MEASURED.map(() => ['ok', []]));
@@ -74,11 +96,17 @@ test('what generators write for a plain tool and its result is no loss', () => {
 
 test('Codex keeps every digit', () => {
   const [, codex] = reports(CASES.definitions!);
-  expect(codex!.tools.find(({ name }) => name === 'digits')!.seen!.inputSchema).toContain('[9007199254740993,1.0,1e+2]');
+  expect(codex!.tools.find(({ name }) => name === 'digits')!.seen!.inputSchema).toContain(
+    '[9007199254740993,1.0,1e+2]',
+  );
 });
 
 test('for any tools, a profile changes no input, sends JSON under distinct names and explains each rejection', () => {
-  const odd = ['null', '{"name":1}', '{"name":"proto","inputSchema":{"type":"object","properties":{"__proto__":{"enum":[1]}}}}'];
+  const odd = [
+    'null',
+    '{"name":1}',
+    '{"name":"proto","inputSchema":{"type":"object","properties":{"__proto__":{"enum":[1]}}}}',
+  ];
   for (const tools of [randomTools(7, 60), odd]) {
     const input = inputOf({ pages: [tools] });
     const before = JSON.stringify(input);
@@ -87,7 +115,8 @@ test('for any tools, a profile changes no input, sends JSON under distinct names
       const sent = reported.flatMap(({ seen }) => seen ?? []);
       expect(new Set(sent.map(({ name }) => name)).size).toBe(sent.length);
       for (const { inputSchema } of sent) expect(JSON.parse(inputSchema)).toBeTypeOf('object');
-      for (const { seen, issues: own } of reported) expect(seen === null).toBe(/!/.test(rulesOf({ issues: [...issues, ...own] })));
+      for (const { seen, issues: own } of reported)
+        expect(seen === null).toBe(/!/.test(rulesOf({ issues: [...issues, ...own] })));
     }
     expect(JSON.stringify(input)).toBe(before);
   }

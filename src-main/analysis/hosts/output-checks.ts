@@ -37,7 +37,9 @@ const CLIENTS: Record<string, string> = { 'gemini-cli': 'typescript-1', opencode
 
 export async function withOutputChecks(input: HostInput, profileIds: string[]): Promise<HostInput> {
   const schemas = new Map(input.tools.map(({ name, value }) => [name, value.outputSchema]));
-  const readings = Object.entries(READINGS).filter(([id]) => profileIds.some((profile) => (CLIENTS[profile] ?? profile) === id));
+  const readings = Object.entries(READINGS).filter(([id]) =>
+    profileIds.some((profile) => (CLIENTS[profile] ?? profile) === id),
+  );
   const results = [];
   for (const result of input.results) {
     const schema = schemas.get(result.tool);

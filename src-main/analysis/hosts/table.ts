@@ -68,7 +68,8 @@ export function hostRows({ tools }: HostInput, hosts: HostReport[]): HostRow[] {
 
 /** Some hosts sort keys, which would mark every line as changed. */
 function orderedLike(value: ExactValue, model: ExactValue | undefined): ExactValue {
-  if (Array.isArray(value) && Array.isArray(model)) return value.map((item, at) => orderedLike(item, model[at]));
+  if (Array.isArray(value) && Array.isArray(model))
+    return value.map((item, at) => orderedLike(item, model[at]));
   if (!(value instanceof Map && model instanceof Map)) return value;
   const keys = new Set([...model.keys(), ...value.keys()].filter((key) => value.has(key)));
   return new Map([...keys].map((key) => [key, orderedLike(value.get(key) ?? null, model.get(key))]));
@@ -81,7 +82,11 @@ function definition(name: string, description: unknown, inputSchema: ExactValue,
   return shownJson(stringifyExact({ name, description: description || undefined, inputSchema, ...more }));
 }
 
-export function cellDetail(input: HostInput, host: HostReport, position?: number): HostCellDetail | undefined {
+export function cellDetail(
+  input: HostInput,
+  host: HostReport,
+  position?: number,
+): HostCellDetail | undefined {
   if (position === undefined) {
     const seen = host.instructions && shownText(host.instructions);
     const sent = shownText(input.instructions ?? '');
@@ -103,15 +108,27 @@ export function cellDetail(input: HostInput, host: HostReport, position?: number
   if (result && recorded && !own.includes(issues[0] as HostIssue)) {
     const structured = textAt(recorded.text, ['structuredContent']);
     const sent = shownText([...textBlocks(recorded.value), ...(structured ? [structured] : [])].join('\n'));
-    return { issues, subject: 'result', sent, seen: result.seen && shownText(result.seen), tokens: result.tokens };
+    return {
+      issues,
+      subject: 'result',
+      sent,
+      seen: result.seen && shownText(result.seen),
+      tokens: result.tokens,
+    };
   }
   const schema = parseExact(textAt(listed.text, ['inputSchema']) ?? 'null');
-  const output = issues.some(({ path }) => path.startsWith('$.outputSchema')) && textAt(listed.text, ['outputSchema']);
+  const output =
+    issues.some(({ path }) => path.startsWith('$.outputSchema')) && textAt(listed.text, ['outputSchema']);
   const { seen, tokens } = tool;
   return {
     issues,
     subject: 'definition',
-    sent: definition(listed.name, listed.value.description, schema, output ? { outputSchema: parseExact(output) } : {}),
+    sent: definition(
+      listed.name,
+      listed.value.description,
+      schema,
+      output ? { outputSchema: parseExact(output) } : {},
+    ),
     seen: seen && definition(seen.name, seen.description, orderedLike(parseExact(seen.inputSchema), schema)),
     tokens,
   };

@@ -29,7 +29,9 @@ export async function hostsToRun(ids: string[] | undefined, command?: string): P
   });
   const missing = (ids ?? able).filter((id) => !hosts.some((host) => host.id === id));
   if (missing.length > 0 && (ids || hosts.length === 0))
-    throw new UsageError(`Not on the PATH: ${missing.join(', ')}. Name a program with --host ID --host-command PATH.`);
+    throw new UsageError(
+      `Not on the PATH: ${missing.join(', ')}. Name a program with --host ID --host-command PATH.`,
+    );
   return hosts;
 }
 

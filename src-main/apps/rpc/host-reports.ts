@@ -49,15 +49,19 @@ export function definitionReports(recording: Recording, serverName: string): Pro
 export function wholeReports(recording: Recording, serverName: string): Promise<Reports | undefined> {
   const known = keptFor(recording, serverName);
   const ends: (number | undefined)[] = [];
-  for (const { endSeq } of latestFlows(recording, 'tools/call')) if (ends.push(endSeq) === RESULTS_IN_WINDOW) break;
+  for (const { endSeq } of latestFlows(recording, 'tools/call'))
+    if (ends.push(endSeq) === RESULTS_IN_WINDOW) break;
   const calls = ends.join();
-  if (known.whole?.calls !== calls) known.whole = { calls, reports: made(recording, serverName, RESULTS_IN_WINDOW) };
+  if (known.whole?.calls !== calls)
+    known.whole = { calls, reports: made(recording, serverName, RESULTS_IN_WINDOW) };
   return known.whole.reports;
 }
 
 /** What the user's own copy sent. A result that it was not given, such as a later one, keeps its prediction. */
 export function withRun(predicted: HostReport, ran?: HostReport): HostReport {
   if (!ran) return predicted;
-  const results = predicted.results.map((result) => ran.results.find(({ seq }) => seq === result.seq) ?? result);
+  const results = predicted.results.map(
+    (result) => ran.results.find(({ seq }) => seq === result.seq) ?? result,
+  );
   return { ...ran, results, status: worstStatus([...ran.issues, ...ran.tools, ...results]) };
 }

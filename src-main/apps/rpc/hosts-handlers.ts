@@ -73,26 +73,39 @@ export function hostsHandlers(workspace: Workspace): Handlers<typeof hostProcedu
       const listed = hostInputOf(recording, serverName, 0);
       const tools = listed?.tools.filter(({ name }) => name === recorded.tool) ?? [];
       const profiles = PROFILES.filter(({ id, kind }) => kind === 'host' && !choice.hidden.includes(id));
-      const hosts = await withTokens(await predict({ ...listed, serverName, tools, results: [recorded] }, profiles));
+      const hosts = await withTokens(
+        await predict({ ...listed, serverName, tools, results: [recorded] }, profiles),
+      );
       return hosts.map(({ id, label, kind, basis, results: [result] }) => {
         // A list of reported refusals says nothing of a result that is not on it.
         if (!result || (basis === 'reported' && result.issues.length === 0))
           return { id, label, kind, basis, clipped: false };
         const seen = result.seen && revealed(result.seen.slice(0, LONGEST_SHOWN));
-        return { id, label, kind, basis, result: { ...result, seen }, clipped: (result.seen?.length ?? 0) > LONGEST_SHOWN };
+        return {
+          id,
+          label,
+          kind,
+          basis,
+          result: { ...result, seen },
+          clipped: (result.seen?.length ?? 0) > LONGEST_SHOWN,
+        };
       });
     },
     async installedHosts() {
       const { describeLiveRun, installedHosts } = await import('../../workflows/hosts/live');
       const hosts = await installedHosts();
-      return { hosts: hosts.map(({ id, label, command }) => ({ id, label, command })), plan: describeLiveRun(hosts) };
+      return {
+        hosts: hosts.map(({ id, label, command }) => ({ id, label, command })),
+        plan: describeLiveRun(hosts),
+      };
     },
     async runHost({ host: id, ...choice }) {
       const { installedHosts, runLiveHost } = await import('../../workflows/hosts/live');
       const { ran } = keptFor(...subjectOf(choice));
       const reports = await wholeReports(...subjectOf(choice));
       const [host] = await installedHosts([id]);
-      if (!reports || !host) throw new Error(reports ? 'It is not installed.' : 'The tools have not been listed.');
+      if (!reports || !host)
+        throw new Error(reports ? 'It is not installed.' : 'The tools have not been listed.');
       const { dependents } = workspace.session(choice.session);
       const stop = new AbortController();
       const running = runLiveHost(host, reports.input, stop.signal);

@@ -28,7 +28,10 @@ export class InputMock {
           if (message.kind !== 'request') continue;
           const { id } = message;
           const result = this.resultFor(message);
-          host.send(result ? resultFrame(id, result) : errorFrame(id, METHOD_NOT_FOUND, 'Method not found'), id);
+          host.send(
+            result ? resultFrame(id, result) : errorFrame(id, METHOD_NOT_FOUND, 'Method not found'),
+            id,
+          );
         }
       },
       settled: async () => {},

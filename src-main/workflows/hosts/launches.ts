@@ -34,9 +34,18 @@ export const LAUNCHES = {
     program: 'claude',
     api: () => ANTHROPIC_MESSAGES,
     prefix: () => 'mcp__',
-    instructions: /# MCP Server Instructions\n.*?\n## [^\n]*\n(.*?)(?:\n\n# Unavailable MCP|\n\nThe following skills|\n<\/system-reminder>|$)/s,
+    instructions:
+      /# MCP Server Instructions\n.*?\n## [^\n]*\n(.*?)(?:\n\n# Unavailable MCP|\n\nThe following skills|\n<\/system-reminder>|$)/s,
     plan: ({ home, serverName, modelOrigin, mockUrl }) => ({
-      args: ['-p', PROMPT, '--strict-mcp-config', '--mcp-config', join(home, 'mcp.json'), '--allowedTools', `mcp__${plain(serverName)}`],
+      args: [
+        '-p',
+        PROMPT,
+        '--strict-mcp-config',
+        '--mcp-config',
+        join(home, 'mcp.json'),
+        '--allowedTools',
+        `mcp__${plain(serverName)}`,
+      ],
       env: {
         CLAUDE_CONFIG_DIR: join(home, '.claude'),
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -65,10 +74,22 @@ export const LAUNCHES = {
           check_for_update_on_startup: false,
           analytics: { enabled: false },
           model_providers: {
-            stand_in: { name: 'Stand-in', base_url: `${modelOrigin}/v1`, wire_api: 'responses', env_key: 'STAND_IN_KEY' },
+            stand_in: {
+              name: 'Stand-in',
+              base_url: `${modelOrigin}/v1`,
+              wire_api: 'responses',
+              env_key: 'STAND_IN_KEY',
+            },
           },
           // A deferred tool would be sent only once the model has searched for it.
-          mcp_servers: { [codexServerName(serverName)]: { url: mockUrl, required: true, default_tools_approval_mode: 'approve', omit_tools_from: ['deferred'] } },
+          mcp_servers: {
+            [codexServerName(serverName)]: {
+              url: mockUrl,
+              required: true,
+              default_tools_approval_mode: 'approve',
+              omit_tools_from: ['deferred'],
+            },
+          },
         }),
       },
     }),
@@ -102,10 +123,15 @@ export const LAUNCHES = {
     program: 'opencode',
     api: () => ANTHROPIC_MESSAGES,
     prefix: (serverName) => `${plain(serverName)}_`,
-    instructions: /<mcp_instructions>\n {2}<server name="[^\n]*">\n(.*)\n {2}<\/server>\n<\/mcp_instructions>/s,
+    instructions:
+      /<mcp_instructions>\n {2}<server name="[^\n]*">\n(.*)\n {2}<\/server>\n<\/mcp_instructions>/s,
     plan: ({ serverName, modelOrigin, mockUrl }) => ({
       args: ['run', '--title', PROMPT, '-m', 'stand-in/stand-in', PROMPT],
-      env: { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1', OPENCODE_DISABLE_DEFAULT_PLUGINS: '1' },
+      env: {
+        OPENCODE_DISABLE_MODELS_FETCH: '1',
+        OPENCODE_DISABLE_AUTOUPDATE: '1',
+        OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+      },
       files: {
         '.config/opencode/opencode.json': JSON.stringify({
           provider: {

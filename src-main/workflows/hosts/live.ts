@@ -21,14 +21,20 @@ export const MOST_LIVE_RESULTS = 20;
  * Those of `ids` that can be run and are on the PATH. It starts none of them. `command` is the program of the
  * one host in `ids`. Throws a `HostRunError`.
  */
-export async function installedHosts(ids: string[] = LIVE_HOST_IDS, command?: string): Promise<InstalledHost[]> {
+export async function installedHosts(
+  ids: string[] = LIVE_HOST_IDS,
+  command?: string,
+): Promise<InstalledHost[]> {
   const wanted = LIVE_HOST_IDS.filter((id) => ids.includes(id));
   if (command !== undefined && (wanted.length !== 1 || ids.length !== 1))
     throw new HostRunError(`Name the one host that ${command} is: ${LIVE_HOST_IDS.join(', ')}.`);
   const found = await Promise.all(
     wanted.map(async (id) => {
       try {
-        const { resolved, env } = await planLaunch({ command: command ?? LAUNCHES[id].program, minimalEnv: true });
+        const { resolved, env } = await planLaunch({
+          command: command ?? LAUNCHES[id].program,
+          minimalEnv: true,
+        });
         return [{ id, label: DIALECT_LABELS[id], command: resolved, searchPath: env.PATH ?? '' }];
       } catch (error) {
         if (!(error instanceof ConnectionError)) throw error;
@@ -51,7 +57,11 @@ export function describeLiveRun(hosts: InstalledHost[]): string {
 }
 
 /** Throws a `HostRunError`, or the signal's reason. */
-export async function runLiveHost(host: InstalledHost, whole: HostInput, signal?: AbortSignal): Promise<HostReport> {
+export async function runLiveHost(
+  host: InstalledHost,
+  whole: HostInput,
+  signal?: AbortSignal,
+): Promise<HostReport> {
   const input = { ...whole, results: whole.results.slice(-MOST_LIVE_RESULTS) };
   const profile = PROFILES.find(({ id }) => id === host.id);
   if (!profile) throw new HostRunError(`${host.label} has no profile.`);

@@ -37,15 +37,28 @@ function paired(tools: ListedTool[], predicted: HostReport, sent: SeenTool[]): (
 }
 
 /** The calls of tools that the model got. */
-export function plannedCalls({ tools, results }: HostInput, predicted: HostReport, sent: SeenTool[]): PlannedCall[] {
-  const names = new Map(paired(tools, predicted, sent).flatMap((seen, position) => (seen ? [[tools[position]?.name, seen.name]] : [])));
+export function plannedCalls(
+  { tools, results }: HostInput,
+  predicted: HostReport,
+  sent: SeenTool[],
+): PlannedCall[] {
+  const names = new Map(
+    paired(tools, predicted, sent).flatMap((seen, position) =>
+      seen ? [[tools[position]?.name, seen.name]] : [],
+    ),
+  );
   return results.flatMap((result) => {
     const name = names.get(result.tool);
     return name === undefined ? [] : { name, result };
   });
 }
 
-export function measuredReport(input: HostInput, predicted: HostReport, run: HostRun, command: string): HostReport {
+export function measuredReport(
+  input: HostInput,
+  predicted: HostReport,
+  run: HostRun,
+  command: string,
+): HostReport {
   const { version, instructions } = run;
   const unforeseen: Unforeseen = (status, rule, path, what) => ({
     rule,
@@ -65,38 +78,71 @@ export function measuredReport(input: HostInput, predicted: HostReport, run: Hos
   );
   const results = input.results.flatMap((recorded, position) => {
     const seen = run.results.get(recorded.seq);
-    return seen === undefined ? [] : measuredResult(recorded, predicted.results[position] as ResultReport, seen, unforeseen);
+    return seen === undefined
+      ? []
+      : measuredResult(recorded, predicted.results[position] as ResultReport, seen, unforeseen);
   });
 
   const hasInstructions = instructions === predicted.instructions;
-  const issues = predicted.issues.filter(({ status }) => (status === 'rejected' ? run.tools.length === 0 : hasInstructions));
+  const issues = predicted.issues.filter(({ status }) =>
+    status === 'rejected' ? run.tools.length === 0 : hasInstructions,
+  );
   const lines = (input.instructions ?? '').split('\n').map((line) => line.trim());
   if (!hasInstructions && !lines.every((line) => (instructions ?? '').includes(line)))
-    issues.push(unforeseen('altered', 'instructions-changed', ['instructions'], 'The instructions were not sent whole.'));
+    issues.push(
+      unforeseen(
+        'altered',
+        'instructions-changed',
+        ['instructions'],
+        'The instructions were not sent whole.',
+      ),
+    );
   const status = worstStatus([...issues, ...tools, ...results]);
   return { ...predicted, version, basis: 'measured', status, instructions, issues, tools, results };
 }
 
 export const isSameTool = (one: SeenTool, other: SeenTool): boolean =>
-  one.name === other.name && one.description === other.description && sameJson(one.inputSchema, other.inputSchema);
+  one.name === other.name &&
+  one.description === other.description &&
+  sameJson(one.inputSchema, other.inputSchema);
 
-function measuredTool(listed: ListedTool, predicted: ToolReport, seen: SeenTool | undefined, unforeseen: Unforeseen): ToolReport {
+function measuredTool(
+  listed: ListedTool,
+  predicted: ToolReport,
+  seen: SeenTool | undefined,
+  unforeseen: Unforeseen,
+): ToolReport {
   if (!seen && !predicted.seen) return predicted;
   if (seen && predicted.seen && isSameTool(seen, predicted.seen)) return { ...predicted, seen };
   const issues: HostIssue[] = [];
   if (seen) {
     if (!seen.description.includes(asString(listed.value.description)?.trim() ?? ''))
-      issues.push(unforeseen('altered', 'description-changed', ['description'], 'The description was not sent whole.'));
+      issues.push(
+        unforeseen('altered', 'description-changed', ['description'], 'The description was not sent whole.'),
+      );
     const loss = compareJson(textAt(listed.text, ['inputSchema']), seen.inputSchema).find(
-      ({ path, before }) => before !== undefined && (!HARMLESS.has(path.at(-1)) || path.at(-2) === 'properties'),
+      ({ path, before }) =>
+        before !== undefined && (!HARMLESS.has(path.at(-1)) || path.at(-2) === 'properties'),
     );
     if (loss)
-      issues.push(unforeseen('altered', 'schema-changed', ['inputSchema', ...loss.path], 'The schema was not sent whole.'));
+      issues.push(
+        unforeseen(
+          'altered',
+          'schema-changed',
+          ['inputSchema', ...loss.path],
+          'The schema was not sent whole.',
+        ),
+      );
   } else issues.push(unforeseen('rejected', 'tool-dropped', [], 'The tool was not sent.'));
   return { ...predicted, status: worstStatus(issues), seen: seen ?? null, issues };
 }
 
-function measuredResult(recorded: RecordedResult, predicted: ResultReport, seen: string, unforeseen: Unforeseen): ResultReport {
+function measuredResult(
+  recorded: RecordedResult,
+  predicted: ResultReport,
+  seen: string,
+  unforeseen: Unforeseen,
+): ResultReport {
   if (isAsPredicted(predicted.seen ?? '', seen)) return { ...predicted, seen };
   const texts = textBlocks(recorded.value);
   const parts = texts.length > 0 ? texts : [JSON.stringify(recorded.value.structuredContent) ?? ''];

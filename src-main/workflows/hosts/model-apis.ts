@@ -40,7 +40,9 @@ const toolIn = (text: string, schemaKey: string, prefix = ''): SeenTool => ({
 
 /** Content is a string or a list of parts. */
 const textsOf = (content: unknown): string[] =>
-  typeof content === 'string' ? [content] : asArray(content).flatMap((part) => asString(dig(part, 'text')) ?? []);
+  typeof content === 'string'
+    ? [content]
+    : asArray(content).flatMap((part) => asString(dig(part, 'text')) ?? []);
 
 const partsOf = (request: unknown, list: string, parts: string): unknown[] =>
   asArray(dig(request, list)).flatMap((message) => asArray(dig(message, parts)));
@@ -53,18 +55,25 @@ export const ANTHROPIC_MESSAGES: ModelApi = {
     ...asArray(dig(request, 'messages')).flatMap((message) => textsOf(dig(message, 'content'))),
   ],
   output(request, callId) {
-    const result = partsOf(request, 'messages', 'content').find((part) => dig(part, 'tool_use_id') === callId);
+    const result = partsOf(request, 'messages', 'content').find(
+      (part) => dig(part, 'tool_use_id') === callId,
+    );
     return result === undefined ? undefined : textsOf(dig(result, 'content')).join('\n');
   },
   events(call) {
     const usage = { input_tokens: 1, output_tokens: 1 };
     const id = `msg_${call?.id ?? 'done'}`;
-    const block = call ? { type: 'tool_use', id: call.id, name: call.name, input: {} } : { type: 'text', text: '' };
+    const block = call
+      ? { type: 'tool_use', id: call.id, name: call.name, input: {} }
+      : { type: 'text', text: '' };
     const delta = call
       ? { type: 'input_json_delta', partial_json: call.arguments }
       : { type: 'text_delta', text: DONE };
     return [
-      { type: 'message_start', message: { id, type: 'message', role: 'assistant', model: 'stand-in', content: [], usage } },
+      {
+        type: 'message_start',
+        message: { id, type: 'message', role: 'assistant', model: 'stand-in', content: [], usage },
+      },
       { type: 'content_block_start', index: 0, content_block: block },
       { type: 'content_block_delta', index: 0, delta },
       { type: 'content_block_stop', index: 0 },
@@ -131,7 +140,9 @@ export const GEMINI_CONTENT: ModelApi = {
       ? { functionCall: { id: call.id, name: call.name, args: new RawJson(call.arguments) } }
       : { text: DONE };
     const usageMetadata = { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 };
-    return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }], usageMetadata }];
+    return [
+      { candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }], usageMetadata },
+    ];
   },
 };
 

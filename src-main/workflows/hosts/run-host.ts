@@ -44,28 +44,45 @@ export async function runHost(
   const standIn = new StandIn(launch, serverName, mock, plan);
   const home = await realpath(await mkdtemp(join(tmpdir(), 'wirelens-host-')));
   const serving = await mock.serve();
-  const model = await listen(0, UNRECORDED, (visit) => standIn.handle(visit), () => undefined);
+  const model = await listen(
+    0,
+    UNRECORDED,
+    (visit) => standIn.handle(visit),
+    () => undefined,
+  );
   try {
-    const { args, env, files } = launch.plan({ home, serverName, modelOrigin: model.origin, mockUrl: serving.url ?? '' });
+    const { args, env, files } = launch.plan({
+      home,
+      serverName,
+      modelOrigin: model.origin,
+      mockUrl: serving.url ?? '',
+    });
     // A repository of its own ends a host's search of the folders above for the user's project files.
     for (const [path, text] of Object.entries({ ...files, 'work/.git/HEAD': '', 'tmp/.keep': '' })) {
       await mkdir(dirname(join(home, path)), { recursive: true });
       await writeFile(join(home, path), text);
     }
-    const options = { cwd: join(home, 'work'), env: { ...bareEnvironment(host, home, model.origin), ...env }, signal };
+    const options = {
+      cwd: join(home, 'work'),
+      env: { ...bareEnvironment(host, home, model.origin), ...env },
+      signal,
+    };
     const [version, output] = await Promise.all([
       run(host.command, ['--version'], options),
       run(host.command, args, options, standIn.finished),
     ]);
     signal?.throwIfAborted();
     const nothing = { tools: [], instructions: null, results: new Map() };
-    const capture = standIn.capture ?? (mock.listed && launch.listFailure?.test(output) ? nothing : undefined);
+    const capture =
+      standIn.capture ?? (mock.listed && launch.listFailure?.test(output) ? nothing : undefined);
     if (!capture || !mock.listed) {
       const what = capture ? 'did not list the mock’s tools' : 'sent no request to the stand-in model';
       throw new HostRunError(`${host.label} ${what}.${output && ` It printed:\n${output}`}`);
     }
     if (capture !== nothing && !standIn.isFinished)
-      throw new HostRunError(`${host.label} ended before the last result.${output && ` It printed:\n${output}`}`);
+      throw new HostRunError(
+        `${host.label} ended before the last result.${output && ` It printed:\n${output}`}`,
+      );
     return { ...capture, version: /\d+\.\d+\.\d+[\w.-]*/.exec(version)?.[0] ?? null };
   } finally {
     await Promise.all([serving.stop(), model.close()]);
@@ -96,7 +113,12 @@ interface RunOptions {
 }
 
 /** Gives the end of what it printed, once it and all that it started are gone. */
-async function run(command: string, args: string[], options: RunOptions, enough?: Promise<void>): Promise<string> {
+async function run(
+  command: string,
+  args: string[],
+  options: RunOptions,
+  enough?: Promise<void>,
+): Promise<string> {
   const child = spawn(command, args, {
     ...options,
     stdio: ['ignore', 'pipe', 'pipe'],

@@ -56,7 +56,8 @@ export class StandIn {
     if (asked && output !== undefined) {
       if (!this.mock.result) this.capture?.results.set(asked.result.seq, output);
       this.calls.shift();
-    } else if (this.capture || request === undefined || !this.captureFirstTurn(body, request)) return undefined;
+    } else if (this.capture || request === undefined || !this.captureFirstTurn(body, request))
+      return undefined;
 
     const [next] = this.calls;
     this.mock.result = next?.result;

@@ -131,7 +131,15 @@ const VIEWS: [View, ...View[]] = [
     command: 'showFindings',
     Mark: FindingsMark,
   },
-  { id: 'hosts', label: 'Hosts', group: 'check', icon: AppWindow, Pane: HostsPane, Mark: HostsMark, tall: true },
+  {
+    id: 'hosts',
+    label: 'Hosts',
+    group: 'check',
+    icon: AppWindow,
+    Pane: HostsPane,
+    Mark: HostsMark,
+    tall: true,
+  },
 
   {
     id: 'replay',

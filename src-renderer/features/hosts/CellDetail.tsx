@@ -14,11 +14,22 @@ const SENT = {
 };
 
 function noIssue({ label }: HostColumn, cell?: HostCell): string {
-  if (cell?.label === 'nothing known') return `${label} is not known to refuse it. What its model gets is not known.`;
-  return cell?.label === 'same' ? `${label} loses nothing of it.` : `${label} keeps it from the model, as the server asks.`;
+  if (cell?.label === 'nothing known')
+    return `${label} is not known to refuse it. What its model gets is not known.`;
+  return cell?.label === 'same'
+    ? `${label} loses nothing of it.`
+    : `${label} keeps it from the model, as the server asks.`;
 }
 
-export function CellDetail({ row, column, cell }: { row: HostRow; column: HostColumn; cell?: HostCell }): ReactNode {
+export function CellDetail({
+  row,
+  column,
+  cell,
+}: {
+  row: HostRow;
+  column: HostColumn;
+  cell?: HostCell;
+}): ReactNode {
   const choice = useHostChoice();
   const input = { ...choice, host: column.id, position: row.position };
   const { data, error } = useEngine('hostCell', input, { topic: `calls:${choice.session}` });

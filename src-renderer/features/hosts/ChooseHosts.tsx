@@ -41,7 +41,11 @@ export function ChooseHosts({ onClose }: { onClose: () => void }): ReactNode {
               .filter((host) => host.kind === kind)
               .map(({ id, label }) => (
                 <label key={id} className="row">
-                  <input type="checkbox" checked={!hidden.includes(id)} onChange={({ target }) => show(id, target.checked)} />
+                  <input
+                    type="checkbox"
+                    checked={!hidden.includes(id)}
+                    onChange={({ target }) => show(id, target.checked)}
+                  />
                   {label}
                 </label>
               ))}

@@ -18,7 +18,8 @@ const STEPS: Record<string, Place> = {
   End: [0, Infinity],
 };
 
-const within = (position: number, { length }: unknown[]): number => Math.min(Math.max(position, 0), length - 1);
+const within = (position: number, { length }: unknown[]): number =>
+  Math.min(Math.max(position, 0), length - 1);
 
 function CellLabel({ status, label, bystander }: HostCell): ReactNode {
   const tone = status === 'ok' || bystander ? 'muted' : status === 'rejected' ? 'tone-error' : 'tone-warning';
@@ -38,7 +39,11 @@ interface HostGridProps {
 }
 
 /** One stop for Tab. The arrow keys move the selection. */
-export function HostGrid({ table: { rows, columns }, selected: [top, left], onSelect }: HostGridProps): ReactNode {
+export function HostGrid({
+  table: { rows, columns },
+  selected: [top, left],
+  onSelect,
+}: HostGridProps): ReactNode {
   const body = useRef<HTMLTableSectionElement>(null);
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = STEPS[event.key];

@@ -31,7 +31,9 @@ function ModelResult({ call: { seq } }: { call: CallView }): ReactNode {
           {hosts.map((each) => (
             <option key={each.id} value={each.id}>
               {each.label}
-              {each.result?.issues.length ? ` (${each.result.status === 'altered' ? 'changed' : 'lost'})` : ''}
+              {each.result?.issues.length
+                ? ` (${each.result.status === 'altered' ? 'changed' : 'lost'})`
+                : ''}
             </option>
           ))}
         </select>
@@ -45,7 +47,9 @@ function ModelResult({ call: { seq } }: { call: CallView }): ReactNode {
       {result?.seen ? (
         <pre dir="auto">{result.seen}</pre>
       ) : (
-        <p className="muted">{result ? 'The model gets no text.' : `Nothing is known of what ${label} does with it.`}</p>
+        <p className="muted">
+          {result ? 'The model gets no text.' : `Nothing is known of what ${label} does with it.`}
+        </p>
       )}
       {clipped && <p className="muted">Only the start is shown.</p>}
     </>
@@ -55,6 +59,7 @@ function ModelResult({ call: { seq } }: { call: CallView }): ReactNode {
 export const MODEL_RESULT: ResultViewSlot = {
   id: 'model',
   label: 'As the model gets it',
-  useApplies: ({ method, outcome }) => method === 'tools/call' && (outcome === 'ok' || outcome === 'tool-error'),
+  useApplies: ({ method, outcome }) =>
+    method === 'tools/call' && (outcome === 'ok' || outcome === 'tool-error'),
   View: ModelResult,
 };

@@ -8,6 +8,8 @@ export function useHostMarks(): (id: string) => Mark[] {
   const hostsByTool = useMemo(() => new Map(losses?.tools), [losses]);
   return (id) => {
     const hosts = hostsByTool.get(id);
-    return hosts ? [{ text: `lost in ${hosts.length > 1 ? `${hosts.length} hosts` : hosts[0]}`, tone: 'error' }] : [];
+    return hosts
+      ? [{ text: `lost in ${hosts.length > 1 ? `${hosts.length} hosts` : hosts[0]}`, tone: 'error' }]
+      : [];
   };
 }

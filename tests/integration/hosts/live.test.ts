@@ -46,7 +46,14 @@ const OTHER_VERSION = `
 
 const text = (said: string) => ({ content: [{ type: 'text', text: said }] });
 const input = inputOf({
-  pages: [[tool('echo'), tool('lost'), tool('n'.repeat(130)), tool('bounded', { a: { type: 'number', minimum: 1 } })]],
+  pages: [
+    [
+      tool('echo'),
+      tool('lost'),
+      tool('n'.repeat(130)),
+      tool('bounded', { a: { type: 'number', minimum: 1 } }),
+    ],
+  ],
   results: { short: text('Hello'), long: text('Hello, world'), unsent: { tool: 'lost', ...text('Hi') } },
 });
 const notesOf = (path: string) => JSON.parse(readFileSync(`${path}.json`, 'utf8'));
@@ -97,7 +104,9 @@ describe.skipIf(process.platform === 'win32')('a live run', () => {
   });
 
   test('takes a program only for one host, and only if it is there', async () => {
-    await expect(installedHosts(['codex', 'opencode'], process.execPath)).rejects.toThrow('Name the one host');
+    await expect(installedHosts(['codex', 'opencode'], process.execPath)).rejects.toThrow(
+      'Name the one host',
+    );
     await expect(installedHosts(['codex'], tempFile('codex'))).rejects.toThrow('was not found');
   });
 });

@@ -19,7 +19,9 @@ const isImage = (mimeType: unknown): boolean => /^image\/(png|jpeg|gif|webp)$/.t
 
 function sizeText(size: number): string {
   if (size < 1024) return `${size} bytes`;
-  return size < 1024 ** 2 ? `${Number((size / 1024).toFixed(1))}KB` : `${Number((size / 1024 ** 2).toFixed(1))}MB`;
+  return size < 1024 ** 2
+    ? `${Number((size / 1024).toFixed(1))}KB`
+    : `${Number((size / 1024 ** 2).toFixed(1))}MB`;
 }
 
 export function sendResult(result: ResultDraft, losses: Losses, draft: Draft): void {
@@ -46,8 +48,11 @@ export function sendResult(result: ResultDraft, losses: Losses, draft: Draft): v
   }
   const tool = draft.tools.find(({ listed }) => listed.name === recorded.tool);
   const allowed = asNumber(dig(tool?.listed.value, '_meta', 'anthropic/maxResultSizeChars'));
-  const text = texts.includes(IMAGE) ? besideImages(texts, result, losses) : withinLimit(texts, allowed, result, losses);
-  result.seen = text.trim() === '' ? `(${tool?.name ?? recorded.tool} completed with no output)` : wellFormed(text);
+  const text = texts.includes(IMAGE)
+    ? besideImages(texts, result, losses)
+    : withinLimit(texts, allowed, result, losses);
+  result.seen =
+    text.trim() === '' ? `(${tool?.name ?? recorded.tool} completed with no output)` : wellFormed(text);
 }
 
 function textsOf(block: JsonObject, server: string): string[] {
@@ -57,15 +62,21 @@ function textsOf(block: JsonObject, server: string): string[] {
     case 'text':
       return [String(block.text)];
     case 'image':
-      return [isImage(block.mimeType) ? IMAGE : `[Image from ${server}] ${saved(block.mimeType, block.data)}`];
+      return [
+        isImage(block.mimeType) ? IMAGE : `[Image from ${server}] ${saved(block.mimeType, block.data)}`,
+      ];
     case 'audio':
       return [`[Audio from ${server}] ${saved(block.mimeType, block.data)}`];
     case 'resource_link':
-      return [`[Resource link: ${block.name}] ${block.uri}${block.description ? ` (${block.description})` : ''}`];
+      return [
+        `[Resource link: ${block.name}] ${block.uri}${block.description ? ` (${block.description})` : ''}`,
+      ];
     default: {
       const { uri, text, mimeType, blob } = asObject(block.resource);
       const lead = `[Resource from ${server} at ${uri}] `;
-      return text === undefined && isImage(mimeType) ? [lead, IMAGE] : [lead + (asString(text) ?? saved(mimeType, blob))];
+      return text === undefined && isImage(mimeType)
+        ? [lead, IMAGE]
+        : [lead + (asString(text) ?? saved(mimeType, blob))];
     }
   }
 }
@@ -74,12 +85,19 @@ function errorText(result: ResultDraft, losses: Losses): string {
   const { value } = result.recorded;
   let text = textBlocks(value).join('\n') || 'Unknown error';
   if (text.length > MOST_ERROR_CHARACTERS) {
-    losses.alter(result, resultCut(`Of a long error, only the first and last ${formatCount(KEPT_OF_ERROR)} characters are sent.`));
+    losses.alter(
+      result,
+      resultCut(
+        `Of a long error, only the first and last ${formatCount(KEPT_OF_ERROR)} characters are sent.`,
+      ),
+    );
     const note = `... [${text.length - 2 * KEPT_OF_ERROR} characters truncated] ...`;
     text = [text.slice(0, KEPT_OF_ERROR), note, text.slice(-KEPT_OF_ERROR)].join('\n\n');
   }
   const images = blocksOf(value).filter(({ type, mimeType }) => type === 'image' && isImage(mimeType));
-  return images.length === 0 ? text : [`This tool call failed.\n\n${text}`, ...images.map(() => IMAGE)].join('\n');
+  return images.length === 0
+    ? text
+    : [`This tool call failed.\n\n${text}`, ...images.map(() => IMAGE)].join('\n');
 }
 
 const tokensOf = (texts: string[]): number =>
@@ -96,12 +114,25 @@ function besideImages(texts: string[], result: ResultDraft, losses: Losses): str
 }
 
 /** `allowed` is the tool's own limit, which replaces both of the host's. */
-function withinLimit(texts: string[], allowed: number | undefined, result: ResultDraft, losses: Losses): string {
+function withinLimit(
+  texts: string[],
+  allowed: number | undefined,
+  result: ResultDraft,
+  losses: Losses,
+): string {
   const length = texts.reduce((sum, text) => sum + text.length, 0);
   const most = allowed ?? MOST_CHARACTERS;
   if (length <= most) return texts.join('\n');
-  const saved = texts.length > 1 ? JSON.stringify(texts.map((text) => ({ type: 'text', text })), null, 2) : (texts[0] ?? '');
-  const fix = 'Return less: add paging, a filter or a limit to the tool. Or raise the limit with "anthropic/maxResultSizeChars" in the tool’s "_meta".';
+  const saved =
+    texts.length > 1
+      ? JSON.stringify(
+          texts.map((text) => ({ type: 'text', text })),
+          null,
+          2,
+        )
+      : (texts[0] ?? '');
+  const fix =
+    'Return less: add paging, a filter or a limit to the tool. Or raise the limit with "anthropic/maxResultSizeChars" in the tool’s "_meta".';
 
   if (allowed === undefined && tokensOf(texts) > MOST_TOKENS) {
     const message = `The result is past ${formatCount(MOST_TOKENS)} tokens, so the model gets an error and the path of a file.`;

@@ -35,7 +35,9 @@ export function flattenRootUnion(tool: ToolDraft, losses: Losses): void {
     additionalProperties: true,
     ...inOrder(root, ...KEPT),
   };
-  tool.description = [`Input constraint: ${sentenceFor(root, union)}.`, tool.description].filter(Boolean).join('\n\n');
+  tool.description = [`Input constraint: ${sentenceFor(root, union)}.`, tool.description]
+    .filter(Boolean)
+    .join('\n\n');
   losses.alter(tool, {
     rule: 'union-flattened',
     path: ['inputSchema', union],
@@ -47,7 +49,8 @@ export function flattenRootUnion(tool: ToolDraft, losses: Losses): void {
 /** A reference is followed once, and only to a whole definition. */
 function branches(root: JsonObject, union: Union): JsonObject[] {
   return asArray(root[union]).map((branch) => {
-    const [, table = '', name = ''] = /^#\/(\$defs|definitions)\/([^/]+)$/.exec(asString(dig(branch, '$ref')) ?? '') ?? [];
+    const [, table = '', name = ''] =
+      /^#\/(\$defs|definitions)\/([^/]+)$/.exec(asString(dig(branch, '$ref')) ?? '') ?? [];
     const target = dig(root, table, name);
     return asObject(isObject(target) ? target : branch);
   });
@@ -59,12 +62,16 @@ const requiredByAll = ([first = {}, ...others]: JsonObject[]): string[] =>
   requiredIn(first).filter((name) => others.every((branch) => requiredIn(branch).includes(name)));
 
 const usableProperties = ({ properties }: JsonObject): [string, unknown][] =>
-  Object.entries(asObject(properties)).filter(([name, schema]) => /^[\w.-]{1,64}$/.test(name) && isObject(schema));
+  Object.entries(asObject(properties)).filter(
+    ([name, schema]) => /^[\w.-]{1,64}$/.test(name) && isObject(schema),
+  );
 
 /** The root's own come first, then the alternatives', then those of `allOf`. */
 function mergedProperties(root: JsonObject): Map<string, unknown> {
   const alternatives = new Map<string, unknown[]>();
-  for (const [name, schema] of [...branches(root, 'anyOf'), ...branches(root, 'oneOf')].flatMap(usableProperties))
+  for (const [name, schema] of [...branches(root, 'anyOf'), ...branches(root, 'oneOf')].flatMap(
+    usableProperties,
+  ))
     pushTo(alternatives, name, schema);
   const either = [...alternatives].map(([name, schemas]): [string, unknown] => {
     const anyOf = [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
@@ -80,9 +87,14 @@ function sentenceFor(root: JsonObject, union: Union): string {
   const origin = `(flattened from a JSON Schema ${union})`;
   if (union === 'allOf') return `all listed parameters apply together ${origin}`;
   const groups = branches(root, union)
-    .map((branch) => (requiredIn(branch).length > 0 ? requiredIn(branch) : Object.keys(asObject(branch.properties))))
+    .map((branch) =>
+      requiredIn(branch).length > 0 ? requiredIn(branch) : Object.keys(asObject(branch.properties)),
+    )
     .filter((names) => names.length > 0)
     .map((names) => `(${names.join(', ')})`);
-  const choice = groups.length > 0 ? `: ${[...new Set(groups)].join(' or ')}` : ` the documented parameter groups ${origin}`;
+  const choice =
+    groups.length > 0
+      ? `: ${[...new Set(groups)].join(' or ')}`
+      : ` the documented parameter groups ${origin}`;
   return `Provide parameters for ${union === 'oneOf' ? 'exactly' : 'at least'} one of${choice}`;
 }

@@ -16,7 +16,8 @@ export const codexServerName = (name: string): string => name.replaceAll(/[^\w-]
 export function nameTools(draft: Draft, losses: Losses): void {
   const serverName = codexServerName(draft.serverName);
   const byName = new Map<string, ToolDraft[]>();
-  for (const tool of sentTools(draft)) pushTo(byName, `${codexNamespace(serverName)}__${plain(tool.name)}`, tool);
+  for (const tool of sentTools(draft))
+    pushTo(byName, `${codexNamespace(serverName)}__${plain(tool.name)}`, tool);
   for (const [name, tools] of byName)
     for (const tool of tools) {
       const other = tools.find((each) => each !== tool);
@@ -31,7 +32,9 @@ export function nameTools(draft: Draft, losses: Losses): void {
         message: other
           ? `It and ${JSON.stringify(other.listed.name)} become the same name, so only a hash tells them apart.`
           : `The name has ${name.length} characters with its prefix, and is cut to ${MOST_CHARACTERS} with a hash.`,
-        fix: other ? 'Give them names that differ in a letter or a digit.' : `Shorten it by ${name.length - MOST_CHARACTERS} or more.`,
+        fix: other
+          ? 'Give them names that differ in a letter or a digit.'
+          : `Shorten it by ${name.length - MOST_CHARACTERS} or more.`,
       });
     }
 }

@@ -48,7 +48,12 @@ function textsOf(result: ResultDraft, losses: Losses): string[] {
     texts = [HEADER, ...blocks.filter(Boolean)];
   }
   if (texts.reduce((sum, text) => sum + tokensOf(text), 0) <= MOST_TOKENS) return texts;
-  losses.alter(result, resultCut(`With gpt-5.5, about ${formatCount(MOST_TOKENS * 4)} bytes are sent, and the middle is cut out.`));
+  losses.alter(
+    result,
+    resultCut(
+      `With gpt-5.5, about ${formatCount(MOST_TOKENS * 4)} bytes are sent, and the middle is cut out.`,
+    ),
+  );
   // It is cut as the call ends, and again as it enters the conversation.
   return withinBudget(withinBudget(texts));
 }

@@ -32,7 +32,9 @@ const COPIED: [keyword: string, wanted: string, test: (value: unknown) => boolea
 /** Removed, and worth knowing for a model. */
 const MISSED = new Set([
   ...BOUNDS,
-  ...'default examples format pattern minLength maxLength maxItems uniqueItems prefixItems contains minProperties maxProperties patternProperties propertyNames dependentRequired dependentSchemas dependencies not if nullable deprecated'.split(' '),
+  ...'default examples format pattern minLength maxLength maxItems uniqueItems prefixItems contains minProperties maxProperties patternProperties propertyNames dependentRequired dependentSchemas dependencies not if nullable deprecated'.split(
+    ' ',
+  ),
 ]);
 
 /** Generators write these for any integer, optional value or record. */
@@ -45,7 +47,8 @@ const saysNothing = (keyword: string, value: unknown): boolean =>
 
 /** A number as Codex writes it: every digit, and a sign in the exponent. */
 export function respelled(value: ExactValue): ExactValue {
-  if (value instanceof RawJson) return new RawJson(value.text.replace(/e\+?(-?)/i, (_, minus) => `e${minus || '+'}`));
+  if (value instanceof RawJson)
+    return new RawJson(value.text.replace(/e\+?(-?)/i, (_, minus) => `e${minus || '+'}`));
   if (Array.isArray(value)) return value.map(respelled);
   return value instanceof Map ? new Map([...value].map(([key, member]) => [key, respelled(member)])) : value;
 }
@@ -72,7 +75,12 @@ class Reading {
 
   /** Only the definitions that are referred to are read. */
   root(schema: JsonObject): JsonObject {
-    const inline = { ...schema, $defs: undefined, definitions: undefined, properties: schema.properties ?? {} };
+    const inline = {
+      ...schema,
+      $defs: undefined,
+      definitions: undefined,
+      properties: schema.properties ?? {},
+    };
     const read = this.schema(inline, ['inputSchema']);
     const tables = new Map(TABLES.map((table) => [table, new Map<string, JsonObject>()]));
     for (const ref of this.refs) {
@@ -82,7 +90,8 @@ class Reading {
       const readDefinition = this.schema(definition, ['inputSchema', table, name]);
       tables.get(table)?.set(name, readDefinition);
     }
-    for (const [table, definitions] of tables) if (definitions.size > 0) read[table] = Object.fromEntries(definitions);
+    for (const [table, definitions] of tables)
+      if (definitions.size > 0) read[table] = Object.fromEntries(definitions);
     if (read.type === 'null') this.refuse(['inputSchema', 'type'], '"object"');
     return read;
   }
@@ -98,7 +107,10 @@ class Reading {
     if (types.length === 0 && !has('$ref') && !UNIONS.some(has)) {
       const [type] = HINTS.find(([, keywords]) => keywords.some(has)) ?? [];
       if (type === undefined) return this.empty(value, path);
-      if (type === 'string' && [value.const, value.enum].flat().some((each) => each != null && !isString(each)))
+      if (
+        type === 'string' &&
+        [value.const, value.enum].flat().some((each) => each != null && !isString(each))
+      )
         this.invent(path, 'It has no type and is made a string, though its values are not strings.');
       types.push(type);
     }
@@ -109,7 +121,11 @@ class Reading {
     if (types.includes('object') && !has('properties')) read.properties = {};
     if (types.includes('array') && !has('items')) {
       read.items = { type: 'string' };
-      this.invent(path, 'An array without "items" becomes an array of strings.', 'Add "items" with the schema of an element.');
+      this.invent(
+        path,
+        'An array without "items" becomes an array of strings.',
+        'Add "items" with the schema of an element.',
+      );
     }
     this.refs.push(value.$ref);
     this.noteRemoved(value, path);
@@ -138,14 +154,17 @@ class Reading {
       const [member, at] = [value[keyword], [...path, keyword]];
       if (member == null || (TABLES.includes(keyword) && !isObject(member))) continue;
       if (keyword === 'additionalProperties' && typeof member === 'boolean') children[keyword] = member;
-      else if (keyword === 'items' || keyword === 'additionalProperties') children[keyword] = this.schema(member, at);
+      else if (keyword === 'items' || keyword === 'additionalProperties')
+        children[keyword] = this.schema(member, at);
       else if (UNIONS.includes(keyword))
         children[keyword] = Array.isArray(member)
           ? member.map((branch, position) => this.schema(branch, [...at, position]))
           : this.refuse(at, 'an array of schemas');
       else
         children[keyword] = isObject(member)
-          ? Object.fromEntries(Object.entries(member).map(([name, each]) => [name, this.schema(each, [...at, name])]))
+          ? Object.fromEntries(
+              Object.entries(member).map(([name, each]) => [name, this.schema(each, [...at, name])]),
+            )
           : this.refuse(at, 'an object');
     }
     return children;
@@ -187,7 +206,9 @@ class Reading {
       rule: isTuple ? 'items-as-list' : 'invalid-schema',
       path,
       message: `${formatPath(path)} has to be ${wanted}, so the tool is dropped without a word.`,
-      fix: isTuple ? 'Give "items" one schema, or use an object with a property for each position.' : 'Make it valid JSON Schema.',
+      fix: isTuple
+        ? 'Give "items" one schema, or use an object with a property for each position.'
+        : 'Make it valid JSON Schema.',
     };
     return {};
   }

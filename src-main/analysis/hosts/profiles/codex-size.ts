@@ -19,12 +19,16 @@ function rewritten(value: unknown, rewrite: Rewrite, depth = 0): unknown {
     if (keyword === 'items' || keyword === 'additionalProperties') return [keyword, inner(member)];
     if (UNIONS.includes(keyword)) return [keyword, asArray(member).map(inner)];
     if (keyword !== 'properties' && !TABLES.includes(keyword)) return [keyword, member];
-    return [keyword, Object.fromEntries(Object.entries(asObject(member)).map(([name, child]) => [name, inner(child)]))];
+    return [
+      keyword,
+      Object.fromEntries(Object.entries(asObject(member)).map(([name, child]) => [name, inner(child)])),
+    ];
   });
   return Object.fromEntries(members.filter(([, member]) => member !== undefined));
 }
 
-const hasAny = (schema: JsonObject, keywords: string[]): boolean => keywords.some((keyword) => keyword in schema);
+const hasAny = (schema: JsonObject, keywords: string[]): boolean =>
+  keywords.some((keyword) => keyword in schema);
 
 const PASSES: { rule: string; loss: string; rewrite: Rewrite }[] = [
   {
@@ -37,7 +41,9 @@ const PASSES: { rule: string; loss: string; rewrite: Rewrite }[] = [
     loss: 'each reference to a definition becomes {}',
     rewrite(schema, depth) {
       if (definitionOf(schema.$ref)) return {};
-      return depth > 0 ? schema : Object.fromEntries(Object.entries(schema).filter(([key]) => !TABLES.includes(key)));
+      return depth > 0
+        ? schema
+        : Object.fromEntries(Object.entries(schema).filter(([key]) => !TABLES.includes(key)));
     },
   },
   {

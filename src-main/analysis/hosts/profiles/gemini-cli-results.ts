@@ -28,7 +28,11 @@ export function sendResult(result: ResultDraft, losses: Losses): void {
     const content = blocks.map((block) =>
       inOrder(block, 'type', 'text', 'data', 'mimeType', 'resource', 'uri', 'name', 'annotations', '_meta'),
     );
-    result.seen = errorText(recorded, { ...inOrder({ ...value, content }, '_meta', 'content', 'structuredContent', 'isError'), ...value, content });
+    result.seen = errorText(recorded, {
+      ...inOrder({ ...value, content }, '_meta', 'content', 'structuredContent', 'isError'),
+      ...value,
+      content,
+    });
     return;
   }
 
@@ -45,7 +49,11 @@ export function sendResult(result: ResultDraft, losses: Losses): void {
   result.seen = withinLimits(text, texts.length === 1 && !media.some(Boolean), result, losses);
 
   const unsent = structuredNotSent(recorded);
-  if (unsent && texts.length === 0) losses.reject(result, { ...unsent, message: '"structuredContent" is not sent, so the model gets nothing.' });
+  if (unsent && texts.length === 0)
+    losses.reject(result, {
+      ...unsent,
+      message: '"structuredContent" is not sent, so the model gets nothing.',
+    });
   else losses.alter(result, unsent);
 }
 
@@ -57,7 +65,9 @@ function errorText({ tool: name, arguments: sent = '{}' }: RecordedResult, respo
 function mediaTypeOf(block: JsonObject): string | undefined {
   if (block.type === 'image' || block.type === 'audio') return String(block.mimeType);
   const { text, blob, mimeType } = asObject(block.resource);
-  return block.type === 'resource' && !text && blob ? String(mimeType || 'application/octet-stream') : undefined;
+  return block.type === 'resource' && !text && blob
+    ? String(mimeType || 'application/octet-stream')
+    : undefined;
 }
 
 function textOf(block: JsonObject, tool: string): string | undefined {
@@ -65,7 +75,8 @@ function textOf(block: JsonObject, tool: string): string | undefined {
   if (block.type === 'resource_link') return `Resource Link: ${block.title || block.name} at ${block.uri}`;
   const mimeType = mediaTypeOf(block);
   const what = block.type === 'resource' ? 'embedded resource' : `${block.type} data`;
-  if (mimeType !== undefined) return `[Tool '${tool}' provided the following ${what} with mime-type: ${mimeType}]`;
+  if (mimeType !== undefined)
+    return `[Tool '${tool}' provided the following ${what} with mime-type: ${mimeType}]`;
   const { text } = asObject(block.resource);
   return text ? untrusted(text) : undefined;
 }

@@ -21,7 +21,12 @@ const ADDED_SCHEMA = {
 
 const namesTools = eachTool(evidence, 'names', (tool, losses, { serverName }) => {
   if (tool.name === '')
-    return losses.reject(tool, { rule: 'empty-name', path: ['name'], message: 'The name is empty.', fix: 'Name the tool.' });
+    return losses.reject(tool, {
+      rule: 'empty-name',
+      path: ['name'],
+      message: 'The name is empty.',
+      fix: 'Name the tool.',
+    });
   const name = `${serverName}_${tool.name}`.replace(/^(mcp_)?/, 'mcp_').replaceAll(/[^\w.:-]/g, '_');
   tool.name = name;
   if (name.length <= MOST_CHARACTERS) return;
@@ -40,12 +45,15 @@ function withNullable(value: unknown): unknown {
   if (!isObject(value)) return value;
   const copy = Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withNullable(member)]));
   const { type } = value;
-  const other = Array.isArray(type) && type.length === 2 && type.includes('null') && type[1 - type.indexOf('null')];
+  const other =
+    Array.isArray(type) && type.length === 2 && type.includes('null') && type[1 - type.indexOf('null')];
   return typeof other === 'string' ? { ...copy, type: other, nullable: true } : copy;
 }
 
 const rewritesSchemas = eachTool(evidence, 'schemas', (tool, losses) => {
-  const schema = asObject(tool.listed.text.includes('"null"') ? withNullable(tool.inputSchema) : tool.inputSchema);
+  const schema = asObject(
+    tool.listed.text.includes('"null"') ? withNullable(tool.inputSchema) : tool.inputSchema,
+  );
   tool.inputSchema = { ...schema, properties: { ...asObject(schema.properties), [ADDED]: ADDED_SCHEMA } };
   if (dig(schema, 'properties', ADDED) === undefined) return;
   losses.alter(tool, {

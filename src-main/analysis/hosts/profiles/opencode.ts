@@ -30,7 +30,8 @@ const closesSchemas = eachTool(evidence, 'schemas', (tool, losses) => {
   const { properties = {}, additionalProperties = false } = schema;
   tool.inputSchema = { ...schema, properties, additionalProperties: false };
   const isEmpty = (value: unknown): boolean => Object.keys(asObject(value)).length === 0;
-  const takesOthers = !isEmpty(additionalProperties) || (isEmpty(properties) && additionalProperties !== false);
+  const takesOthers =
+    !isEmpty(additionalProperties) || (isEmpty(properties) && additionalProperties !== false);
   const elsewhere = ['anyOf', 'oneOf', 'allOf', '$ref'].find(
     (keyword) => keyword in schema && /"(properties|\$ref)"|^"#/.test(JSON.stringify(schema[keyword])),
   );
@@ -38,7 +39,8 @@ const closesSchemas = eachTool(evidence, 'schemas', (tool, losses) => {
   losses.alter(tool, {
     rule: 'arguments-forbidden',
     path: ['inputSchema', elsewhere ?? 'additionalProperties'],
-    message: 'The root gets "additionalProperties": false, which forbids each argument that is not in its own "properties".',
+    message:
+      'The root gets "additionalProperties": false, which forbids each argument that is not in its own "properties".',
     fix: 'List every argument under "properties", and put free-form keys in an object one level down.',
   });
 });
@@ -47,7 +49,8 @@ const indentsInstructions: Step = {
   aspects: ['instructions'],
   evidence,
   apply(draft) {
-    const lines = draft.issues.length === 0 && draft.instructions?.trim() ? draft.instructions.trim().split('\n') : [];
+    const lines =
+      draft.issues.length === 0 && draft.instructions?.trim() ? draft.instructions.trim().split('\n') : [];
     draft.instructions = wellFormed(lines.map((line) => `    ${line}`).join('\n')) || null;
   },
 };
@@ -82,7 +85,12 @@ function omissionOf({ type, resource }: JsonObject): string | undefined {
   const { uri, blob, mimeType = 'application/octet-stream' } = asObject(resource);
   if (type !== 'resource' || !blob || ATTACHED.test(String(mimeType))) return undefined;
   const bytes = Buffer.byteLength(String(blob), 'base64');
-  const size = bytes < 1024 ? `${bytes} B` : bytes < 1024 ** 2 ? `${Math.ceil(bytes / 1024)} KB` : `${Math.ceil(bytes / 1024 ** 2)} MB`;
+  const size =
+    bytes < 1024
+      ? `${bytes} B`
+      : bytes < 1024 ** 2
+        ? `${Math.ceil(bytes / 1024)} KB`
+        : `${Math.ceil(bytes / 1024 ** 2)} MB`;
   return `[Binary MCP resource omitted: ${uri} (${mimeType}, ${size}) is not a supported attachment type]`;
 }
 
@@ -96,10 +104,18 @@ function withinLimits(text: string, result: ResultDraft, losses: Losses): string
   }
   if (count === lines.length) return text;
   const kept = lines.slice(0, count).join('\n');
-  const cut = bytes > MOST_BYTES ? `${Buffer.byteLength(text) - Buffer.byteLength(kept)} bytes` : `${lines.length - count} lines`;
+  const cut =
+    bytes > MOST_BYTES
+      ? `${Buffer.byteLength(text) - Buffer.byteLength(kept)} bytes`
+      : `${lines.length - count} lines`;
   const limit = `Only whole lines are sent, up to ${formatCount(MOST_LINES)} and ${formatCount(MOST_BYTES)} bytes`;
-  if (count > 0) losses.alter(result, resultCut(`${limit}: ${formatCount(count)} of ${formatCount(lines.length)}.`));
-  else losses.reject(result, { ...resultCut(`${limit}. The first is longer, so the model gets only the path of a file.`), rule: 'result-too-large' });
+  if (count > 0)
+    losses.alter(result, resultCut(`${limit}: ${formatCount(count)} of ${formatCount(lines.length)}.`));
+  else
+    losses.reject(result, {
+      ...resultCut(`${limit}. The first is longer, so the model gets only the path of a file.`),
+      rule: 'result-too-large',
+    });
   return `${kept}\n\n...${cut} truncated...\n\n${GAPS.advice}`;
 }
 

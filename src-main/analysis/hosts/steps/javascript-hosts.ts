@@ -14,7 +14,8 @@ export const listsWithSdk1 = (evidence: Evidence): Step =>
   dropsAllTools(
     evidence,
     'list',
-    (tool) => withoutEssentials(tool) ?? misshapenOptional(tool) ?? outputIsNoObject(tool) ?? booleanProperty(tool),
+    (tool) =>
+      withoutEssentials(tool) ?? misshapenOptional(tool) ?? outputIsNoObject(tool) ?? booleanProperty(tool),
   );
 
 /** After these, a result that the SDK refuses has `seen` null. */

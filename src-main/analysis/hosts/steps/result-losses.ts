@@ -43,7 +43,8 @@ export function textNotSent({ value }: RecordedResult): Problem | undefined {
 
 export function structuredNotSent({ value }: RecordedResult): Problem | undefined {
   const { structuredContent } = value;
-  if (structuredContent === undefined || repeats(textBlocks(value).join('\n'), structuredContent)) return undefined;
+  if (structuredContent === undefined || repeats(textBlocks(value).join('\n'), structuredContent))
+    return undefined;
   return {
     rule: 'structured-not-sent',
     path: ['structuredContent'],
@@ -56,7 +57,9 @@ export const blockNotSent = (position: number, type: unknown, why = ''): Problem
   rule: 'block-not-sent',
   path: ['content', position],
   message: `A block of the type ${JSON.stringify(type)} does not reach the model${why}.`,
-  fix: why ? 'Leave "structuredContent" out of this result.' : 'Say in a text block what the model needs of it.',
+  fix: why
+    ? 'Leave "structuredContent" out of this result.'
+    : 'Say in a text block what the model needs of it.',
 });
 
 export const resultCut = (message: string): Problem => ({
@@ -68,7 +71,9 @@ export const resultCut = (message: string): Problem => ({
 /** For a host in JavaScript that sends `structuredContent`. */
 export function numberRounded({ text, value }: RecordedResult): Problem | undefined {
   const exact = /\d{16}/.test(text) ? textAt(text, ['structuredContent']) : undefined;
-  const [change] = exact ? compareJson(exact, JSON.stringify(value.structuredContent)).filter(isOfInteger) : [];
+  const [change] = exact
+    ? compareJson(exact, JSON.stringify(value.structuredContent)).filter(isOfInteger)
+    : [];
   return (
     change && {
       rule: 'number-rounded',
