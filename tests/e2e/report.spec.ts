@@ -64,6 +64,11 @@ test('reports are saved from the window, and the HTML works offline with a serve
   await report.getByLabel('Kind of record').selectOption('stderr');
   await expect(report.getByRole('status')).toHaveText('1 of 11');
   await expectAccessible(report, 'the HTML report');
+  await report.getByRole('navigation').getByRole('link', { name: 'Failed calls (1)' }).press('Enter');
+  await expect(report.getByRole('heading', { name: 'Failed calls' })).toBeInViewport();
+  await report.setViewportSize({ width: 400, height: 700 });
+  expect((await rows.locator('.gist').boundingBox()).width).toBeGreaterThan(200);
+  expect(await report.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(400);
   expect(await report.title()).not.toBe('ran');
   await expect(report.locator('img')).toHaveCount(0);
   expect(await app.evaluate(() => (globalThis as any).requested)).toHaveLength(1);

@@ -184,3 +184,26 @@ test('a server that dies at its start has its stderr quoted once, and a command 
   expect(markdown.match(/^42 apples$/gm)).toHaveLength(1);
   expect(markdown).toContain('```sh\nwirelens info');
 });
+
+test('a failed call is headed by its exception, and Markdown lists the failed calls first', async () => {
+  const trace = 'Traceback (most recent call last):\n  File "a.py", line 1, in total\n    x()\nKeyError: 7';
+  const call = (id: number, name: string) => frame('client', { id, method: 'tools/call', params: { name } });
+  const file = writeRecording([
+    call(1, 'fine'),
+    frame('server', { id: 1, result: { content: [] } }),
+    call(2, 'total'),
+    { type: 'stderr', text: 'OSError: disk full' },
+    frame('server', { id: 2, result: { isError: true, content: [{ type: 'text', text: trace }] } }),
+  ]);
+  expect(await report('md', file)).toContain(
+    '## Failed calls\n\n- `tools/call total` (record 3): tool error, `KeyError: 7`, `OSError: disk full`\n\n',
+  );
+  expect(await report('md', file, { seq: 3 })).toMatch(/: tool error.*\n\n`KeyError: 7`\n\n`OSError: disk full`/);
+  expect(await report('html', file)).toMatch(/<p class="error"><code>KeyError: 7<.*Message.*Traceback/s);
+});
+
+test('a tool whose name is not safe to paste is repeated as a frame', async () => {
+  const params = { name: 'a\u001b[2J\nb' };
+  const file = writeRecording([frame('client', { id: 1, method: 'tools/call', params })]);
+  expect(await report('md', file)).toContain(`wirelens send '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${JSON.stringify(params)}}'`);
+});

@@ -2,6 +2,7 @@
 import { plural } from '@shared/format';
 import { compact, textAt } from '@shared/json/text';
 import { asArray, asObject, asString, dig, tryParse } from '@shared/json/values';
+import { exceptionLine } from '@shared/stack-trace';
 
 const LISTS = {
   tools: 'tool',
@@ -38,6 +39,13 @@ export function gistOfParams(text: string): string {
   return [progress, requestId, ...words, given !== '{}' && given].filter(Boolean).join(' ');
 }
 
+/** The message of a JSON-RPC error, or the first text of a result with `isError`. */
+export function errorTextOf(response: unknown): string | undefined {
+  const { isError, content } = asObject(dig(response, 'result'));
+  const texts = isError === true ? asArray(content).map((block) => dig(block, 'text')) : [];
+  return [dig(response, 'error', 'message'), ...texts].map(asString).find(Boolean);
+}
+
 /** What a response says, where that fits in a few words. */
 export function gistOfResponse(text: string): string {
   const message = tryParse(text);
@@ -47,10 +55,10 @@ export function gistOfResponse(text: string): string {
   const values = dig(result, 'completion', 'values');
   if (Array.isArray(values)) return plural(values.length, 'suggestion');
   const asked = Object.values(asObject(result.inputRequests)).map((request) => dig(request, 'method'));
+  const error = errorTextOf(message);
   const said = [
     asked.filter(asString).join(', '),
-    dig(message, 'error', 'message'),
-    result.isError === true && dig(asArray(result.content)[0], 'text'),
+    error && (exceptionLine(error.split('\n')) ?? error),
     result.protocolVersion,
     asArray(result.supportedVersions).filter(asString).join(', '),
     result.action,

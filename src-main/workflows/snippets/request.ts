@@ -1,5 +1,6 @@
 import { compact } from '@shared/json/text';
 import { isObject } from '@shared/json/values';
+import { visible } from '@shared/visible';
 import type { Flow } from '../../recording/flows/flow';
 import { partOf } from '../../recording/store/recording';
 
@@ -13,7 +14,8 @@ export function requestToCopy({ request, method, name }: Flow): {
   const args = compact(partOf(request, 'params', 'arguments') ?? '{}');
   const { params } = request.message.value;
   // `call` follows input requests and tasks, but takes only a name and an object.
+  const isPlainName = /^[^-]/.test(name) && visible(name) === name;
   const isPlainCall =
-    method === 'tools/call' && /^[^-]/.test(name) && args.startsWith('{') && isObject(params) && !params.task;
+    method === 'tools/call' && isPlainName && args.startsWith('{') && isObject(params) && !params.task;
   return isPlainCall ? { tool: name, args, frame } : { tool: '', args: '{}', frame };
 }

@@ -1,5 +1,6 @@
 // The shell of every HTML report: one file that loads nothing, in the reader's theme.
 import { createHash } from 'node:crypto';
+import { formatCount } from '@shared/format';
 import type { Excerpt } from '../excerpt';
 import { type Content, type Html, html } from './html';
 import { STYLES } from './styles';
@@ -42,6 +43,21 @@ export function section(title: string, body: Content): Html {
     <h2>${title}</h2>
     ${body}
   </section>`;
+}
+
+export interface Part {
+  heading: string;
+  count?: number;
+  content: Content;
+}
+
+/** The sections, after a row of links to them. */
+export function sectionsWithContents(parts: Part[]): Html {
+  const links = parts.map(
+    ({ heading, count }, at) => html`<a href="#part${at}">${heading}${count !== undefined && ` (${formatCount(count)})`}</a>`,
+  );
+  const sections = parts.map(({ heading, content }, at) => html`<div id="part${at}">${section(heading, content)}</div>`);
+  return html`<nav aria-label="Contents">${links}</nav>${sections}`;
 }
 
 export function facts(pairs: [label: string, value: Content][]): Html {

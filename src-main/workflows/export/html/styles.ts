@@ -22,6 +22,7 @@ h1 { margin: 0; font-size: 22px }
 h2 { margin: 32px 0 8px; font-size: 16px }
 h3 { margin: 0; font-size: inherit }
 p, ul { margin: 4px 0 }
+nav { display: flex; flex-wrap: wrap; gap: 4px 20px; margin-top: 16px }
 a { color: var(--accent) }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: -1px }
 code { font: var(--mono); font-variant-ligatures: none; unicode-bidi: isolate }
@@ -42,4 +43,5 @@ input, select { padding: 5px 8px; border: 1px solid var(--muted); border-radius:
 .error { color: var(--error) }
 .info, .client { color: var(--accent) }
 .server { color: var(--server) }
+@media (width < 700px) { main { padding-inline: 12px } th, td { padding-right: 6px } table { font-size: 12px; table-layout: fixed } th, td .badge { white-space: normal } }
 `;

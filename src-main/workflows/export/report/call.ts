@@ -1,8 +1,12 @@
 // One call as a report tells it.
-import { formatDuration, messageOf } from '@shared/format';
+import { stripVTControlCharacters } from 'node:util';
+import { clip, formatDuration, messageOf } from '@shared/format';
+import { tryParse } from '@shared/json/values';
 import { MASK } from '@shared/masking';
 import type { Outcome } from '@shared/outcome';
-import type { WireRecord } from '@shared/records';
+import type { Failure, WireRecord } from '@shared/records';
+import { exceptionLine } from '@shared/stack-trace';
+import { errorTextOf } from '../../../analysis/log/gist';
 import type { Flow } from '../../../recording/flows/flow';
 import { connectionState } from '../../../recording/flows/peer';
 import { textOf } from '../../../recording/store/payload';
@@ -13,6 +17,7 @@ import { subjectOf } from '../../snippets/subject';
 import type { Tone } from '../html/page';
 
 const LONGEST_REQUEST = 20_000;
+const LONGEST_HEADLINE = 300;
 
 export const OUTCOME_WORDS: Record<Outcome, [word: string, tone?: Tone]> = {
   pending: ['no response', 'warning'],
@@ -56,6 +61,26 @@ export const recordsOf = (call: Flow): number[] => [
 export function stderrOf(call: Flow): WireRecord[] {
   return stderrSeqsOf(call).flatMap((seq) => call.recording.read(seq) ?? []);
 }
+
+export const stderrLinesOf = (call: Flow): string[] =>
+  stderrOf(call).map((line) => stripVTControlCharacters(contentOf(line)).trimEnd());
+
+/** Why a call failed, in the server's words or else in the client's. */
+export function failureTextOf({ recording, responsePlace, interruption }: Flow): string | undefined {
+  const response = responsePlace && recording.arrival(responsePlace.seq)?.parsed?.json;
+  return errorTextOf(tryParse(response ?? '')) ?? interruption?.message;
+}
+
+/** A failure in a line or two: the gist of its text, and the exception on stderr if that says more. */
+export function headlinesOf(call: Flow): string[] {
+  if (call.outcome === 'ok') return [];
+  const lines = failureTextOf(call)?.trim().split(/\r?\n/) ?? [];
+  const headlines = new Set([exceptionLine(lines) ?? lines[0], exceptionLine(stderrLinesOf(call))]);
+  return [...headlines].flatMap((line) => (line ? clip(line, LONGEST_HEADLINE) : []));
+}
+
+export const exceptionIn = ({ stage, evidence = [] }: Failure): string | undefined =>
+  stage === 'exit' ? exceptionLine(evidence) : undefined;
 
 /** A record's payload, or its fields where it has none. */
 export function contentOf(record: WireRecord): string {

@@ -110,6 +110,10 @@ export const LOG_STYLES = `
 .gist { overflow: hidden; text-overflow: ellipsis; white-space: nowrap }
 .gist b { font-weight: 600 }
 .figure { font-size: 12px; font-variant-numeric: tabular-nums; text-align: right; white-space: nowrap }
+@media (width < 700px) {
+  #log summary { grid-template-columns: 2.5em 1em minmax(0, 1fr) auto; gap: 6px }
+  #log summary > :is(:nth-child(2), :last-child) { display: none }
+}
 `;
 
 export const LOG_SCRIPT = `

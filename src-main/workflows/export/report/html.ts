@@ -1,14 +1,12 @@
 // A whole session as one page.
-import { stripVTControlCharacters } from 'node:util';
 import { clip, formatDuration, plural } from '@shared/format';
 import { isOpeningMethod } from '@shared/protocol-versions';
 import { handshakeOf } from '../../../analysis/present/handshake';
-import { gistOfResponse } from '../../../analysis/log/gist';
 import type { Flow } from '../../../recording/flows/flow';
 import { excerpt } from '../excerpt';
 import { type Content, html } from '../html/html';
-import { badge, codeBlock, facts, page, section, table } from '../html/page';
-import { contentOf, durationOf, OUTCOME_WORDS, repeatCommand, stderrOf, titleOf } from './call';
+import { badge, codeBlock, facts, page, type Part, sectionsWithContents, table } from '../html/page';
+import { durationOf, exceptionIn, failureTextOf, headlinesOf, OUTCOME_WORDS, repeatCommand, stderrLinesOf, titleOf } from './call';
 import type { ReportedFinding } from './findings';
 import { htmlLog, LOG_SCRIPT, LOG_STYLES } from './html-log';
 import { MADE_BY, type Report } from './report';
@@ -18,6 +16,8 @@ const MOST = { calls: 100, failures: 10, stderrLines: 40, findings: 200, charact
 type Link = (seq?: number) => Content;
 
 const code = (text = ''): Content => html`<code>${clip(text, 1000)}</code>`;
+
+const headline = (text?: string): Content => text && html`<p class="error">${code(text)}</p>`;
 
 function findingCard({ severity, message, fix, seq, count, info }: ReportedFinding, link: Link): Content {
   return html`<article>
@@ -33,16 +33,16 @@ function findingCard({ severity, message, fix, seq, count, info }: ReportedFindi
 
 /** What a reader opens the report for: what was said, the stderr as one block, and how to repeat it. */
 function failureCard(call: Flow, link: Link): Content {
-  const { recording, responsePlace, interruption } = call;
-  const said = responsePlace && gistOfResponse(recording.arrival(responsePlace.seq)?.parsed?.json ?? '');
-  const stderr = stderrOf(call).map((line) => stripVTControlCharacters(contentOf(line)).trimEnd());
+  const said = failureTextOf(call);
+  const headlines = headlinesOf(call);
+  const stderr = stderrLinesOf(call);
   const last = stderr.slice(-MOST.stderrLines);
   const { command, notes } = repeatCommand(call);
   const block = (label: string, text?: string, most = MOST.characters): Content =>
     text && [html`<p class="muted">${label}</p>`, codeBlock(excerpt(text, most))];
   return html`<article>
     <h3>${badge(...OUTCOME_WORDS[call.outcome])} ${code(titleOf(call))} ${link(call.seq)}</h3>
-    ${block('Message', said || interruption?.message)}
+    ${headlines.map(headline)} ${said?.trim() !== headlines[0] && block('Message', said)}
     ${block(last.length < stderr.length ? `stderr, the last ${last.length} of ${stderr.length} lines` : 'stderr', last.join('\n'))}
     ${block('To repeat it', command, Infinity)}
     <p class="muted">${notes.join(' ')}</p>
@@ -83,32 +83,44 @@ export function htmlReport(report: Report): string {
     link(call.seq),
     link(call.responsePlace?.seq),
   ]);
-  const body = [
-    facts(report.facts.map(([label, value]) => [label, code(value)])),
-    html`<ul class="muted">
-      ${notes.map((note) => note && html`<li>${note}</li>`)}
-    </ul>`,
-    failure &&
-      section('The connection failed', [
+  const parts: (Part | false | undefined)[] = [
+    failure && {
+      heading: 'The connection failed',
+      content: [
+        headline(exceptionIn(failure)),
         html`<p class="error">${clip(failure.message, MOST.characters)}</p>`,
         failure.evidence && codeBlock(excerpt(failure.evidence.join('\n'), MOST.characters)),
         html`<p>${failure.advice}</p>`,
-      ]),
-    failed.length > 0 &&
-      section(
-        'Failed calls',
-        failed.slice(0, MOST.failures).map((call) => failureCard(call, link)),
-      ),
-    section(
-      'Findings',
-      findings.length > 0
-        ? findings.slice(0, MOST.findings).map((finding) => findingCard(finding, link))
-        : html`<p>None in these records.</p>`,
-    ),
-    listed.length > 0 &&
-      section('Calls', table(['Call', 'Outcome', 'Took', 'Request', 'Response'], callRows)),
-    steps.length > 0 && section('Handshake', table(['Record', 'From', 'Step', 'Detail', 'Took'], steps)),
-    section('Log', log.markup),
+      ],
+    },
+    failed.length > 0 && {
+      heading: 'Failed calls',
+      count: failed.length,
+      content: failed.slice(0, MOST.failures).map((call) => failureCard(call, link)),
+    },
+    {
+      heading: 'Findings',
+      count: findings.length,
+      content:
+        findings.length > 0
+          ? findings.slice(0, MOST.findings).map((finding) => findingCard(finding, link))
+          : html`<p>None in these records.</p>`,
+    },
+    listed.length > 0 && {
+      heading: 'Calls',
+      count: calls.length,
+      content: table(['Call', 'Outcome', 'Took', 'Request', 'Response'], callRows),
+    },
+    steps.length > 0 && {
+      heading: 'Handshake',
+      content: table(['Record', 'From', 'Step', 'Detail', 'Took'], steps),
+    },
+    { heading: 'Log', count: log.shown.size, content: log.markup },
+  ];
+  const body = [
+    facts(report.facts.map(([label, value]) => [label, code(value)])),
+    notes.map((note) => note && html`<p class="muted">${note}</p>`),
+    sectionsWithContents(parts.flatMap((part) => part || [])),
   ];
   return page({
     title,

@@ -1,10 +1,8 @@
 // A report for a bug tracker. Text from a recording stands only in code spans and fences, where a tracker makes
 // no markup, link or mention of it.
-import { stripVTControlCharacters } from 'node:util';
 import { clip, plural } from '@shared/format';
 import { holdsJson } from '@shared/json/values';
 import { MASK } from '@shared/masking';
-import type { WireRecord } from '@shared/records';
 import { isOpeningMethod } from '@shared/protocol-versions';
 import { visible } from '@shared/visible';
 import { rowAt } from '../../../analysis/log/row';
@@ -14,10 +12,13 @@ import { excerpt } from '../excerpt';
 import {
   contentOf,
   durationOf,
+  exceptionIn,
   framesOf,
+  headlinesOf,
   lossIn,
   OUTCOME_WORDS,
   repeatCommand,
+  stderrLinesOf,
   stderrOf,
   titleOf,
 } from './call';
@@ -64,18 +65,16 @@ function recordBlocks({ recording }: Report, label: string, seq: number): Block[
   ];
 }
 
-function stderrBlocks(lines: WireRecord[]): Block[] {
+function stderrBlocks(lines: string[]): Block[] {
   if (lines.length === 0) return [];
-  const last = lines
-    .slice(-MOST.stderrLines)
-    .map((line) => stripVTControlCharacters(contentOf(line)).trimEnd());
+  const last = lines.slice(-MOST.stderrLines);
   const which =
     last.length < lines.length ? ` (the last ${last.length} of ${plural(lines.length, 'line')})` : '';
   return [`**stderr**${which}`, ...fenced(last.join('\n'), 'text')];
 }
 
 function callBlocks(report: Report, call: Flow): Block[] {
-  const { outcome, interruption, httpStatus } = call;
+  const { outcome, httpStatus } = call;
   const frames = framesOf(call);
   const shown =
     frames.length > MOST.frames ? [...frames.slice(0, MOST.frames - 1), ...frames.slice(-1)] : frames;
@@ -83,12 +82,12 @@ function callBlocks(report: Report, call: Flow): Block[] {
   const summary = [OUTCOME_WORDS[outcome][0], httpStatus && `HTTP ${httpStatus}`, durationOf(call)];
   return [
     `## ${code(titleOf(call))}: ${summary.filter(Boolean).join(', ')}`,
-    interruption && code(interruption.message),
+    ...headlinesOf(call).map(code),
     ...shown.flatMap(([label, seq]) => recordBlocks(report, label, seq)),
     shown.length < frames.length &&
       `Left out: ${plural(frames.length - shown.length, 'frame')} before the last.`,
     // The failure has quoted these lines already.
-    ...stderrBlocks(report.failure?.evidence && isOpeningMethod(call.method) ? [] : stderrOf(call)),
+    ...stderrBlocks(report.failure?.evidence && isOpeningMethod(call.method) ? [] : stderrLinesOf(call)),
     ...(command
       ? ['**To repeat it**', ...fenced(command, 'sh', Infinity), prose(notes.join(' '))]
       : notes.map(code)),
@@ -103,11 +102,23 @@ function findingItem({ severity, message, fix, seq, count, info }: ReportedFindi
   ].join('\n');
 }
 
+/** Legacy servers reject `server/discover`, which is no failure. */
+const hasFailed = ({ outcome, method }: Flow): boolean => outcome !== 'ok' && method !== 'server/discover';
+
+/** Among several calls, the reader should not have to look for those that failed. */
+function summaryBlocks(calls: Flow[]): Block[] {
+  const items = calls.filter(hasFailed).map((call) => {
+    const said = [OUTCOME_WORDS[call.outcome][0], ...headlinesOf(call).map(code)];
+    return `- ${code(titleOf(call))} (record ${call.seq}): ${said.join(', ')}`;
+  });
+  return calls.length > 1 && items.length > 0 ? ['## Failed calls', items.join('\n')] : [];
+}
+
 /** Unless they were asked for, the handshake and the lists are left out where nothing is wrong with them. */
 function callsToShow({ calls, chosen, findings }: Report): Flow[] {
   const flagged = new Set(findings.filter(({ severity }) => severity === 'error').map(({ seq }) => seq));
   const isFaulty = (call: Flow): boolean =>
-    (call.outcome !== 'ok' && call.method !== 'server/discover') || flagged.has(call.responsePlace?.seq ?? 0);
+    hasFailed(call) || flagged.has(call.responsePlace?.seq ?? 0);
   const isRoutine = ({ method }: Flow): boolean => isOpeningMethod(method) || method.endsWith('/list');
   const telling = chosen ? calls : calls.filter((call) => isFaulty(call) || !isRoutine(call));
   const wanted = telling.length > 0 ? telling : calls.filter(({ method }) => !isOpeningMethod(method));
@@ -133,10 +144,11 @@ export function markdownReport(report: Report): string {
   const { title, facts, failure, findings } = report;
   const calls = callsToShow(report);
   const loose = looseRecords(report, calls);
+  const exception = failure && exceptionIn(failure);
   const notes = [
     ...report.notes,
     calls.length < report.calls.length &&
-      `Shown: ${calls.length} of ${plural(report.calls.length, 'request')}. Those that failed are chosen first, and the handshake and lists last.`,
+      `Shown: ${calls.length} of ${plural(report.calls.length, 'request')}. ${calls.length < MOST.calls ? 'The others are the handshake and lists.' : 'Those that failed were chosen first.'}`,
     findings.length > MOST.findings &&
       `Left out: ${plural(findings.length - MOST.findings, 'more finding')}.`,
     loose.length > MOST.records && `Left out: ${plural(loose.length - MOST.records, 'other record')}.`,
@@ -145,9 +157,11 @@ export function markdownReport(report: Report): string {
   const blocks: Block[] = [
     `# MCP report: ${code(title)}`,
     facts.map(([label, value]) => `- ${label}: ${code(value)}`).join('\n'),
+    ...summaryBlocks(calls),
     ...(failure
       ? [
           '## The connection failed',
+          exception && code(exception),
           ...fenced([failure.message, ...(failure.evidence ?? [])].join('\n'), 'text'),
           failure.advice && `Advice: ${code(failure.advice)}`,
         ]
