@@ -34,9 +34,10 @@ test('Result tells the truth about its call', async ({ launch }) => {
   await test.step('stderr is one block, and an error is headed by its exception', async () => {
     const stderr = result(page).getByRole('group', { name: 'stderr' });
     await callTool(page, 'total');
-    await expect(stderr.locator('pre')).toHaveText(/^looking up\nTraceback.*KeyError: 'sku-7'$/s);
+    await expect(stderr.locator('pre')).toHaveText(/^looking up\\u202e\nTraceback.*KeyError: 'sku-7'$/s);
     await expect(stderr.locator('strong')).toHaveText("KeyError: 'sku-7'");
     await expect(result(page).locator('.notice strong').last()).toHaveText("KeyError: 'sku-7'");
+    await expect(row(page, 'tools/call total')).toContainText("→ KeyError: 'sku-7'");
     await expectAccessible(page, 'a failed call');
     await pick(page, 'note');
     await expect(result(page)).toContainText('note 1');
@@ -48,6 +49,7 @@ test('Result tells the truth about its call', async ({ launch }) => {
     const exception = 'java.lang.IllegalStateException: the pool is closed';
     await expect(failure(page).getByRole('alert').locator('strong')).toHaveText(exception);
     await expect(failure(page)).toContainText('code 1');
+    await expect(failure(page).getByRole('group', { name: 'Evidence' }).getByText(exception)).toBeInViewport();
     await expect(result(page).getByRole('group', { name: 'stderr' }).locator('strong')).toHaveText(exception);
   });
 });

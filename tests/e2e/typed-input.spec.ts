@@ -85,6 +85,14 @@ test('what is typed into a form is sent once, and never lost', async ({ launch }
     await page.getByRole('radio', { name: 'Form', exact: true }).click();
   });
 
+  await test.step('an example has a union’s tag, and strings that fit their names', async () => {
+    await pick(page, 'adopt');
+    await button(page, 'Fill with an example').press('Enter');
+    await keyboard.press('ControlOrMeta+Enter');
+    await expect(result(page)).toContainText('{"ownerName":"example owner name","pet":{"kind":"cat"}}');
+    await pick(page, 'note');
+  });
+
   await test.step('the fields of a prompt have the same keys', async () => {
     await openTab(page, 'Prompts');
     await box(page, 'to').focus();

@@ -1,6 +1,7 @@
 import type { CallView } from '@shared/api/calls';
 import { formatCount, plural } from '@shared/format';
 import { exceptionLine } from '@shared/stack-trace';
+import { visible } from '@shared/visible';
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { engine } from '../../core/engine';
@@ -28,8 +29,8 @@ export function Stderr({ call }: { call: CallView }): ReactNode {
           <IconButton icon={Copy} label="Copy stderr" onClick={() => attempt(engine.copyText({ text }))} />
         </span>
       </div>
-      {exception && <strong className="tone-error">{exception}</strong>}
-      <pre>{text}</pre>
+      {exception && <strong className="tone-error">{visible(exception)}</strong>}
+      <pre>{visible(text, '\n\t')}</pre>
     </div>
   );
 }

@@ -18,6 +18,8 @@ const elicit = (message) =>
     requestedSchema: { type: 'object', properties: { reason: { type: 'string' } } },
   });
 const text = { type: 'string' };
+/** As pydantic writes a tag that has a default: not required. */
+const pet = (kind) => ({ type: 'object', properties: { kind: { const: kind, default: kind } } });
 let notes = 0;
 let cue = () => {};
 
@@ -59,7 +61,7 @@ serveLines({
     },
     total: {
       run() {
-        process.stderr.write(`\u001b[31mlooking up\u001b[0m\n${TRACEBACK}\n`);
+        process.stderr.write(`\u001b[31mlooking up\u001b[0m\u202e\n${TRACEBACK}\n`);
         return { ...textResult(TRACEBACK), isError: true };
       },
     },
@@ -69,6 +71,14 @@ serveLines({
       inputSchema: { type: 'object', properties: { name: { ...text, description: 'שם המשתמש.' } } },
       run: ({ name }) => textResult(`مرحبا ${name}!`),
     },
-    crash: { run: () => new Promise(() => process.stderr.write(`${JAVA_TRACE}\n`, () => process.exit(1))) },
+    adopt: {
+      inputSchema: {
+        type: 'object',
+        properties: { ownerName: text, pet: { oneOf: [pet('cat'), pet('dog')] } },
+        required: ['ownerName', 'pet'],
+      },
+      run: (given) => textResult(`adopted ${JSON.stringify(given)}`),
+    },
+    crash: { run: () => new Promise(() => process.stderr.write(`${'draining\n'.repeat(5)}${JAVA_TRACE}\n`, () => process.exit(1))) },
   }),
 });
