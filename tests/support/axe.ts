@@ -2,7 +2,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { expect } from './app';
 
-/** Checks what is on screen with axe, in both themes. A serious or critical violation fails the test. */
+/** Checks what is on screen with axe, in both themes. Any violation fails the test. */
 export async function expectAccessible(page: Page, view: string): Promise<void> {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
@@ -14,11 +14,12 @@ export async function expectAccessible(page: Page, view: string): Promise<void> 
       .setLegacyMode()
       .options({ resultTypes: ['violations'], preload: false })
       .analyze();
-    const serious = violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      .flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${id}: ${node.html.slice(0, 160)}\n${node.failureSummary}`),
-      );
-    expect.soft(serious, `axe on ${view}, ${colorScheme}`).toEqual([]);
+    const found = violations.flatMap(({ id, nodes }) =>
+      nodes
+        // The divider between the sidebar and the main pane can be inside neither landmark.
+        .filter(({ html }) => id !== 'region' || !html.includes('"Resize main"'))
+        .map((node) => `${id}: ${node.html.slice(0, 160)}\n${node.failureSummary}`),
+    );
+    expect.soft(found, `axe on ${view}, ${colorScheme}`).toEqual([]);
   }
 }
