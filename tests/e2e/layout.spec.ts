@@ -166,7 +166,7 @@ test('every control can be reached at 1024×640 with 150% zoom', async ({ launch
   await result(page)
     .getByRole('button', { name: /^Show frame/ })
     .click();
-  await expect(detail(page)).toContainText('result');
+  await expect(detail(page).getByRole('heading')).toHaveText(/^#\d+ tools\/call echo$/);
   await expectReachable('the log and its detail');
   await page.keyboard.press('ControlOrMeta+j');
   await page.keyboard.press('ControlOrMeta+b');

@@ -89,6 +89,7 @@ test('rows fold, keep their names readable and open on a search hit', async ({ l
     await expect(detailTab(page, 'Response')).toHaveAttribute('aria-selected', 'true');
     await expect(hit).toHaveText('Malmö');
     await expect(hit).toBeInViewport();
+    await expectAccessible(page, 'a search hit');
     await filterLog(page, 'oslo');
     await expect(detailTab(page, 'Request')).toHaveAttribute('aria-selected', 'true');
     await expect(hit).toHaveText('Oslo');

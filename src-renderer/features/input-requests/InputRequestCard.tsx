@@ -84,9 +84,8 @@ export function InputRequestCard({
   // Pressed in Result but outside the card, the keys do nothing: they were not meant to call the tool again.
   useCommand('send', (armed || inResult) && sendPrimary, { overOthers: true });
 
-  const keys = armed
-    ? `${shortcutOf('send')} ${primary?.label}`
-    : `${shortcutOf('showInputRequest')} to go here`;
+  const keys = shortcutOf(armed ? 'send' : 'showInputRequest');
+  const effect = armed ? primary?.label : 'to go here';
 
   return (
     <section
@@ -114,8 +113,8 @@ export function InputRequestCard({
       {children}
       <Problem text={failure} />
       <footer className="toolbar">
-        <span className="muted truncate grow input-request-keys" title={keys}>
-          {keys}
+        <span className="muted truncate grow input-request-keys" title={`${keys} ${effect}`}>
+          {keys} <span className="input-request-effect">{effect}</span>
         </span>
         {responses.map((response, position) => (
           <Button
