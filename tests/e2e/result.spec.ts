@@ -49,7 +49,9 @@ test('Result tells the truth about its call', async ({ launch }) => {
     const exception = 'java.lang.IllegalStateException: the pool is closed';
     await expect(failure(page).getByRole('alert').locator('strong')).toHaveText(exception);
     await expect(failure(page)).toContainText('code 1');
-    await expect(failure(page).getByRole('group', { name: 'Evidence' }).getByText(exception)).toBeInViewport();
+    await expect(
+      failure(page).getByRole('group', { name: 'Evidence' }).getByText(exception),
+    ).toBeInViewport();
     await expect(result(page).getByRole('group', { name: 'stderr' }).locator('strong')).toHaveText(exception);
   });
 });

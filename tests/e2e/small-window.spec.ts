@@ -10,7 +10,10 @@ const heightOf = async (locator: Locator) => (await locator.boundingBox()).heigh
 test('at 1024×640 with 150% zoom, a call is made and found with keys alone, and nothing is squeezed out', async ({
   launch,
 }) => {
-  const { app, page } = await launch({ args: serverArgs(sdkStdio('modern')), size: { width: 1024, height: 640 } });
+  const { app, page } = await launch({
+    args: serverArgs(sdkStdio('modern')),
+    size: { width: 1024, height: 640 },
+  });
   const { keyboard } = page;
   await expect(option(page, 'elicit')).toBeAttached();
   const window = await app.browserWindow(page);

@@ -198,12 +198,16 @@ test('a failed call is headed by its exception, and Markdown lists the failed ca
   expect(await report('md', file)).toContain(
     '## Failed calls\n\n- `tools/call total` (record 3): tool error, `KeyError: 7`, `OSError: disk full`\n\n',
   );
-  expect(await report('md', file, { seq: 3 })).toMatch(/: tool error.*\n\n`KeyError: 7`\n\n`OSError: disk full`/);
+  expect(await report('md', file, { seq: 3 })).toMatch(
+    /: tool error.*\n\n`KeyError: 7`\n\n`OSError: disk full`/,
+  );
   expect(await report('html', file)).toMatch(/<p class="error"><code>KeyError: 7<.*Message.*Traceback/s);
 });
 
 test('a tool whose name is not safe to paste is repeated as a frame', async () => {
   const params = { name: 'a\u001b[2J\nb' };
   const file = writeRecording([frame('client', { id: 1, method: 'tools/call', params })]);
-  expect(await report('md', file)).toContain(`wirelens send '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${JSON.stringify(params)}}'`);
+  expect(await report('md', file)).toContain(
+    `wirelens send '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${JSON.stringify(params)}}'`,
+  );
 });

@@ -24,7 +24,8 @@ export function FailurePanel({ failure }: { failure: Failure }): ReactNode {
       <div className="row">
         <CircleAlert className="tone-error" />
         <p role="alert" className="grow strip-text">
-          <strong className="tone-error">{exception ? visible(exception) : message}</strong> {exception && `· ${message} `}
+          <strong className="tone-error">{exception ? visible(exception) : message}</strong>{' '}
+          {exception && `· ${message} `}
           {expanded && advice}
         </p>
         {live && fix && (

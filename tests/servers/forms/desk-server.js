@@ -79,6 +79,11 @@ serveLines({
       },
       run: (given) => textResult(`adopted ${JSON.stringify(given)}`),
     },
-    crash: { run: () => new Promise(() => process.stderr.write(`${'draining\n'.repeat(5)}${JAVA_TRACE}\n`, () => process.exit(1))) },
+    crash: {
+      run: () =>
+        new Promise(() =>
+          process.stderr.write(`${'draining\n'.repeat(5)}${JAVA_TRACE}\n`, () => process.exit(1)),
+        ),
+    },
   }),
 });

@@ -54,10 +54,14 @@ export interface Part {
 /** The sections, after a row of links to them. */
 export function sectionsWithContents(parts: Part[]): Html {
   const links = parts.map(
-    ({ heading, count }, at) => html`<a href="#part${at}">${heading}${count !== undefined && ` (${formatCount(count)})`}</a>`,
+    ({ heading, count }, at) =>
+      html`<a href="#part${at}">${heading}${count !== undefined && ` (${formatCount(count)})`}</a>`,
   );
-  const sections = parts.map(({ heading, content }, at) => html`<div id="part${at}">${section(heading, content)}</div>`);
-  return html`<nav aria-label="Contents">${links}</nav>${sections}`;
+  const sections = parts.map(
+    ({ heading, content }, at) => html`<div id="part${at}">${section(heading, content)}</div>`,
+  );
+  return html`<nav aria-label="Contents">${links}</nav>
+    ${sections}`;
 }
 
 export function facts(pairs: [label: string, value: Content][]): Html {

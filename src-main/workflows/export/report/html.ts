@@ -6,7 +6,16 @@ import type { Flow } from '../../../recording/flows/flow';
 import { excerpt } from '../excerpt';
 import { type Content, html } from '../html/html';
 import { badge, codeBlock, facts, page, type Part, sectionsWithContents, table } from '../html/page';
-import { durationOf, exceptionIn, failureTextOf, headlinesOf, OUTCOME_WORDS, repeatCommand, stderrLinesOf, titleOf } from './call';
+import {
+  durationOf,
+  exceptionIn,
+  failureTextOf,
+  headlinesOf,
+  OUTCOME_WORDS,
+  repeatCommand,
+  stderrLinesOf,
+  titleOf,
+} from './call';
 import type { ReportedFinding } from './findings';
 import { htmlLog, LOG_SCRIPT, LOG_STYLES } from './html-log';
 import { MADE_BY, type Report } from './report';

@@ -117,8 +117,7 @@ function summaryBlocks(calls: Flow[]): Block[] {
 /** Unless they were asked for, the handshake and the lists are left out where nothing is wrong with them. */
 function callsToShow({ calls, chosen, findings }: Report): Flow[] {
   const flagged = new Set(findings.filter(({ severity }) => severity === 'error').map(({ seq }) => seq));
-  const isFaulty = (call: Flow): boolean =>
-    hasFailed(call) || flagged.has(call.responsePlace?.seq ?? 0);
+  const isFaulty = (call: Flow): boolean => hasFailed(call) || flagged.has(call.responsePlace?.seq ?? 0);
   const isRoutine = ({ method }: Flow): boolean => isOpeningMethod(method) || method.endsWith('/list');
   const telling = chosen ? calls : calls.filter((call) => isFaulty(call) || !isRoutine(call));
   const wanted = telling.length > 0 ? telling : calls.filter(({ method }) => !isOpeningMethod(method));
