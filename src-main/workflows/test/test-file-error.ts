@@ -1,4 +1,6 @@
+import { messageOf } from '@shared/format';
 import { problemText, type TestFileProblem } from '@shared/test-results';
+import { YamlError } from '../../platform/exact-yaml';
 
 const MOST_LISTED = 20;
 
@@ -8,5 +10,17 @@ export class TestFileError extends Error {
     const lines = [...new Set(problems.map(problemText))];
     const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : [];
     super([...lines.slice(0, MOST_LISTED), ...more].join('\n'));
+  }
+}
+
+export const problemsIn = (error: unknown): TestFileProblem[] =>
+  error instanceof TestFileError ? error.problems : [{ message: messageOf(error) }];
+
+/** Reads YAML, and throws its mistake as a `TestFileError`. */
+export function inFile<Value>(file: string, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof YamlError ? new TestFileError([{ file, line: error.line, message: error.message }]) : error;
   }
 }

@@ -6,6 +6,7 @@ import type { JsonPath } from '@shared/json/text';
 import { dig } from '@shared/json/values';
 import type { TestFileProblem } from '@shared/test-results';
 import type { z } from 'zod';
+import { readExactYaml } from '../../platform/exact-yaml';
 import { schemaProblems } from './assertion-schema';
 import {
   DURATION,
@@ -15,8 +16,7 @@ import {
   TEST_FILE_VERSION,
   testFileDefinition,
 } from './definition';
-import { readExactYaml } from './exact-yaml';
-import { TestFileError } from './test-file-error';
+import { inFile, TestFileError } from './test-file-error';
 import { fillPath, fillPattern } from './variables';
 
 /** Values still hold their variables. */
@@ -78,7 +78,7 @@ export const METHOD = /^[A-Za-z][\w/.-]*$/;
 
 /** Throws a `TestFileError`. `path` is only noted. */
 export function parseTestFile(text: string, path: string): TestFile {
-  const { value, lineOf } = readExactYaml(text.replace(/^\uFEFF/, ''), path);
+  const { value, lineOf } = inFile(path, () => readExactYaml(text.replace(/^\uFEFF/, '')));
   const problems: TestFileProblem[] = [];
   const report: Report = (at, message) => problems.push({ file: path, line: lineOf(at), message });
   const valueAt = (at: JsonPath): ExactValue | undefined =>

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readExactYaml } from '../../../src-main/workflows/test/exact-yaml';
+import { readExactYaml } from '../../../src-main/platform/exact-yaml';
 import { SecretNames } from '../../../src-main/workflows/test/making/secret-names';
 import { addAssertion, appendTest } from '../../../src-main/workflows/test/making/write';
 import { blockLines } from '../../../src-main/workflows/test/making/yaml-text';
@@ -73,7 +73,7 @@ test('any JSON is written as YAML that reads back the same', () => {
   });
   const property = fc.property(text, value, (key, item) => {
     const json = JSON.stringify({ [key]: item });
-    expect(stringifyExact(readExactYaml(blockLines(parseExact(json)).join('\n'), 'f').value)).toBe(json);
+    expect(stringifyExact(readExactYaml(blockLines(parseExact(json)).join('\n')).value)).toBe(json);
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });

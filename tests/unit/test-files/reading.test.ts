@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { check } from '../../../src-main/analysis/schema/check';
 import { checkAssertion } from '../../../src-main/workflows/test/assertions';
 import { testFileJsonSchema } from '../../../src-main/workflows/test/definition';
-import { readExactYaml } from '../../../src-main/workflows/test/exact-yaml';
+import { readExactYaml } from '../../../src-main/platform/exact-yaml';
 import { planFile } from '../../../src-main/workflows/test/plan';
 import { parseTestFile } from '../../../src-main/workflows/test/test-file';
 import { stringifyExact } from '../../../src-shared/json/exact';
@@ -45,7 +45,7 @@ test('an environment with a target replaces the server, and one without adds to 
 test('the published schema is current, takes the sample and refuses a typo', async () => {
   const schema = testFileJsonSchema();
   await expect(schema).toMatchFileSnapshot('../../../docs/test-file.schema.json');
-  const problemsIn = (text) => check(schema, stringifyExact(readExactYaml(text, 'f').value));
+  const problemsIn = (text) => check(schema, stringifyExact(readExactYaml(text).value));
   expect(problemsIn(SAMPLE)).toEqual({ problems: [] });
   for (const wrong of [withStep('call: a', 'expct: 1'), withStep('call: a', 'read: b')])
     expect(problemsIn(wrong).problems).toHaveLength(1);

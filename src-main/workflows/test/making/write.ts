@@ -7,11 +7,11 @@ import type { JsonPath } from '@shared/json/text';
 import { visible } from '@shared/visible';
 import writeFileAtomic from 'write-file-atomic';
 import { isCollection, isMap, isScalar, type ParsedNode } from 'yaml';
+import { parseYaml, readExactYaml } from '../../../platform/exact-yaml';
 import { TEST_FILE_VERSION } from '../definition';
-import { parseYaml, readExactYaml } from '../exact-yaml';
 import { readTestText } from '../files';
-import { parseTestFile } from '../test-file';
-import { TestFileError } from '../test-file-error';
+import { parseTestFile, type Test } from '../test-file';
+import { inFile, TestFileError } from '../test-file-error';
 import type { MadeAssertion } from './expectations';
 import type { MadeTest } from './make-test';
 import { serverEntry } from './secret-names';
@@ -32,12 +32,16 @@ function commentsOn({ notes, secrets: { names } }: MadeTest): string[] {
   return [...notes, ...needs].map((note) => `# ${visible(note)}`);
 }
 
+export const testLines = (made: MadeTest): string[] => [
+  ...commentsOn(made),
+  ...itemLines(mapping({ name: made.name, steps: made.steps })),
+];
+
 /** A new file with one test. `file` is where it will be, since its server's paths start there. */
 export function testFileText(made: MadeTest, file?: string): string {
   const server = serverEntry(made.server, made.secrets, file);
-  const test = [...commentsOn(made), ...itemLines(mapping({ name: made.name, steps: made.steps }))];
   const head = blockLines(mapping({ version: new RawJson(String(TEST_FILE_VERSION)), server }));
-  return [...head, 'tests:', ...test.map((line) => `  ${line}`), ''].join('\n');
+  return [...head, 'tests:', ...testLines(made).map((line) => `  ${line}`), ''].join('\n');
 }
 
 /** Throws a `TestFileError`. */
@@ -60,19 +64,19 @@ export function addAssertion(
   file = UNNAMED,
 ): string {
   const step = ['tests', place.test, place.cleanup ? 'cleanup' : 'steps', place.step];
-  return parseYaml(text, file).hasIn([...step, 'expect'])
+  return inFile(file, () => parseYaml(text)).hasIn([...step, 'expect'])
     ? insert(text, file, [...step, 'expect'], path, expected)
     : insert(text, file, step, 'expect', new Map([[path, expected]]));
 }
 
-/** Makes the file, or adds to it. Gives the new test's position and line. Throws a `TestFileError`. */
-export async function saveTest(file: string, made: MadeTest): Promise<{ test: number; line: number }> {
+/** Makes the file, or adds to it. Gives the test as it was written. Throws a `TestFileError`. */
+export async function saveTest(file: string, made: MadeTest): Promise<Test> {
   const before = existsSync(file) ? await readTestText(file) : '';
   const text = before.trim() === '' ? testFileText(made, file) : appendTest(before, made, file);
   const { tests } = parseTestFile(text, file);
   await mkdir(dirname(file), { recursive: true });
   await writeFileAtomic(file, text);
-  return { test: tests.length - 1, line: tests.at(-1)?.line ?? 1 };
+  return tests.at(-1) as Test;
 }
 
 /** Sets a member of the mapping at `path` or, with no key, adds an item to the list there. */
@@ -84,13 +88,13 @@ function insert(
   value: ExactValue,
   comments: string[] = [],
 ): string {
-  const { value: wanted, lineOf } = readExactYaml(text, file);
+  const { value: wanted, lineOf } = inFile(file, () => readExactYaml(text));
   const refuse = (): never => {
     throw new TestFileError([
       { file, line: lineOf(path), message: `Nothing can be added to "${path.join('.')}" as it is written.` },
     ]);
   };
-  const node = parseYaml(text, file).getIn(path, true) as ParsedNode | undefined;
+  const node = parseYaml(text).getIn(path, true) as ParsedNode | undefined;
   if (!isCollection(node) || isMap(node) === (key === undefined)) return refuse();
   const edited = spliced(text, node, key, value, comments);
 
@@ -102,7 +106,8 @@ function insert(
   );
   if (key === undefined) (holder as ExactValue[]).push(value);
   else (holder as ExactObject).set(key, value);
-  return stringifyExact(readExactYaml(edited, file).value) === stringifyExact(wanted) ? edited : refuse();
+  const { value: got } = inFile(file, () => readExactYaml(edited));
+  return stringifyExact(got) === stringifyExact(wanted) ? edited : refuse();
 }
 
 /** Where a node's own text ends, before any comment or blank line. */
