@@ -10,6 +10,9 @@ export type FailureKind = 'crash' | 'timeout' | 'internal-error' | 'output-misma
 /** What the tool's `inputSchema` says of some arguments. A mismatch of a `format` that it does not assert is `unknown`. */
 export type Validity = 'valid' | 'invalid' | 'unknown';
 
+export const FUZZ_INPUTS = { valid: 'valid arguments', invalid: 'invalid arguments', unknown: 'arguments' };
+export const NOT_REPEATED = 'It was not seen again with these arguments, so earlier calls may have a part in it.';
+
 export interface FuzzFailure {
   tool: string;
   kind: FailureKind;

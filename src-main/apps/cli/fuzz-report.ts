@@ -1,7 +1,7 @@
 // What `wirelens fuzz` prints.
 import { quoteCommandLine } from '@shared/command-line';
 import { clip, formatCount, plural } from '@shared/format';
-import { type FuzzFailure, type FuzzProgress, type FuzzReport, gapsOf, verdictOf } from '@shared/fuzz';
+import { FUZZ_INPUTS, type FuzzFailure, type FuzzProgress, type FuzzReport, gapsOf, NOT_REPEATED, verdictOf } from '@shared/fuzz';
 import { RawJson, stringifyExact } from '@shared/json/exact';
 import { indent } from '@shared/json/text';
 import { pushTo } from '@shared/push-to';
@@ -17,7 +17,6 @@ const STYLES: Record<ReturnType<typeof verdictOf>, Style> = {
   incomplete: 'yellow',
   failed: 'red',
 };
-const INPUTS = { valid: 'valid arguments', invalid: 'invalid arguments', unknown: 'arguments' };
 const LONGEST_ARGUMENTS = 400;
 const REDRAW_MS = 100;
 
@@ -91,7 +90,7 @@ export function printFuzz(report: FuzzReport, saved: SavedFailures): void {
 function printFailure(failure: FuzzFailure, file?: string): void {
   const { tool, kind, rule, input, count, message, stderr, repeats, seq } = failure;
   const what = rule ? `${kind} ${rule}` : kind;
-  print('\n', [`${visible(tool)}: ${what}`, 'red'], ` on ${INPUTS[input]}`, [
+  print('\n', [`${visible(tool)}: ${what}`, 'red'], ` on ${FUZZ_INPUTS[input]}`, [
     ` (#${seq}, ${plural(count, 'call')})`,
     'dim',
   ]);
@@ -100,10 +99,6 @@ function printFailure(failure: FuzzFailure, file?: string): void {
   print(`  ${clip(failure.arguments, LONGEST_ARGUMENTS)}`, [size, 'dim']);
   print(message.replace(/^/gm, '  '));
   for (const line of stderr) print([`    ${line}`, 'dim']);
-  if (repeats === false)
-    print([
-      '  It was not seen again with these arguments, so earlier calls may have a part in it.',
-      'yellow',
-    ]);
+  if (repeats === false) print([`  ${NOT_REPEATED}`, 'yellow']);
   if (file) print(`  Saved as ${file}`);
 }

@@ -1,5 +1,4 @@
 // The server under test: one call at a time, and a fresh start after one that may have left it broken.
-import { setTimeout as delay } from 'node:timers/promises';
 import { clip, messageOf } from '@shared/format';
 import type { Outcome } from '@shared/outcome';
 import type { RecordedConnection } from '../../api/wiring';
@@ -12,8 +11,6 @@ import { textOf } from '../../recording/store/payload';
 import { type Symptom, symptomsOf } from './symptoms';
 
 const STDERR_LINES = 12;
-/** How long a server that has responded is watched for a crash, where one is looked for. */
-const LINGER_MS = 250;
 
 export interface Trial {
   args: string;
@@ -55,11 +52,6 @@ export class Target {
     if (status !== 'failed' || !failure || failure.stage === 'recording') return undefined;
     const stderr = (failure.evidence ?? []).flatMap((item) => item.split('\n'));
     return { kind: 'crash', message: failure.message, stderr: stderr.slice(-2 * STDERR_LINES) };
-  }
-
-  /** Gives a crash that follows a response the time to happen. */
-  async linger(): Promise<void> {
-    for (let waited = 0; waited < LINGER_MS && !this.crash; waited += 10) await delay(10);
   }
 
   /** Throws a `Halt`. */

@@ -13,6 +13,7 @@ import { readSchema } from '@shared/schema/read';
 import { exceptionLine } from '@shared/stack-trace';
 import { quote } from '../../analysis/rules/rule';
 import { validate } from '../../analysis/schema/validate';
+import { linger } from '../test/server-fault';
 import { Boundaries } from './boundaries';
 import { PatternSamples } from './patterns';
 import { randomCases } from './random';
@@ -91,7 +92,7 @@ export class ToolRun {
       }
       const last = target.history.at(-1);
       if (last && !target.crash) {
-        await target.linger();
+        await linger(target.connection);
         await this.takeLateCrash(last);
       }
     } catch (error) {
@@ -182,7 +183,7 @@ export class ToolRun {
       const trial = await target.call(this.tool.name, args);
       left.calls--;
       if (waited(trial)) left.waits--;
-      if (lingers) await target.linger();
+      if (lingers) await linger(target.connection);
       const crash = failure.kind === 'crash' ? target.crash : undefined;
       const symptom = crash ?? trial.symptoms.find((other) => sameFault(other, failure));
       if (!symptom) return false;
@@ -228,7 +229,7 @@ export class ToolRun {
         await target.call(this.tool.name, args);
         if (target.crash) return true;
       }
-      await target.linger();
+      await linger(target.connection);
       return target.crash !== undefined;
     };
     let suspects = calls;

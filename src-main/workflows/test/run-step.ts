@@ -10,6 +10,7 @@ import type { TestFailure, TestStepResult } from '@shared/test-results';
 import type { Connection } from '../../connect/client/connection';
 import { checkAssertion, savedValue, shown } from './assertions';
 import { type Exchange, sendStep } from './send-step';
+import { faultIn } from './server-fault';
 import type { TestStep } from './test-file';
 import { fill, type Lookup, textOf } from './variables';
 
@@ -106,7 +107,7 @@ function checkOutcome(
   if (!failed && problem) return { message: problem, actual };
   if (!failed)
     return error === true ? { message: 'It did not fail', expected: 'an error', actual } : undefined;
-  const isInternal = dig(value, 'error', 'code') === ERROR_CODES.internal;
+  const isInternal = dig(value, 'error', 'code') === ERROR_CODES.internal || (flow && faultIn(flow));
   if (error === true || (error === 'allowed' && !isInternal)) return undefined;
   const said = dig(value, 'error')
     ? describeError(dig(value, 'error'))

@@ -13,6 +13,7 @@ import type { ToolUse } from './coverage';
 import type { PlannedTest } from './plan';
 import { runStep, titleOf } from './run-step';
 import { sendStep } from './send-step';
+import { linger } from './server-fault';
 import type { TestStep } from './test-file';
 import { fill, type Lookup } from './variables';
 
@@ -61,6 +62,7 @@ export class TestRunner {
     try {
       this.connectionFailure = await this.open();
       for (const step of test.steps) await this.take(step, false);
+      if (test.steps.at(-1)?.error === 'allowed') await this.watchForCrash();
       for (const step of test.cleanup) await this.take(step, true);
       this.endOfSteps = this.lastSeq();
       await connection.close();
@@ -151,6 +153,17 @@ export class TestRunner {
     for (const { name } of step.save) this.toSave.add(name);
     this.steps.push(result);
     this.onStep(result);
+  }
+
+  /** A fuzzed call may take the server down just after its response. */
+  private async watchForCrash(): Promise<void> {
+    const step = this.steps.at(-1);
+    if (step?.status !== 'passed') return;
+    await linger(this.connection);
+    const { status, failure } = this.connection;
+    if (status !== 'failed' || !failure) return;
+    step.status = 'failed';
+    step.failures.push({ line: step.line, seq: this.lastSeq(), message: `After its response: ${failure.message}` });
   }
 
   private readonly lookup: Lookup = (name) =>

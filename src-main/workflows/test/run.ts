@@ -13,7 +13,7 @@ export interface RunOptions extends TestOptions {
 }
 
 const SHORTEST_SECRET = 6;
-const QUOTING_FIELDS = new Set(['message', 'expected', 'actual', 'stderr']);
+const QUOTING_FIELDS = new Set(['message', 'expected', 'actual', 'stderr', 'evidence']);
 
 /** A failing test is a result. It rejects only with a `RecordingError`, where a recording cannot be made. */
 export async function runTests(planned: PlannedTest[], options: RunOptions = {}): Promise<TestRun> {

@@ -1,10 +1,12 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { runCli, startCli } from '../../support/cli';
 import { fixturePath } from '../../support/servers';
+import { tempDir } from '../../support/temp';
 
 const fragile = (tools: string) => [
   '--',
@@ -143,4 +145,20 @@ test('over HTTP, a 500 is an internal error, a 413 is a refusal, and a server th
     skipped: [{ tool: 'third', reason: expect.stringContaining('did not come back') }],
   });
   expect(code).toBe(1);
+});
+
+test('--save writes each failure as a test that fails while its fault is there', async () => {
+  const folder = join(tempDir(), 'found');
+  const tools = 'page threshold caught ratio chatty late';
+  const { report } = await fuzz(tools, '--save', folder, '--runs', '12');
+  expect(report.failures.map(({ tool }) => tool).join(' ')).toBe(tools);
+  const { stdout } = await runCli(['test', folder, '--json']);
+  const statuses = Object.fromEntries(JSON.parse(stdout).tests.map(({ file, status }) => [file, status]));
+  expect(report.failures.map(({ file }) => statuses[file])).toEqual(['error', ...Array(5).fill('failed')]);
+
+  const [{ file }] = report.failures;
+  writeFileSync(file, '# edited');
+  await fuzz('page', '--save', folder, '--runs', '12');
+  expect(readFileSync(file, 'utf8')).toBe('# edited');
+  expect(await runCli(['fuzz', '--save', file, ...fragile('page')])).toMatchObject({ code: 2 });
 });

@@ -1,7 +1,9 @@
-import { formatCount } from '@shared/format';
+import { statSync } from 'node:fs';
+import { formatCount, messageOf } from '@shared/format';
 import { FUZZ_DEFAULTS, MAX_FUZZ_RUNS, MAX_FUZZ_SEED } from '@shared/fuzz';
 import { InvalidArgumentError } from 'commander';
 import { FuzzError, Fuzzer } from '../../../workflows/fuzz/fuzzer';
+import { saveFailure } from '../../../workflows/fuzz/save';
 import type { CliCommand } from '../command';
 import { EXIT, type ExitCode, UsageError } from '../errors';
 import { requireServer } from '../find-server';
@@ -51,11 +53,14 @@ export const command: CliCommand<FuzzCommandOptions> = {
         `the time for each tool (default: ${maxSeconds})`,
         wholeNumber(1, 86_400),
       )
+      .option('--save <folder>', 'write each failure there as a test file')
       .option('--json', 'print JSON');
   },
 
   async run({ options, serverCommand }) {
     checkOutputs(undefined, options);
+    if (options.save !== undefined && (options.save === '' || statSync(options.save, { throwIfNoEntry: false })?.isFile()))
+      throw new UsageError('--save takes a folder.');
     const [server, muted] = [await requireServer(options, serverCommand), await savedMutes(options)];
     if (server.tls?.skipVerification) warn('warning: The server’s certificate is not verified.', 'yellow');
     const progress = progressLine();
@@ -81,8 +86,16 @@ export const command: CliCommand<FuzzCommandOptions> = {
         )
         .finally(progress.clear);
       const saved: SavedFailures = new Map();
+      let notSaved: string | undefined;
+      try {
+        for (const failure of report.failures)
+          if (options.save) saved.set(failure, await saveFailure(fuzzer, failure, options.save));
+      } catch (error) {
+        notSaved = messageOf(error);
+      }
       if (options.json) printJson(fuzzJson(report, saved));
       else printFuzz(report, saved);
+      if (notSaved) warn(`error: Not every failure was saved: ${notSaved}`, 'red');
       if (report.failures.length > 0) return EXIT.no;
       if (fuzzer.halted) return EXIT.connection;
       if (report.tools.length > 0) return EXIT.done;

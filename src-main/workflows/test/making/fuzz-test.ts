@@ -1,4 +1,6 @@
+import { resolve } from 'node:path';
 import { clip } from '@shared/format';
+import type { FuzzFailure } from '@shared/fuzz';
 import { parseExact } from '@shared/json/exact';
 import { maskServer } from '@shared/masking';
 import type { ServerConfig } from '@shared/server-config';
@@ -8,15 +10,6 @@ import type { MadeTest } from './make-test';
 import { SecretNames } from './secret-names';
 import { mapping } from './volatile';
 
-export interface FuzzFailure {
-  tool: string;
-  kind: string;
-  /** The JSON text of an object. */
-  arguments: string;
-  message?: string;
-  seed?: number;
-}
-
 const NAMES: Record<string, string> = {
   crash: 'does not crash',
   timeout: 'responds in time',
@@ -25,8 +18,8 @@ const NAMES: Record<string, string> = {
 };
 
 /** It fails while the fault is there, and passes once the tool gives a result or refuses the arguments. */
-export function fuzzTest(server: ServerConfig, failure: FuzzFailure): MadeTest {
-  const { tool, kind, message, seed } = failure;
+export function fuzzTest(server: ServerConfig, failure: FuzzFailure & { seed: number }): MadeTest {
+  const { tool, kind, message, seed, repeats } = failure;
   const step = mapping({
     call: escapeVariables(tool),
     args: asWritten(parseExact(failure.arguments)),
@@ -37,9 +30,10 @@ export function fuzzTest(server: ServerConfig, failure: FuzzFailure): MadeTest {
     steps: [step],
     seqs: [],
     notes: [
-      `Found by wirelens fuzz${seed === undefined ? '' : ` --seed ${seed}`}${message ? `: ${clip(message, 200)}` : '.'}`,
+      `Found by wirelens fuzz --seed ${seed}: ${clip(message, 200)}`,
+      ...(repeats === false ? ['This call did not fail a second time, so it may need the calls before it.'] : []),
     ],
-    server: { ...maskServer(server), timeoutSeconds: server.timeoutSeconds },
+    server: { ...maskServer(server), cwd: server.command && resolve(server.cwd ?? '.'), timeoutSeconds: server.timeoutSeconds },
     secrets: new SecretNames(),
   };
 }
