@@ -16,6 +16,8 @@ import {
 import { NoteAction, NoteSection } from '../features/recordings/Notes';
 import { OpenInFormAction } from '../features/tap/OpenInFormAction';
 import { TryLive } from '../features/tap/TryLive';
+import { SaveTestAction, SaveTestButton } from '../features/tests/actions';
+import { ASSERT_VIEW } from '../features/tests/AssertView';
 import { MenuSeparator } from '../ui/ContextMenu';
 import { FindingsSection } from '../widgets/findings/record-findings';
 
@@ -32,13 +34,14 @@ export const SLOTS: Slots = {
     MenuSeparator,
     NoteAction,
     CompareAction,
+    SaveTestAction,
     SaveActions,
   ],
   toolActions: [SaveCall],
   toolCopy: [CopyCall],
   recordedCall: [TryLive],
-  resultViews: [MODEL_RESULT],
-  resultActions: [],
+  resultViews: [MODEL_RESULT, ASSERT_VIEW],
+  resultActions: [SaveTestButton],
   resultSections: [],
   resultDock: [DockedInputRequest],
   shareDialog: [ShareDialog],

@@ -3,6 +3,7 @@ import { keepAcrossReloads } from '../ui/remember';
 
 interface PerSession<State> {
   useOf: (session: string) => State;
+  of: (session: string) => State;
   change: (session: string, change: Partial<State>) => void;
 }
 
@@ -12,6 +13,7 @@ export function perSession<State extends object>(initial: State, keptAs?: string
   if (keptAs) keepAcrossReloads(keptAs, useStates);
   return {
     useOf: (session) => useStates((states) => states[session] ?? initial),
+    of: (session) => useStates.getState()[session] ?? initial,
     change: (session, change) =>
       useStates.setState((states) => ({ [session]: { ...(states[session] ?? initial), ...change } })),
   };

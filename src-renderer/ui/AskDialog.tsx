@@ -9,13 +9,14 @@ interface AskDialogProps {
   action: string;
   /** The action is red, and the focus starts on Cancel. */
   risky?: boolean;
+  wide?: boolean;
   /** Gets the named fields among the children. The dialog closes when it is done, or shows why it failed. */
   onAgree: (fields: FormData) => Promise<unknown>;
   onClose: () => void;
   children: ReactNode;
 }
 
-export function AskDialog({ title, action, risky, onAgree, onClose, children }: AskDialogProps): ReactNode {
+export function AskDialog({ title, action, risky, wide, onAgree, onClose, children }: AskDialogProps): ReactNode {
   const id = useId();
   const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
   const submit = (event: FormEvent<HTMLFormElement>): void => {
@@ -37,7 +38,7 @@ export function AskDialog({ title, action, risky, onAgree, onClose, children }: 
     </>
   );
   return (
-    <Dialog title={title} onClose={onClose} footer={footer}>
+    <Dialog title={title} wide={wide} onClose={onClose} footer={footer}>
       <form id={id} className="stack" onSubmit={submit}>
         {children}
         {state.error && (

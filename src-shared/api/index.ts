@@ -19,6 +19,7 @@ import { serverProcedures } from './servers';
 import { servingProcedures } from './serving';
 import { settingsProcedures } from './settings';
 import { skillProcedures } from './skills';
+import { testProcedures } from './tests';
 import { workspaceProcedures } from './workspace';
 
 /** Everything that the window can ask of the engine. */
@@ -43,6 +44,7 @@ export const procedures = {
   ...findingProcedures,
   ...hostProcedures,
   ...replayProcedures,
+  ...testProcedures,
   ...compareProcedures,
 };
 

@@ -10,6 +10,8 @@ export type Topic =
   | 'servers'
   | 'recordings'
   | 'settings'
+  | 'tests'
+  | `test-run:${string}`
   | `${'log' | 'calls' | 'lists' | 'findings' | 'replay'}:${string}`;
 
 export interface WindowEvents {

@@ -91,7 +91,7 @@ test('every tool of server-everything is used from the window', async ({ launch 
   await pick(page, 'gzip-file-as-resource');
   await button(result(page), 'demo://resource/session/note.gz').click();
   const path = await confirmSaveDialog(app);
-  await button(result(page), 'Save').click();
+  await button(result(page), 'Save to a file').click();
   await expect(() => {
     expect(existsSync(path) && gunzipSync(readFileSync(path)).toString()).toBe('packed');
   }).toPass();

@@ -21,7 +21,7 @@ test('the views are in the sidebar, and every pane gives way', async ({ launch }
     await expect(option(page, 'echo')).toBeVisible();
     await expect(page.getByRole('list', { name: 'Open servers' }).getByRole('listitem')).toHaveCount(1);
     await expect(views(page)).toContainText(
-      'Handshake Tools Resources Prompts Tasks Raw Findings Hosts Replay Compare'.split(' '),
+      'Handshake Tools Resources Prompts Tasks Raw Findings Hosts Tests Replay Compare'.split(' '),
     );
     await keyboard.press('ControlOrMeta+1');
     await keyboard.press('ArrowDown');

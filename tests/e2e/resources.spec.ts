@@ -40,7 +40,7 @@ for (const era of ERAS) {
     await expectSound(page);
     await read('blob');
     const path = await confirmSaveDialog(app);
-    await button(result(page), 'Save').click();
+    await button(result(page), 'Save to a file').click();
     await expect.poll(() => existsSync(path) && [...readFileSync(path)]).toEqual([0, 1, 2, 253, 254, 255]);
 
     await test.step('a variable is completed from the one before it', async () => {

@@ -119,7 +119,7 @@ test('a huge text is clipped and saved whole, and a huge image is drawn', async 
   await callTool(page, 'big', { bytes: '12000000' });
   await expect(result(page)).toContainText('This is the start of 12.0 MB');
   const path = await confirmSaveDialog(app);
-  await button(result(page), 'Save').click();
+  await button(result(page), 'Save to a file').click();
   await expect.poll(() => existsSync(path) && statSync(path).size).toBe(12_000_000);
 
   await field(page, 'kind').selectOption({ label: 'image' });

@@ -40,12 +40,17 @@ const tools = {
   echo: (args) => ({ content: [], structuredContent: args }),
 };
 
+const ARGUMENTS = {
+  create_note: { text: { type: 'string' } },
+  delete_note: { id: { type: idKind === 'uuid' ? 'string' : 'integer' } },
+};
+
 serveLines({
   'tools/list': () => ({
     tools: Object.keys(tools).map((name) => ({
       name,
       description: name,
-      inputSchema: { type: 'object' },
+      inputSchema: { type: 'object', properties: ARGUMENTS[name] },
       annotations: { readOnlyHint: name === 'list_notes' },
     })),
   }),

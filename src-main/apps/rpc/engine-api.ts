@@ -20,6 +20,7 @@ import { serverHandlers } from './server-handlers';
 import { servingHandlers } from './serving-handlers';
 import { settingsHandlers } from './settings-handlers';
 import { skillHandlers } from './skill-handlers';
+import { testHandlers } from './test-handlers';
 import type { Workspace } from './workspace';
 import { workspaceHandlers } from './workspace-handlers';
 
@@ -46,6 +47,7 @@ export function createEngineApi(workspace: Workspace): EngineApi {
     ...findingHandlers(workspace),
     ...hostsHandlers(workspace),
     ...replayHandlers(workspace),
+    ...testHandlers(workspace),
     ...compareHandlers(workspace),
   };
   return validated(procedures, handlers);

@@ -17,9 +17,9 @@ export function workspaceHandlers(workspace: Workspace): Handlers<typeof workspa
     },
     disconnect: ({ session }) => workspace.live(session).connection.close(),
     closeSession: ({ session }) => workspace.close(session),
-    async openRecording({ path }) {
+    async openRecording({ path, frame }) {
       const chosen = path ?? (await host.chooseToOpen({ title: 'Open a recording', kind: 'recording' }));
-      return chosen === undefined ? undefined : workspace.openRecording(chosen);
+      return chosen === undefined ? undefined : workspace.openRecording(chosen, frame);
     },
     choosePath: (options) => host.chooseToOpen(options),
     openLink: ({ url }) => host.openLink(url),

@@ -8,6 +8,7 @@ import {
   BookOpen,
   Braces,
   Files,
+  FlaskConical,
   GitCompare,
   Handshake,
   ListTodo,
@@ -29,6 +30,7 @@ import { ReplayPane } from '../../features/replay/ReplayPane';
 import { ResourcesPane } from '../../features/resources/ResourcesPane';
 import { SkillsPane } from '../../features/skills/SkillsPane';
 import { TasksPane } from '../../features/tasks/TasksPane';
+import { TestsMark, TestsPane } from '../../features/tests/TestsPane';
 import { ToolsPane } from '../../features/tools/ToolsPane';
 import { HandshakeView } from './HandshakeView';
 
@@ -141,6 +143,15 @@ const VIEWS: [View, ...View[]] = [
     tall: true,
   },
 
+  {
+    id: 'tests',
+    label: 'Tests',
+    group: 'test',
+    icon: FlaskConical,
+    Pane: TestsPane,
+    Mark: TestsMark,
+    tall: true,
+  },
   {
     id: 'replay',
     label: 'Replay',

@@ -15,7 +15,10 @@ export interface JsonEditorProps {
   marks?: Mark[];
   /** What a search found. The first is scrolled to. */
   hits?: Span[];
-  language?: 'json' | 'plaintext';
+  /** The line to show and put the caret on. A new object shows it again. */
+  place?: { line: number };
+  /** YAML has its lines numbered. */
+  language?: 'json' | 'yaml' | 'plaintext';
 }
 
 const SEVERITIES = { error: monaco.MarkerSeverity.Error, warning: monaco.MarkerSeverity.Warning };
@@ -27,6 +30,7 @@ export default function MonacoEditor({
   schema,
   marks,
   hits,
+  place,
   language = 'json',
 }: JsonEditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
@@ -53,7 +57,8 @@ export default function MonacoEditor({
 
   useLayoutEffect(() => {
     editor.current?.updateOptions({ ariaLabel: label, readOnly, domReadOnly: readOnly });
-  }, [label, readOnly]);
+    if (language === 'yaml') editor.current?.updateOptions({ lineNumbers: 'on', lineNumbersMinChars: 3 });
+  }, [label, readOnly, language]);
 
   // Text from outside gets a model of its own, so Undo never brings back another tool's arguments.
   useLayoutEffect(() => {
@@ -90,9 +95,23 @@ export default function MonacoEditor({
   useEffect(() => {
     const offset = firstHit?.start ?? firstMark;
     const position = offset === undefined ? undefined : editor.current?.getModel()?.getPositionAt(offset);
-    if (position)
+    // Marks come and go while someone types, and must not scroll the caret away.
+    if (position && !(editor.current?.hasTextFocus() && editor.current.getModel()?.getLanguageId() === 'yaml'))
       editor.current?.revealPositionInCenterIfOutsideViewport(position, monaco.editor.ScrollType.Immediate);
   }, [firstHit, firstMark]);
+
+  useEffect(() => {
+    const model = editor.current?.getModel();
+    if (!model || !place) return undefined;
+    const lineNumber = Math.min(place.line, model.getLineCount());
+    const position = { lineNumber, column: model.getLineFirstNonWhitespaceColumn(lineNumber) };
+    editor.current?.setPosition(position);
+    editor.current?.revealPositionInCenterIfOutsideViewport(position, monaco.editor.ScrollType.Immediate);
+    const decorations = editor.current?.createDecorationsCollection([
+      { range: monaco.Range.fromPositions(position), options: { isWholeLine: true, className: 'shown-line' } },
+    ]);
+    return () => decorations?.clear();
+  }, [place]);
 
   useEffect(() => {
     if (!editor.current || schema === undefined || readOnly) return undefined;

@@ -37,3 +37,13 @@ export function problemMarks(text: string, problems: Problem[]): Mark[] {
     return { start: span.start, end, tone: 'warning', message: `${formatPath(path)} ${message}` };
   });
 }
+
+/** Each on its line's text, without the indentation. Lines count from 1. */
+export function lineMarks(text: string, problems: { line?: number; message: string }[]): Mark[] {
+  const lines = problems.length > 0 ? [...text.matchAll(/(?<=^|\n)([ \t]*)([^\r\n]*)/g)] : [];
+  return problems.flatMap(({ line = 1, message }) => {
+    const found = lines[line - 1];
+    if (!found) return [];
+    return { start: found.index + (found[1]?.length ?? 0), end: found.index + found[0].length, tone: 'error', message };
+  });
+}
