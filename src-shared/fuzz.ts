@@ -11,7 +11,8 @@ export type FailureKind = 'crash' | 'timeout' | 'internal-error' | 'output-misma
 export type Validity = 'valid' | 'invalid' | 'unknown';
 
 export const FUZZ_INPUTS = { valid: 'valid arguments', invalid: 'invalid arguments', unknown: 'arguments' };
-export const NOT_REPEATED = 'It was not seen again with these arguments, so earlier calls may have a part in it.';
+export const NOT_REPEATED =
+  'It was not seen again with these arguments, so earlier calls may have a part in it.';
 
 export interface FuzzFailure {
   tool: string;

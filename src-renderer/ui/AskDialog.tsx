@@ -16,7 +16,15 @@ interface AskDialogProps {
   children: ReactNode;
 }
 
-export function AskDialog({ title, action, risky, wide, onAgree, onClose, children }: AskDialogProps): ReactNode {
+export function AskDialog({
+  title,
+  action,
+  risky,
+  wide,
+  onAgree,
+  onClose,
+  children,
+}: AskDialogProps): ReactNode {
   const id = useId();
   const [state, setState] = useState<{ busy?: boolean; error?: string }>({});
   const submit = (event: FormEvent<HTMLFormElement>): void => {

@@ -79,7 +79,9 @@ export const workspaceProcedures = {
   disconnect: takes({ session }).gives(),
   closeSession: takes({ session }).gives(),
   /** With no path it asks for a file, and gives undefined if none was chosen. */
-  openRecording: takes({ path: z.string().optional(), frame: z.number().int().positive().optional() }).gives<string | undefined>(),
+  openRecording: takes({ path: z.string().optional(), frame: z.number().int().positive().optional() }).gives<
+    string | undefined
+  >(),
   choosePath: takes({ kind: z.enum(['file', 'folder']), title: z.string() }).gives<string | undefined>(),
   /** Refuses anything but `https:` and loopback `http:`. */
   openLink: takes({ url: z.string() }).gives(),

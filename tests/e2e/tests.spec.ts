@@ -31,7 +31,9 @@ async function call(page: Page, tool: string, args: Record<string, string> = {})
   await result(page).getByRole('radio', { name: 'Assert' }).click();
 }
 
-test('a test made only by clicking passes on a server that holds other people’s notes', async ({ launch }) => {
+test('a test made only by clicking passes on a server that holds other people’s notes', async ({
+  launch,
+}) => {
   const folder = join(tempDir(), 'tests');
   const file = join(folder, 'mine.wirelens.yaml');
   const { page } = await launch({ args: ['--', process.execPath, NOTES] });
@@ -82,7 +84,9 @@ test('a test made only by clicking passes on a server that holds other people’
   });
 });
 
-test('a failed step leads to its frame, and an edit or a change on disk runs it again', async ({ launch }) => {
+test('a failed step leads to its frame, and an edit or a change on disk runs it again', async ({
+  launch,
+}) => {
   const folder = tempDir();
   const file = join(folder, 'notes.wirelens.yaml');
   const textWith = (expected: string) =>
@@ -122,7 +126,9 @@ test('a failed step leads to its frame, and an edit or a change on disk runs it 
     await expect(page.getByRole('heading', { name: /^#\d+ tools\/call create_note/ })).toBeVisible();
     await result(page).getByRole('radio', { name: 'Assert' }).click();
     await value(page, /^id /).click();
-    await expect.poll(() => readFileSync(file, 'utf8')).toBe(textWith('mil\r\n          structuredContent.id: { format: uuid }'));
+    await expect
+      .poll(() => readFileSync(file, 'utf8'))
+      .toBe(textWith('mil\r\n          structuredContent.id: { format: uuid }'));
     await value(page, /^id /).click();
     await expect.poll(() => readFileSync(file, 'utf8')).toBe(textWith('mil'));
     await keyboard.press('ControlOrMeta+w');
@@ -158,7 +164,9 @@ test('a failed step leads to its frame, and an edit or a change on disk runs it 
 test('fuzzing shows its progress, and a failure becomes a test that fails', async ({ launch }) => {
   const folder = tempDir();
   const tools = ['page', 'lax', 'write', 'hang'];
-  const { page } = await launch({ args: ['--', process.execPath, fixturePath('fragile-server.js'), ...tools] });
+  const { page } = await launch({
+    args: ['--', process.execPath, fixturePath('fragile-server.js'), ...tools],
+  });
   await useFolder(page, folder);
   await page.getByRole('radio', { name: 'Fuzzing' }).click();
   const list = page.getByRole('listbox', { name: 'Tools to fuzz' });

@@ -1,7 +1,15 @@
 // What `wirelens fuzz` prints.
 import { quoteCommandLine } from '@shared/command-line';
 import { clip, formatCount, plural } from '@shared/format';
-import { FUZZ_INPUTS, type FuzzFailure, type FuzzProgress, type FuzzReport, gapsOf, NOT_REPEATED, verdictOf } from '@shared/fuzz';
+import {
+  FUZZ_INPUTS,
+  type FuzzFailure,
+  type FuzzProgress,
+  type FuzzReport,
+  gapsOf,
+  NOT_REPEATED,
+  verdictOf,
+} from '@shared/fuzz';
 import { RawJson, stringifyExact } from '@shared/json/exact';
 import { indent } from '@shared/json/text';
 import { pushTo } from '@shared/push-to';

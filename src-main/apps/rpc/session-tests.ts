@@ -30,7 +30,8 @@ export class SessionTests {
     const state: State = {};
     this.states.set(session, state);
     session.dependents.add({
-      close: async () => void (await Promise.all([state.fuzz?.stop(), state.suite?.then((suite) => suite.close())])),
+      close: async () =>
+        void (await Promise.all([state.fuzz?.stop(), state.suite?.then((suite) => suite.close())])),
     });
     return state;
   }

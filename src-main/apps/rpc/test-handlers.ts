@@ -7,7 +7,8 @@ type TestHandlers = Handlers<typeof testProcedures>;
 /** The runner and the fuzzer are too large to load with the window, so the first use loads them. */
 export function testHandlers(workspace: Workspace): TestHandlers {
   let loaded: Promise<TestHandlers> | undefined;
-  const load = async (): Promise<TestHandlers> => (await import('./test-run-handlers')).testRunHandlers(workspace);
+  const load = async (): Promise<TestHandlers> =>
+    (await import('./test-run-handlers')).testRunHandlers(workspace);
   const lazy = Object.fromEntries(
     Object.keys(testProcedures).map((name) => [
       name,

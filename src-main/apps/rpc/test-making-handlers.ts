@@ -57,7 +57,13 @@ export function testMakingHandlers(
     const known = await knownSecrets(session.recording.header.server, live);
     return { known, patterns: (await readSettings()).redactPatterns };
   };
-  const make = async ({ session, file, seqs, picks, name }: Input<'saveAsTest'>): Promise<[string, MadeTest]> => [
+  const make = async ({
+    session,
+    file,
+    seqs,
+    picks,
+    name,
+  }: Input<'saveAsTest'>): Promise<[string, MadeTest]> => [
     fileIn((await tests.suiteOf(session)).folder.path, file),
     await makeTest(await loaded(session), { ...(await rulesOf(session)), seqs, picks, name: name.trim() }),
   ];

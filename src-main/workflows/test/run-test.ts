@@ -163,7 +163,11 @@ export class TestRunner {
     const { status, failure } = this.connection;
     if (status !== 'failed' || !failure) return;
     step.status = 'failed';
-    step.failures.push({ line: step.line, seq: this.lastSeq(), message: `After its response: ${failure.message}` });
+    step.failures.push({
+      line: step.line,
+      seq: this.lastSeq(),
+      message: `After its response: ${failure.message}`,
+    });
   }
 
   private readonly lookup: Lookup = (name) =>

@@ -24,7 +24,8 @@ function findStep({ tests }: TestFile, { file, test, step }: StepLink): TestStep
   const named = tests.filter(({ name }) => name === test.name);
   const now = named.length === 1 ? named[0] : named.find((each) => each === tests[Number(step.at[1])]);
   const [before, after] = [stepsOf(test), now ? stepsOf(now) : []];
-  const alike = (steps: TestStep[]): TestStep[] => steps.filter((each) => requestOf(each) === requestOf(step));
+  const alike = (steps: TestStep[]): TestStep[] =>
+    steps.filter((each) => requestOf(each) === requestOf(step));
   const isUnchanged = before.map(requestOf).join() === after.map(requestOf).join();
   const isUnique = alike(before).length === 1 && alike(after).length === 1;
   const found = isUnchanged ? after[before.indexOf(step)] : isUnique && alike(after)[0];

@@ -151,7 +151,8 @@ export class Suite {
     const planned = entries.flatMap((entry): Planned[] => {
       const all = entry.file?.tests ?? [];
       const named = all.filter(({ name }) => name === this.chosenName);
-      const chosen = position === undefined ? all : named.filter((test) => named.length === 1 || test === all[position]);
+      const chosen =
+        position === undefined ? all : named.filter((test) => named.length === 1 || test === all[position]);
       try {
         const options = { server, environment, only: (_: string, test: Test) => chosen.includes(test) };
         return (entry.file ? planFile(entry.file, options) : []).map((test) => ({

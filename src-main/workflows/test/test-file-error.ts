@@ -21,6 +21,8 @@ export function inFile<Value>(file: string, read: () => Value): Value {
   try {
     return read();
   } catch (error) {
-    throw error instanceof YamlError ? new TestFileError([{ file, line: error.line, message: error.message }]) : error;
+    throw error instanceof YamlError
+      ? new TestFileError([{ file, line: error.line, message: error.message }])
+      : error;
   }
 }

@@ -65,7 +65,11 @@ function AssertView({ call: { seq } }: { call: CallView }): ReactNode {
 
   const toggle = async (row: ValueRow, all: Assertion[]): Promise<Assertion[]> => {
     const made = all.find((each) => each.seq === seq && idOf(each) === idOf(row));
-    if (!made) return [...all, { seq, path: row.path, ...(await engine.assertValue({ session, seq, path: row.path })) }];
+    if (!made)
+      return [
+        ...all,
+        { seq, path: row.path, ...(await engine.assertValue({ session, seq, path: row.path })) },
+      ];
     if (made.file && made !== all.findLast(({ file }) => file === made.file))
       throw new Error('The file has later edits. Remove this one in the Tests view.');
     if (made.file) await engine.undoAssertion({ session, seq });

@@ -14,7 +14,13 @@ import { lineMarks } from '../../widgets/editor/marks';
 import { isUnsaved, saveDraft, setDraft, useDrafts } from './drafts';
 import { changeTests, useTests } from './store';
 
-export function FileEditor({ file: { path, name }, ran }: { file: TestFileView; ran: TestProgress[] }): ReactNode {
+export function FileEditor({
+  file: { path, name },
+  ran,
+}: {
+  file: TestFileView;
+  ran: TestProgress[];
+}): ReactNode {
   const { id: session } = useSession();
   const { place } = useTests(session);
   const { data: stored, error } = useEngine('testFileText', { session, file: path }, { topic: 'tests' });
@@ -22,9 +28,13 @@ export function FileEditor({ file: { path, name }, ran }: { file: TestFileView; 
   const unsaved = isUnsaved(draft);
   const text = stored === undefined ? undefined : (draft?.text ?? stored);
   const settled = useSettled(text, 250);
-  const { data: problems } = useEngine('testFileProblems', settled === undefined ? undefined : { text: settled }, {
-    keepPrevious: true,
-  });
+  const { data: problems } = useEngine(
+    'testFileProblems',
+    settled === undefined ? undefined : { text: settled },
+    {
+      keepPrevious: true,
+    },
+  );
   // A saved draft stays until the file's text has caught up, so that the caret does not jump.
   useEffect(() => {
     const kept = useDrafts.getState()[path];
@@ -38,7 +48,8 @@ export function FileEditor({ file: { path, name }, ran }: { file: TestFileView; 
   const save = unsaved && (() => attempt(saveDraft(session, path)));
   useCommand('saveCall', save);
 
-  if (text === undefined || stored === undefined) return error && <Empty title="It cannot be read">{error}</Empty>;
+  if (text === undefined || stored === undefined)
+    return error && <Empty title="It cannot be read">{error}</Empty>;
   const [problem] = problems ?? [];
   return (
     <div className="pane">

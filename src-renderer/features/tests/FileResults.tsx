@@ -1,6 +1,11 @@
 import type { TestChoice, TestFileView, TestProgress } from '@shared/api/tests';
 import { formatDuration, plural } from '@shared/format';
-import { coverageLines, type TestCoverage, type TestFailure, type TestStepResult } from '@shared/test-results';
+import {
+  coverageLines,
+  type TestCoverage,
+  type TestFailure,
+  type TestStepResult,
+} from '@shared/test-results';
 import { visible } from '@shared/visible';
 import { ChevronDown, ChevronRight, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -21,7 +26,15 @@ const useShowLine = (): ((line: number) => void) => {
 };
 const quoted = (text?: string): ReactNode => text && <pre>{visible(text, '\t\n')}</pre>;
 
-function Failure({ failure, stderr, recording }: { failure: TestFailure; stderr?: string[]; recording?: string }): ReactNode {
+function Failure({
+  failure,
+  stderr,
+  recording,
+}: {
+  failure: TestFailure;
+  stderr?: string[];
+  recording?: string;
+}): ReactNode {
   const { line, message, expected, actual, advice, seq } = failure;
   const showLine = useShowLine();
   return (
@@ -52,7 +65,12 @@ function Step({ step, recording }: { step: TestStepResult; recording?: string })
     <li>
       <div className="row test-step">
         <StatusMark status={status} />
-        <button type="button" className="mono truncate grow" title={`Go to line ${line}`} onClick={() => showLine(line)}>
+        <button
+          type="button"
+          className="mono truncate grow"
+          title={`Go to line ${line}`}
+          onClick={() => showLine(line)}
+        >
           {cleanup && <span className="muted">cleanup, </span>}
           {visible(title)}
         </button>
@@ -61,7 +79,12 @@ function Step({ step, recording }: { step: TestStepResult; recording?: string })
       </div>
       {cleanup && skipReason && <p className="muted test-skipped">Not sent. {skipReason}</p>}
       {failures.map((failure, position) => (
-        <Failure key={position} failure={failure} recording={recording} stderr={position === failures.length - 1 ? stderr : undefined} />
+        <Failure
+          key={position}
+          failure={failure}
+          recording={recording}
+          stderr={position === failures.length - 1 ? stderr : undefined}
+        />
       ))}
     </li>
   );
@@ -105,7 +128,11 @@ function Test({ test: { name, line }, ran, isOnly, start }: TestProps): ReactNod
       {ran && isOpen && (
         <div className="test-body">
           {connectionFailure && (
-            <Failure failure={{ ...connectionFailure, line }} stderr={connectionFailure.evidence} recording={recording} />
+            <Failure
+              failure={{ ...connectionFailure, line }}
+              stderr={connectionFailure.evidence}
+              recording={recording}
+            />
           )}
           {failures.map((failure, position) => (
             <Failure key={position} failure={failure} recording={recording} />
@@ -116,7 +143,9 @@ function Test({ test: { name, line }, ran, isOnly, start }: TestProps): ReactNod
             ))}
           </ol>
           {shown.length < steps.length && (
-            <p className="muted">{plural(steps.length - shown.length, 'other step')} passed or did not run.</p>
+            <p className="muted">
+              {plural(steps.length - shown.length, 'other step')} passed or did not run.
+            </p>
           )}
         </div>
       )}
@@ -131,21 +160,30 @@ interface FileResultsProps {
   start?: (choice: TestChoice) => void;
 }
 
-export function FileResults({ file: { path, tests, problems }, ran, coverage, start }: FileResultsProps): ReactNode {
+export function FileResults({
+  file: { path, tests, problems },
+  ran,
+  coverage,
+  start,
+}: FileResultsProps): ReactNode {
   const runFile = start && (() => start({ file: path }));
   useCommand('send', runFile);
   return (
     <section className="pane" aria-label="Tests of the file">
       <div className="row tests-heading">
         <span className="muted truncate grow">
-          {ran.some(({ stale }) => stale) ? 'The file has changed since this run' : problems.length === 0 && plural(tests.length, 'test')}
+          {ran.some(({ stale }) => stale)
+            ? 'The file has changed since this run'
+            : problems.length === 0 && plural(tests.length, 'test')}
         </span>
         <Button icon={Play} title={shortcutOf('send')} aria-disabled={!runFile} onClick={runFile}>
           Run file
         </Button>
       </div>
       <div className="scroll test-results" tabIndex={0}>
-        {problems.length > 0 && <p className="muted">Its tests are listed once it is saved without a mistake.</p>}
+        {problems.length > 0 && (
+          <p className="muted">Its tests are listed once it is saved without a mistake.</p>
+        )}
         <ul>
           {tests.map((test, position) => (
             <Test

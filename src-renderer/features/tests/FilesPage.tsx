@@ -57,12 +57,21 @@ export function FilesPage({ run }: { run?: TestRunView }): ReactNode {
     for (const { path } of files) if (path === (choice.file ?? path)) await saveDraft(session, path);
     await engine.runTests({ session, choice: { ...target, ...choice } });
   };
-  const start = file && (run?.state ?? 'idle') === 'idle' ? (choice: TestChoice) => attempt(saveAndRun(choice)) : undefined;
+  const start =
+    file && (run?.state ?? 'idle') === 'idle'
+      ? (choice: TestChoice) => attempt(saveAndRun(choice))
+      : undefined;
 
   const list = (
     <div className="pane">
       <div className="row tests-heading">
-        <button type="button" className="row grow muted" title={folder} aria-label={`Folder: ${folder}`} onClick={() => setDialog('folder')}>
+        <button
+          type="button"
+          className="row grow muted"
+          title={folder}
+          aria-label={`Folder: ${folder}`}
+          onClick={() => setDialog('folder')}
+        >
           <FolderOpen />
           <span className="truncate">{folder.split(/[\\/]/).slice(-2).join('/')}</span>
         </button>
@@ -89,12 +98,24 @@ export function FilesPage({ run }: { run?: TestRunView }): ReactNode {
           id="tests"
           panes={[
             { id: 'files', size: '19%', min: 160, content: list },
-            { id: 'editor', min: 260, content: <FileEditor key={file.path} file={file} ran={ranIn(file.path)} /> },
+            {
+              id: 'editor',
+              min: 260,
+              content: <FileEditor key={file.path} file={file} ran={ranIn(file.path)} />,
+            },
             {
               id: 'results',
               size: '35%',
               min: 240,
-              content: <FileResults key={file.path} file={file} ran={ranIn(file.path)} coverage={run?.coverage} start={start} />,
+              content: (
+                <FileResults
+                  key={file.path}
+                  file={file}
+                  ran={ranIn(file.path)}
+                  coverage={run?.coverage}
+                  start={start}
+                />
+              ),
             },
           ]}
         />

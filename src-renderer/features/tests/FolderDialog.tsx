@@ -16,7 +16,9 @@ export function FolderDialog({ folder, onClose }: { folder: string; onClose: () 
       onClose={onClose}
     >
       <PathInput label="Folder" kind="folder" value={typed} onChange={setTyped} />
-      <p className="muted">Each *{TEST_FILE_EXTENSION} in and below it is listed. It is remembered for this server.</p>
+      <p className="muted">
+        Each *{TEST_FILE_EXTENSION} in and below it is listed. It is remembered for this server.
+      </p>
     </AskDialog>
   );
 }

@@ -26,16 +26,24 @@ function rowOf({ name, unsafe }: { name: string; unsafe?: string }, run?: FuzzVi
   const tool = run?.report.tools.find((each) => each.name === name);
   const verdict = tool && verdictOf(tool, run?.report.failures ?? []);
   const marks: (Mark | false | undefined)[] = [
-    run?.progress?.tool.name === name ? { text: 'running', tone: 'accent' } : verdict && { text: verdict, tone: TONES[verdict] },
+    run?.progress?.tool.name === name
+      ? { text: 'running', tone: 'accent' }
+      : verdict && { text: verdict, tone: TONES[verdict] },
     { text: unsafe ? 'may write' : 'read-only', tone: unsafe && !tool ? 'warning' : undefined },
   ];
-  return { id: name, name, detail: tool && plural(tool.calls, 'call'), marks: marks.filter((mark) => !!mark) };
+  return {
+    id: name,
+    name,
+    detail: tool && plural(tool.calls, 'call'),
+    marks: marks.filter((mark) => !!mark),
+  };
 }
 
 function statusOf({ state, progress, report }: FuzzView): string {
   const failures = plural(report.failures.length, 'failure');
   const calls = report.tools.reduce((sum, tool) => sum + tool.calls, 0);
-  if (state === 'ended') return calls > 0 ? `${failures} in ${plural(calls, 'call')} · seed ${report.seed}` : '';
+  if (state === 'ended')
+    return calls > 0 ? `${failures} in ${plural(calls, 'call')} · seed ${report.seed}` : '';
   if (!progress) return 'Connecting';
   const { position, total, tool, shrinking } = progress;
   return `${shrinking ? 'Shrinking a failure of' : 'Fuzzing'} ${visible(tool.name)}, tool ${position} of ${formatCount(total)}`;
@@ -59,7 +67,9 @@ export function FuzzPage(): ReactNode {
   const start = (): Promise<void> => engine.startFuzz({ session, tools: names, mayWrite, ...numbers });
   const stop = isRunning && (() => attempt(engine.stopFuzz({ session })));
   const toggle = (name: string): void =>
-    changeTests(session, { fuzzed: names.includes(name) ? names.filter((each) => each !== name) : [...names, name] });
+    changeTests(session, {
+      fuzzed: names.includes(name) ? names.filter((each) => each !== name) : [...names, name],
+    });
   useCommand('send', canStart && (() => form.current?.requestSubmit()));
   useCommand('cancelCall', stop);
 
@@ -97,7 +107,13 @@ export function FuzzPage(): ReactNode {
           else if (canStart) attempt(start());
         }}
       >
-        <Button type="submit" variant="primary" icon={Play} title={shortcutOf('send')} aria-disabled={!canStart}>
+        <Button
+          type="submit"
+          variant="primary"
+          icon={Play}
+          title={shortcutOf('send')}
+          aria-disabled={!canStart}
+        >
           Fuzz
         </Button>
         <IconButton icon={Square} label="Stop fuzzing" aria-disabled={!stop} onClick={stop || undefined} />
@@ -129,7 +145,11 @@ export function FuzzPage(): ReactNode {
           {run && statusOf(run)}
         </span>
         {isRunning && (
-          <progress aria-label="Fuzzing" max={total} value={tool && position - 1 + tool.calls / Math.max(tool.planned, 1)} />
+          <progress
+            aria-label="Fuzzing"
+            max={total}
+            value={tool && position - 1 + tool.calls / Math.max(tool.planned, 1)}
+          />
         )}
       </form>
       {tools?.length === 0 ? (
@@ -146,8 +166,17 @@ export function FuzzPage(): ReactNode {
         />
       )}
       {isAsking && (
-        <AskDialog title="Fuzz tools that are not read-only?" action="Fuzz them" risky onAgree={start} onClose={() => setAsking(false)}>
-          <p>Each gets hundreds of calls, with empty and missing arguments among them. Use a server whose data you can lose.</p>
+        <AskDialog
+          title="Fuzz tools that are not read-only?"
+          action="Fuzz them"
+          risky
+          onAgree={start}
+          onClose={() => setAsking(false)}
+        >
+          <p>
+            Each gets hundreds of calls, with empty and missing arguments among them. Use a server whose data
+            you can lose.
+          </p>
           <Notice tone="warning" title={`${plural(mayWrite.length, 'tool')} may change things`}>
             {visible(clip(mayWrite.join(', '), 400))}
           </Notice>

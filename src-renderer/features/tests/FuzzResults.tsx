@@ -14,14 +14,25 @@ import { showFile } from './store';
 const LONGEST_ARGUMENTS = 600;
 const argumentsOf = (json: string): ReactNode => <pre>{visible(clip(json, LONGEST_ARGUMENTS))}</pre>;
 
-function Failure({ failure, position, run }: { failure: FuzzFailure; position: number; run: FuzzView }): ReactNode {
+function Failure({
+  failure,
+  position,
+  run,
+}: {
+  failure: FuzzFailure;
+  position: number;
+  run: FuzzView;
+}): ReactNode {
   const { id: session } = useSession();
   const { tool, kind, rule, input, count, message, stderr, repeats, seq } = failure;
   const file = run.saved[position];
   return (
     <article className="stack test-failure">
       <h3>
-        {visible(tool)}: {kind} {rule} <span className="muted">on {FUZZ_INPUTS[input]}, {plural(count, 'call')}</span>
+        {visible(tool)}: {kind} {rule}{' '}
+        <span className="muted">
+          on {FUZZ_INPUTS[input]}, {plural(count, 'call')}
+        </span>
       </h3>
       <Facts
         facts={[
@@ -38,7 +49,9 @@ function Failure({ failure, position, run }: { failure: FuzzFailure; position: n
           <button
             type="button"
             className="link truncate"
-            onClick={() => (file ? showFile(session, file) : attempt(engine.saveFuzzFailure({ session, position })))}
+            onClick={() =>
+              file ? showFile(session, file) : attempt(engine.saveFuzzFailure({ session, position }))
+            }
           >
             {file ? `Saved as ${file.split(/[\\/]/).at(-1)}` : 'Save as test'}
           </button>
@@ -73,7 +86,8 @@ export function FuzzResults({ run }: { run: FuzzView }): ReactNode {
         {notes.map((note, position) => (
           <div key={position}>
             <p>
-              <code>{visible(note.tool)}</code> {note.message} <RunFrameLink recording={recording} seq={note.seq} short />
+              <code>{visible(note.tool)}</code> {note.message}{' '}
+              <RunFrameLink recording={recording} seq={note.seq} short />
             </p>
             <div className="muted">{argumentsOf(note.arguments)}</div>
           </div>

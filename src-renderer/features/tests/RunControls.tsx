@@ -38,7 +38,11 @@ function Problems({ problems, files }: { problems: TestFileProblem[]; files: Tes
           </p>
         ))}
         {isAboutServer && live && !target.here && (
-          <button type="button" className="link" onClick={() => changeTests(session, { target: { ...target, here: true } })}>
+          <button
+            type="button"
+            className="link"
+            onClick={() => changeTests(session, { target: { ...target, here: true } })}
+          >
             Use {label}, with its settings, in place of each file’s server
           </button>
         )}
@@ -51,7 +55,9 @@ export function RunControls({ files, run, start }: RunControlsProps): ReactNode 
   const { id: session, live, label } = useSession();
   const { target } = useTests(session);
   const { state = 'idle', watch = false, problems = [] } = run ?? {};
-  const environments = new Set([...files.flatMap((file) => file.environments), target.environment ?? []].flat());
+  const environments = new Set(
+    [...files.flatMap((file) => file.environments), target.environment ?? []].flat(),
+  );
   const aim = (change: typeof target): void => changeTests(session, { target: { ...target, ...change } });
   const stop = state !== 'idle' && (() => attempt(engine.stopTests({ session })));
   useCommand('runTests', start && (() => start({})));

@@ -35,13 +35,20 @@ function SaveForm({ calls, seq, onClose }: SaveTestProps & { calls: PlannedStep[
 
   const picks = waiting.filter((each) => seqs.includes(each.seq));
   const typed = { name: useSettled(name, 250), file: useSettled(file, 250) };
-  const { data: preview, error } = useEngine('previewTest', { session, seqs, picks, ...typed }, { topic: 'tests', keepPrevious: true });
+  const { data: preview, error } = useEngine(
+    'previewTest',
+    { session, seqs, picks, ...typed },
+    { topic: 'tests', keepPrevious: true },
+  );
   const marksOf = (id: string): Mark[] => {
     const count = picks.filter((each) => each.seq === Number(id)).length;
     if (count > 0) return [{ text: plural(count, 'assertion'), tone: 'accent' }];
-    return !seqs.includes(Number(id)) && preview?.seqs.includes(Number(id)) ? [{ text: 'comes along', tone: 'accent' }] : [];
+    return !seqs.includes(Number(id)) && preview?.seqs.includes(Number(id))
+      ? [{ text: 'comes along', tone: 'accent' }]
+      : [];
   };
-  const toggle = (call: number): void => setSeqs(seqs.includes(call) ? seqs.filter((each) => each !== call) : [...seqs, call]);
+  const toggle = (call: number): void =>
+    setSeqs(seqs.includes(call) ? seqs.filter((each) => each !== call) : [...seqs, call]);
   const save = async (): Promise<void> => {
     const saved = await engine.saveAsTest({ session, seqs, picks, name, file });
     changeTests(session, { assertions: assertions.filter((each) => !picks.includes(each)) });
@@ -50,17 +57,41 @@ function SaveForm({ calls, seq, onClose }: SaveTestProps & { calls: PlannedStep[
 
   return (
     <>
-      <AskDialog title="Save as test" action={preview?.appends ? 'Add to the file' : 'Save'} wide onAgree={save} onClose={onClose}>
+      <AskDialog
+        title="Save as test"
+        action={preview?.appends ? 'Add to the file' : 'Save'}
+        wide
+        onAgree={save}
+        onClose={onClose}
+      >
         <div className="save-test-fields">
           <label className="row">
             <span className="muted">Name</span>
-            <input className="input grow" placeholder={preview?.name} value={name} onChange={({ target }) => setName(target.value)} />
+            <input
+              className="input grow"
+              placeholder={preview?.name}
+              value={name}
+              onChange={({ target }) => setName(target.value)}
+            />
           </label>
           <label className="row">
             <span className="muted">File</span>
-            <input className="input mono grow" list={filesId} required spellCheck={false} value={file} onChange={({ target }) => setFile(target.value)} />
+            <input
+              className="input mono grow"
+              list={filesId}
+              required
+              spellCheck={false}
+              value={file}
+              onChange={({ target }) => setFile(target.value)}
+            />
           </label>
-          <button type="button" className="link truncate" title={folder} aria-label={`Folder: ${folder}`} onClick={() => setMoving(true)}>
+          <button
+            type="button"
+            className="link truncate"
+            title={folder}
+            aria-label={`Folder: ${folder}`}
+            onClick={() => setMoving(true)}
+          >
             in {folder.split(/[\\/]/).slice(-2).join('/')}
           </button>
           <datalist id={filesId}>
@@ -72,12 +103,21 @@ function SaveForm({ calls, seq, onClose }: SaveTestProps & { calls: PlannedStep[
         <div className="save-test">
           <div className="pane">
             <label className="row tests-every">
-              <input type="checkbox" checked={all.every((each) => seqs.includes(each))} onChange={({ target }) => setSeqs(target.checked ? all : [])} />
+              <input
+                type="checkbox"
+                checked={all.every((each) => seqs.includes(each))}
+                onChange={({ target }) => setSeqs(target.checked ? all : [])}
+              />
               Every call
             </label>
             <RowList
               label="Calls"
-              rows={calls.map((call) => ({ id: String(call.seq), name: `#${call.seq} ${call.name || call.method}`, detail: call.preview, marks: [] }))}
+              rows={calls.map((call) => ({
+                id: String(call.seq),
+                name: `#${call.seq} ${call.name || call.method}`,
+                detail: call.preview,
+                marks: [],
+              }))}
               selected={selected}
               onSelect={setSelected}
               moreMarks={marksOf}
@@ -90,7 +130,10 @@ function SaveForm({ calls, seq, onClose }: SaveTestProps & { calls: PlannedStep[
             <JsonEditor label="The test" language="yaml" value={preview?.text ?? ''} />
           )}
         </div>
-        <p className="muted">A call that gave an id which a chosen one uses comes along. Ids and times are checked by their shape.</p>
+        <p className="muted">
+          A call that gave an id which a chosen one uses comes along. Ids and times are checked by their
+          shape.
+        </p>
       </AskDialog>
       {isMoving && <FolderDialog folder={folder} onClose={() => setMoving(false)} />}
     </>

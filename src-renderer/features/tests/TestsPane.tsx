@@ -36,7 +36,12 @@ export function TestsPane(): ReactNode {
       {/* It lies over the start of each page's toolbar, so that it keeps the focus when the page changes. */}
       {live && (
         <div className="tests-pages">
-          <Segmented label="Page" value={page} options={PAGES} onChange={(next) => changeTests(session, { page: next })} />
+          <Segmented
+            label="Page"
+            value={page}
+            options={PAGES}
+            onChange={(next) => changeTests(session, { page: next })}
+          />
         </div>
       )}
       {live && page === 'fuzz' ? <FuzzPage /> : <FilesPage run={run} />}

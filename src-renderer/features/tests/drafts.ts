@@ -12,7 +12,9 @@ export interface Draft {
 }
 
 /** By the file's path. */
-export const useDrafts = create<Record<string, Draft | undefined>>()(persist(() => ({}), { name: 'test-drafts' }));
+export const useDrafts = create<Record<string, Draft | undefined>>()(
+  persist(() => ({}), { name: 'test-drafts' }),
+);
 
 export const isUnsaved = (draft?: Draft): draft is Draft => draft !== undefined && draft.text !== draft.base;
 export const setDraft = (file: string, draft?: Draft): void => void useDrafts.setState({ [file]: draft });
@@ -23,5 +25,9 @@ export async function saveDraft(session: string, file: string, over?: string): P
   if (!isUnsaved(draft)) return;
   const before = over ?? draft.base;
   await engine.writeTestFile({ session, file, text: draft.text, before });
-  setDraft(file, { text: useDrafts.getState()[file]?.text ?? draft.text, base: draft.text, replaced: before });
+  setDraft(file, {
+    text: useDrafts.getState()[file]?.text ?? draft.text,
+    base: draft.text,
+    replaced: before,
+  });
 }

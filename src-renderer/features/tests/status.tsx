@@ -17,7 +17,8 @@ const LOOKS: Record<Status, [Icon: LucideIcon, label: string, className: string]
   skipped: [CircleMinus, 'Skipped', 'muted'],
 };
 
-export const hasFailed = ({ status }: { status: Status }): boolean => status === 'failed' || status === 'error';
+export const hasFailed = ({ status }: { status: Status }): boolean =>
+  status === 'failed' || status === 'error';
 
 export function StatusMark({ status = 'none' }: { status?: Status }): ReactNode {
   const [Icon, label, className] = LOOKS[status];
@@ -25,7 +26,15 @@ export function StatusMark({ status = 'none' }: { status?: Status }): ReactNode 
 }
 
 /** A run has a recording of its own, which opens beside this session. */
-export function RunFrameLink({ recording, seq, short }: { recording: string; seq?: number; short?: boolean }): ReactNode {
+export function RunFrameLink({
+  recording,
+  seq,
+  short,
+}: {
+  recording: string;
+  seq?: number;
+  short?: boolean;
+}): ReactNode {
   const label = seq ? `Show frame #${seq}` : 'Show the frames';
   return (
     <button

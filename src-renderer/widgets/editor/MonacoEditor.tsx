@@ -96,7 +96,10 @@ export default function MonacoEditor({
     const offset = firstHit?.start ?? firstMark;
     const position = offset === undefined ? undefined : editor.current?.getModel()?.getPositionAt(offset);
     // Marks come and go while someone types, and must not scroll the caret away.
-    if (position && !(editor.current?.hasTextFocus() && editor.current.getModel()?.getLanguageId() === 'yaml'))
+    if (
+      position &&
+      !(editor.current?.hasTextFocus() && editor.current.getModel()?.getLanguageId() === 'yaml')
+    )
       editor.current?.revealPositionInCenterIfOutsideViewport(position, monaco.editor.ScrollType.Immediate);
   }, [firstHit, firstMark]);
 
@@ -108,7 +111,10 @@ export default function MonacoEditor({
     editor.current?.setPosition(position);
     editor.current?.revealPositionInCenterIfOutsideViewport(position, monaco.editor.ScrollType.Immediate);
     const decorations = editor.current?.createDecorationsCollection([
-      { range: monaco.Range.fromPositions(position), options: { isWholeLine: true, className: 'shown-line' } },
+      {
+        range: monaco.Range.fromPositions(position),
+        options: { isWholeLine: true, className: 'shown-line' },
+      },
     ]);
     return () => decorations?.clear();
   }, [place]);

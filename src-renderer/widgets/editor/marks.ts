@@ -44,6 +44,11 @@ export function lineMarks(text: string, problems: { line?: number; message: stri
   return problems.flatMap(({ line = 1, message }) => {
     const found = lines[line - 1];
     if (!found) return [];
-    return { start: found.index + (found[1]?.length ?? 0), end: found.index + found[0].length, tone: 'error', message };
+    return {
+      start: found.index + (found[1]?.length ?? 0),
+      end: found.index + found[0].length,
+      tone: 'error',
+      message,
+    };
   });
 }

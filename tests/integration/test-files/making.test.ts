@@ -135,7 +135,13 @@ test('secrets become variables, and other text stays text', async () => {
 });
 
 test('a fuzz failure is a test that fails while the fault is there, and passes on a refusal', async () => {
-  const failure = { tool: 'delete_note', kind: 'crash', arguments: '{"id":9007199254740993}', message: '', seed: 4 };
+  const failure = {
+    tool: 'delete_note',
+    kind: 'crash',
+    arguments: '{"id":9007199254740993}',
+    message: '',
+    seed: 4,
+  };
   expect(testFileText(fuzzTest(notes(), failure))).toContain('args: { id: 9007199254740993 }');
   expect((await runOn(fuzzTest(notes(), failure), undefined)).status).toBe('passed');
   expect((await runOn(fuzzTest(notes(), { ...failure, tool: 'missing' }), undefined)).status).not.toBe(

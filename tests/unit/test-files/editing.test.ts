@@ -1,10 +1,17 @@
+import { copyFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { readExactYaml } from '../../../src-main/platform/exact-yaml';
 import { SecretNames } from '../../../src-main/workflows/test/making/secret-names';
 import { addAssertion, appendTest } from '../../../src-main/workflows/test/making/write';
 import { blockLines } from '../../../src-main/workflows/test/making/yaml-text';
 import { parseExact, stringifyExact } from '../../../src-shared/json/exact';
+import { homePath } from '../../../src-main/platform/home';
+import { testFolderOf } from '../../../src-main/workflows/test/saved-folder';
+import { addToStep } from '../../../src-main/workflows/test/step-links';
+import { tempFile } from '../../support/temp';
+import { parseTestFile } from '../../../src-main/workflows/test/test-file';
 
 const made: any = {
   name: 'new',
@@ -76,4 +83,41 @@ test('any JSON is written as YAML that reads back the same', () => {
     expect(stringifyExact(readExactYaml(blockLines(parseExact(json)).join('\n')).value)).toBe(json);
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+describe('a call’s step is found again after the file was edited', () => {
+  const fileWith = (...steps: string[]) =>
+    `version: 1\ntests:\n  - name: t\n    steps:\n${steps.map((step) => `      - ${step}\n`).join('')}`;
+  async function assertIn(before: string, step: number, now: string) {
+    const file = tempFile('a.wirelens.yaml');
+    writeFileSync(file, now);
+    const [first] = parseTestFile(before, file).tests;
+    return addToStep({ file, test: first, step: first.steps[step] }, { path: 'a', expected: 'b' });
+  }
+
+  test('where it has moved', async () => {
+    expect(await assertIn(fileWith('call: x'), 0, fileWith('call: new', 'call: x'))).toBe(8);
+  });
+
+  test('among steps that send the same, only while none has come or gone', async () => {
+    const twice = fileWith('call: x', 'call: x');
+    expect(await assertIn(twice, 1, `# note\n${twice}`)).toBe(9);
+    await expect(assertIn(twice, 1, fileWith('call: x'))).rejects.toThrow('has changed');
+    await expect(assertIn(twice, 1, fileWith('call: new', 'call: x', 'call: x'))).rejects.toThrow(
+      'has changed',
+    );
+  });
+
+  test('and an assertion with a variable is not replaced', async () => {
+    const text = fileWith("{ call: x, expect: { a: '${id}' } }");
+    await expect(assertIn(text, 0, text)).rejects.toThrow('Line 5 already asserts');
+  });
+});
+
+test('a version 1 file of folders is read', async () => {
+  copyFileSync('tests/samples/test-folders-v1.json', homePath('test-folders.json'));
+  expect(await testFolderOf('orders')).toBe('/srv/orders/tests');
+  expect(await testFolderOf('other', { name: 'other', command: 'node', cwd: '/srv/other' })).toBe(
+    resolve('/srv/other/tests'),
+  );
 });

@@ -59,7 +59,10 @@ export const command: CliCommand<FuzzCommandOptions> = {
 
   async run({ options, serverCommand }) {
     checkOutputs(undefined, options);
-    if (options.save !== undefined && (options.save === '' || statSync(options.save, { throwIfNoEntry: false })?.isFile()))
+    if (
+      options.save !== undefined &&
+      (options.save === '' || statSync(options.save, { throwIfNoEntry: false })?.isFile())
+    )
       throw new UsageError('--save takes a folder.');
     const [server, muted] = [await requireServer(options, serverCommand), await savedMutes(options)];
     if (server.tls?.skipVerification) warn('warning: The server’s certificate is not verified.', 'yellow');

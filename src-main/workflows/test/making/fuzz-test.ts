@@ -31,9 +31,15 @@ export function fuzzTest(server: ServerConfig, failure: FuzzFailure & { seed: nu
     seqs: [],
     notes: [
       `Found by wirelens fuzz --seed ${seed}: ${clip(message, 200)}`,
-      ...(repeats === false ? ['This call did not fail a second time, so it may need the calls before it.'] : []),
+      ...(repeats === false
+        ? ['This call did not fail a second time, so it may need the calls before it.']
+        : []),
     ],
-    server: { ...maskServer(server), cwd: server.command && resolve(server.cwd ?? '.'), timeoutSeconds: server.timeoutSeconds },
+    server: {
+      ...maskServer(server),
+      cwd: server.command && resolve(server.cwd ?? '.'),
+      timeoutSeconds: server.timeoutSeconds,
+    },
     secrets: new SecretNames(),
   };
 }

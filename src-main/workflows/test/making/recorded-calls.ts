@@ -20,7 +20,8 @@ export interface RecordedCall extends Step {
 }
 
 /** A client sends these by itself, so they are steps only when they are chosen. */
-export const HOUSEKEEPING = /^(ping|.+\/list|logging\/.+|tasks\/.+|resources\/(un)?subscribe|completion\/complete)$/;
+export const HOUSEKEEPING =
+  /^(ping|.+\/list|logging\/.+|tasks\/.+|resources\/(un)?subscribe|completion\/complete)$/;
 
 /** `seqs` are any frames of the calls. The calls that gave their ids come along. */
 export function recordedCalls(recording: Recording, seqs?: number[]): RecordedCall[] {

@@ -8,14 +8,21 @@ const MOST_ROWS = 1000;
 const MOST_BYTES = 5_000_000;
 
 function rowOf({ path, kind, text, children }: ValueNode): ValueRow {
-  return { path, kind, text: kind === 'leaf' ? clip(text, 200) : plural(children.length, kind === 'list' ? 'item' : 'key') };
+  return {
+    path,
+    kind,
+    text: kind === 'leaf' ? clip(text, 200) : plural(children.length, kind === 'list' ? 'item' : 'key'),
+  };
 }
 
 /** The values of a response that can be asserted, each before those inside it. Throws an Error past the limit. */
 export function valueRows(flow: Flow): ResponseValues {
   if ((flow.responsePlace?.size ?? 0) > MOST_BYTES)
-    throw new Error(`The response is larger than ${formatBytes(MOST_BYTES)}. Write its assertions in the file.`);
-  const below = ({ children }: ValueNode): ValueNode[] => children.flatMap((child) => [child, ...below(child)]);
+    throw new Error(
+      `The response is larger than ${formatBytes(MOST_BYTES)}. Write its assertions in the file.`,
+    );
+  const below = ({ children }: ValueNode): ValueNode[] =>
+    children.flatMap((child) => [child, ...below(child)]);
   const nodes = below(treeOf(callResponse(flow.response, flow.inputRequests, false))).filter(
     ({ path, kind }) => path.length > 1 || path[0] !== 'result' || kind !== 'object',
   );
