@@ -5,6 +5,8 @@ import { SaveCall } from '../features/edit-loop/SaveCall';
 import { ShareDialog } from '../features/export/ShareDialog';
 import { MODEL_RESULT } from '../features/hosts/ModelResult';
 import { DockedInputRequest } from '../features/input-requests/DockedInputRequest';
+import { HoldAction, OverrideAction } from '../features/intercept/actions';
+import { InterceptSection } from '../features/intercept/InterceptSection';
 import {
   BugReportAction,
   CopyActions,
@@ -22,10 +24,12 @@ import { MenuSeparator } from '../ui/ContextMenu';
 import { FindingsSection } from '../widgets/findings/record-findings';
 
 export const SLOTS: Slots = {
-  detailSections: [NoteSection, FindingsSection],
+  detailSections: [NoteSection, InterceptSection, FindingsSection],
   frameMenu: [
     OpenInFormAction,
     SendAgainActions,
+    HoldAction,
+    OverrideAction,
     FilterAction,
     MenuSeparator,
     CopyCommandAction,

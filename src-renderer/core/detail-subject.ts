@@ -12,4 +12,6 @@ export interface DetailSubject {
   sent?: number;
   /** The client's request whose call it is part of: its `seq`, method, and tool, prompt or resource. */
   request?: LogDetail['request'];
+  /** How many things a tap or a mock has done to that call, if any. */
+  interceptions?: number;
 }

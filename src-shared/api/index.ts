@@ -8,6 +8,7 @@ import { findingProcedures } from './findings';
 import { handshakeProcedures } from './handshake';
 import { hostProcedures } from './hosts';
 import { importProcedures } from './imports';
+import { interceptProcedures } from './intercept';
 import { logProcedures } from './log';
 import { loginProcedures } from './login';
 import type { Api, InputOf, OutputOf } from './procedure';
@@ -37,6 +38,7 @@ export const procedures = {
   ...skillProcedures,
   ...callProcedures,
   ...servingProcedures,
+  ...interceptProcedures,
   ...resultProcedures,
   ...schemaProcedures,
   ...logProcedures,

@@ -32,6 +32,8 @@ export interface LogRow {
   /** Something is wrong with the record itself. */
   problem?: 'warning' | 'error';
   finding?: 'info' | 'warning' | 'error';
+  /** A rule or a lock acted on this frame or on its call. */
+  intercepted?: true;
   /** The start of the user's note on it. */
   note?: string;
 }
@@ -91,6 +93,8 @@ export interface LogDetail {
   request?: { seq: number; method: string; name: string };
   /** The client's frame that it is, responds to, was carried with or belongs to. */
   sent?: number;
+  /** How many things a tap or a mock has done to that call, if any. */
+  interceptions?: number;
   /** Why a request has no response. */
   noResponse?: string;
   transport: TransportSection[];

@@ -12,7 +12,7 @@ export type Topic =
   | 'settings'
   | 'tests'
   | `test-run:${string}`
-  | `${'log' | 'calls' | 'lists' | 'findings' | 'replay'}:${string}`;
+  | `${'log' | 'calls' | 'lists' | 'findings' | 'replay' | 'intercept'}:${string}`;
 
 export interface WindowEvents {
   changed(topics: Topic[]): void;

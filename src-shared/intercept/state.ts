@@ -7,7 +7,6 @@ export interface HeldFrame {
   id: string;
   /** Who sent it: `client` for a request, `server` for a response. */
   side: Side;
-  text: string;
   /** Since when the host has waited, in ISO 8601. */
   since: string;
   /** The frame's place in the recording. */
@@ -15,8 +14,6 @@ export interface HeldFrame {
   /** Of the request. */
   method: string;
   name: string;
-  /** The owner of the rule that holds it. */
-  owner: string;
 }
 
 export interface RuleState {

@@ -3,7 +3,7 @@ import type { DetailPart, LogDetail, RecordText } from '@shared/api/log';
 import { clip, formatBytes, formatCount } from '@shared/format';
 import { indent } from '@shared/json/text';
 import { FRAME_LIMIT_TEXT, LIMITS } from '@shared/limits';
-import type { FrameProblem } from '@shared/messages';
+import { type FrameProblem, parseFrame } from '@shared/messages';
 import type { Payload, WireRecord } from '@shared/records';
 import { visible } from '@shared/visible';
 import type { Flow } from '../../recording/flows/flow';
@@ -68,6 +68,7 @@ export function logDetail(recording: Recording, seq: number, filter?: string): L
         .find((each) => exactBytes(recording, each).toString().search(pattern) >= 0),
     request: call?.from === 'client' ? { seq: call.seq, method: call.method, name: call.name } : undefined,
     sent,
+    interceptions: call?.interceptionCount || undefined,
     noResponse: slots.length === 1 ? whyNoResponse(flowInSlot(recording, slot)) : undefined,
     transport: transportSections(recording, slots),
   };
@@ -123,6 +124,7 @@ function shownText(recording: Recording, seq: number): Omit<RecordText, 'hits'> 
     });
   if (parsed?.json !== undefined && parsed.problem !== 'too-deep') return asJson(parsed.json, notes);
   const text = textOf(payload);
+  if (record.type === 'intercept' && parseFrame(text).problem === undefined) return asJson(text, notes);
   return {
     text: visible(text.slice(0, LONGEST_TEXT), '\n\t'),
     language: 'plaintext',

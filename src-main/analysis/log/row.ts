@@ -65,6 +65,7 @@ export function rowAt(recording: Recording, slot: number, second = NONE): LogRow
       described.statusTone === 'ok' || !lostToOtherEra(recording, slot) ? described.statusTone : undefined,
     duration: durationOf(recording, slot),
     size: (index.size[slot] ?? 0) + (index.size[second] ?? 0) || undefined,
+    intercepted: (isFrame(index, slot) && either(Flag.intercepted)) || undefined,
     finding: either(Flag.findingError)
       ? 'error'
       : either(Flag.findingWarning)
@@ -184,6 +185,7 @@ function statusOf(recording: Recording, slot: number): Status {
   if (!flow) return {};
   const { outcome } = flow;
   if (isInterrupted(outcome) && flow.method === 'subscriptions/listen') return {};
+  if (outcome === 'cancelled' && flow.interruption?.cause === 'intercepted') return { status: 'intercepted' };
   if (outcome === 'rpc-error') return statusOfError(index.status[index.endOf(slot)]);
   // While a call goes on, and for a round in the middle of one, the row says what it led to.
   const leadsOn = index.has(response, Flag.interim) && (outcome === 'pending' || flow.parent);

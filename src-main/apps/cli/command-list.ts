@@ -51,6 +51,10 @@ export const COMMANDS: Record<string, Listed> = {
   },
   mock: { summary: 'serve a recording to a host', load: () => import('./commands/mock') },
   tap: { summary: 'record the traffic between a host and its server', load: () => import('./commands/tap') },
+  held: {
+    summary: 'list the frames that taps and mocks hold, and resume or drop them',
+    load: () => import('./commands/held'),
+  },
   servers: {
     summary: 'list, find, import, export or remove servers',
     load: () => import('./commands/servers'),

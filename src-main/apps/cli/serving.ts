@@ -1,8 +1,10 @@
 // What `tap` and `mock` share: where they listen, where they record and how they end.
+import { messageOf } from '@shared/format';
 import type { RecordedServer } from '@shared/records';
 import { type Command, InvalidArgumentError } from 'commander';
 import { setHome } from '../../platform/home';
 import { exitCodeAfter, onStopSignal } from '../../platform/signals';
+import { serveProxyControl } from '../../proxy/control/serve-control';
 import { Interceptor } from '../../proxy/intercept/interceptor';
 import type { Serving } from '../../proxy/listen/responder';
 import { TrafficLog } from '../../proxy/listen/traffic-log';
@@ -58,7 +60,9 @@ export async function prepareInterceptor({
   const toolLock =
     lock === undefined
       ? undefined
-      : await (await import('../../proxy/intercept/tool-lock')).ToolLock.read(lock);
+      : await (
+          await import('../../proxy/intercept/tool-lock')
+        ).ToolLock.read(lock, (message) => warn(`wirelens: ${message}`, 'yellow'));
   const rulesFile =
     rules === undefined
       ? undefined
@@ -68,6 +72,12 @@ export async function prepareInterceptor({
     rulesFile?.applyTo(interceptor, (message, isProblem) => {
       notice(log, message);
       warn(`wirelens: ${message}`, isProblem ? 'yellow' : 'dim');
+    });
+    serveProxyControl(interceptor, log).catch((error: unknown) => {
+      const message = `The window and wirelens held cannot reach this process: ${messageOf(error)}`;
+      notice(log, message);
+      // Without rules, no frame will wait for them.
+      if (rulesFile) warn(`wirelens: ${message}`, 'yellow');
     });
     return interceptor;
   };

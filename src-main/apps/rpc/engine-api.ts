@@ -10,6 +10,7 @@ import { findingHandlers } from './finding-handlers';
 import { handshakeHandlers } from './handshake-handlers';
 import { hostsHandlers } from './hosts-handlers';
 import { importHandlers } from './import-handlers';
+import { interceptHandlers } from './intercept-handlers';
 import { logHandlers } from './log-handlers';
 import { loginHandlers } from './login-handlers';
 import { recordingHandlers } from './recording-handlers';
@@ -40,6 +41,7 @@ export function createEngineApi(workspace: Workspace): EngineApi {
     ...skillHandlers(workspace),
     ...callHandlers(workspace),
     ...servingHandlers(workspace),
+    ...interceptHandlers(workspace),
     ...resultHandlers(workspace),
     ...schemaHandlers(),
     ...logHandlers(workspace),

@@ -1,10 +1,12 @@
+import { messageOf } from '@shared/format';
 import { mockedServer, openScript } from '../../proxy/mock/open-script';
 import { Playback } from '../../proxy/mock/playback';
 import { openWithFindings } from '../../api/wiring';
+import { serveProxyControl } from '../../proxy/control/serve-control';
 import { Interceptor } from '../../proxy/intercept/interceptor';
 import { serveHttp } from '../../proxy/listen/http-front';
 import { TrafficLog } from '../../proxy/listen/traffic-log';
-import { failureOf } from '../../connect/transports/notices';
+import { failureOf, notice } from '../../connect/transports/notices';
 import { FileSession } from './file-session';
 import type { Workspace } from './workspace';
 
@@ -22,13 +24,17 @@ export class MockSession extends FileSession {
     let stop = async (): Promise<void> => {};
     try {
       if (!log.path) throw new Error(problem);
+      const interceptor = new Interceptor(log);
       const serving = await serveHttp(
         port,
         log,
         (host) => new Playback({ script, timing, log }, host),
-        new Interceptor(log),
+        interceptor,
       );
-      stop = () => serving.stop();
+      const control = await serveProxyControl(interceptor, log).catch((error: unknown) =>
+        notice(log, `This mock cannot take rules: ${messageOf(error)}`),
+      );
+      stop = () => serving.stop().finally(() => control?.close());
       const traffic = await openWithFindings(log.path);
       workspace.adopt((id) => {
         const session = new MockSession(id, traffic, workspace.changed);

@@ -55,7 +55,11 @@ export function publish(endpoint: Endpoint): void {
 
 /** Leaves the file alone if the name has gone to another process since. */
 export function withdraw({ kind, name, address, token }: Endpoint): void {
-  if (findEndpoint(kind, name)?.token === token) rmSync(fileOf(kind, name), { force: true });
+  try {
+    if (findEndpoint(kind, name)?.token === token) rmSync(fileOf(kind, name), { force: true });
+  } catch {
+    // As on a disk that has turned read-only. A stale file does no harm, and a tap has to keep its exit code.
+  }
   removeAddress(address);
 }
 

@@ -3,7 +3,7 @@ import { timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type Socket } from 'node:net';
 import type { Handlers, Procedure } from '@shared/api/procedure';
-import { type Endpoint, type EndpointKind, newAddress, publish, withdraw } from './endpoints';
+import { type Endpoint, type EndpointKind, listEndpoints, newAddress, publish, withdraw } from './endpoints';
 import type { Link } from './link';
 
 const TOKEN_WAIT_MS = 5000;
@@ -21,7 +21,7 @@ export interface ControlServer {
 
 /**
  * The service is loaded when a client has shown the token, so that listening costs a tap nothing.
- * It keeps no process alive while it has no client. Rejects with EEXIST if the name is taken.
+ * It keeps no process alive. Rejects with EEXIST if the name is taken.
  */
 export async function serveControl<Procedures extends Record<string, Procedure>, Remote extends object>(
   kind: EndpointKind,
@@ -43,7 +43,12 @@ export async function serveControl<Procedures extends Record<string, Procedure>,
     linkOver<Remote>(socket, (link) => validated(service.procedures, service.handlersFor(link)));
   };
   const server = createServer((socket) => {
-    sockets.add(socket.on('error', () => {}).once('close', () => sockets.delete(socket)));
+    sockets.add(
+      socket
+        .unref()
+        .on('error', () => {})
+        .once('close', () => sockets.delete(socket)),
+    );
     admit(socket).catch(() => socket.destroy());
   }).unref();
   const close = (): void => {
@@ -60,7 +65,21 @@ export async function serveControl<Procedures extends Record<string, Procedure>,
     close();
     throw error;
   }
+  clearStale(kind).catch(() => {});
   return { endpoint, close };
+}
+
+/** Hosts often kill their taps, which would otherwise leave a file and a socket each. */
+async function clearStale(kind: EndpointKind): Promise<void> {
+  for (const endpoint of listEndpoints(kind)) {
+    try {
+      process.kill(endpoint.pid, 0);
+    } catch {
+      // A process id says nothing across containers, so the socket decides.
+      const link = await (await import('./dial')).dial(endpoint).catch(() => undefined);
+      link?.close();
+    }
+  }
 }
 
 async function expectToken(socket: Socket, token: Buffer): Promise<void> {

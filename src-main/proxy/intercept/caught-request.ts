@@ -232,7 +232,8 @@ export class CaughtRequest {
     message: string,
     sent?: { to: Side; bytes: Buffer },
   ): void {
-    const rule = explainRule(this.source.rule);
+    // Redaction would miss a secret that is cut short, and the step's payload has the values whole.
+    const rule = explainRule(this.source.rule, { values: false });
     // A bridge's own error has no record, so the step belongs to the request.
     recordStep(this.catcher.log, { frame: frame.seq || this.seq, action, message, rule }, sent);
   }

@@ -66,20 +66,16 @@ export class Interceptor {
 
   /** Oldest first. */
   held(): HeldFrame[] {
-    return this.all().flatMap(({ stage, seq, since, message, source: { owner } }) => {
+    return this.all().flatMap(({ stage, seq, since, message }) => {
       if (stage.is !== 'held') return [];
-      const { side, bytes } = stage.frame;
       const about = { method: message.method ?? '', name: subjectOf(message) ?? '' };
-      return {
-        id: String(seq),
-        side,
-        text: bytes.toString(),
-        since,
-        seq: stage.frame.seq || seq,
-        ...about,
-        owner,
-      };
+      return { id: String(seq), side: stage.frame.side, since, seq: stage.frame.seq || seq, ...about };
     });
+  }
+
+  /** Undefined once it is no longer held. */
+  heldText(id: string): string | undefined {
+    return this.findHeld(id)?.[1].bytes.toString();
   }
 
   /** A response can become any text. A request has to keep its id, by which the host finds the response. */
@@ -177,14 +173,12 @@ export class Interceptor {
         : undefined;
     if (!filtered && !request) return undefined;
     return (seq, deliver) => {
-      if (filtered) {
-        const message = `The lock file keeps these tools from the host: ${clip(filtered.hidden.join(', '), 2000)}.`;
+      if (filtered)
         recordStep(
           this.log,
-          { frame: seq, action: 'lock', message },
+          { frame: seq, action: 'lock', message: filtered.message },
           { to: 'client', bytes: filtered.bytes },
         );
-      }
       const allowed = filtered?.bytes ?? bytes;
       const decide = (verdict: Verdict): void => deliver('bytes' in verdict ? verdict.bytes : undefined);
       if (request) request.takeResponse({ side: 'server', bytes: allowed, seq, decide });
@@ -224,9 +218,14 @@ export class Interceptor {
     return [...this.caught.values()];
   }
 
-  private heldAs(id: string): [CaughtRequest, CaughtFrame] {
+  private findHeld(id: string): [CaughtRequest, CaughtFrame] | undefined {
     const request = this.caught.get(Number(id));
-    if (request?.stage.is === 'held') return [request, request.stage.frame];
+    return request?.stage.is === 'held' ? [request, request.stage.frame] : undefined;
+  }
+
+  private heldAs(id: string): [CaughtRequest, CaughtFrame] {
+    const found = this.findHeld(id);
+    if (found) return found;
     throw new HeldFrameError(
       `No frame is held as ${clip(id, 40)}. It may have been resumed, dropped or cancelled.`,
     );

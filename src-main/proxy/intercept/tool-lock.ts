@@ -1,3 +1,4 @@
+import { clip } from '@shared/format';
 import { sameJson } from '@shared/json/compare';
 import { childrenOf, spanAt, textAt } from '@shared/json/text';
 import { asString, dig, tryParse } from '@shared/json/values';
@@ -11,14 +12,19 @@ export class ToolLock {
   private readonly locked: Map<string, string>;
   /** Those that the server has listed otherwise than they are locked. They stay refused for as long as the tap runs. */
   private readonly changed = new Set<string>();
+  private told?: string;
 
-  constructor(lock: Definitions) {
+  /** `tell` hears what is kept from the host, whenever that is something new. */
+  constructor(
+    lock: Definitions,
+    private readonly tell: (message: string) => void,
+  ) {
     this.locked = lock.tools ?? new Map<string, string>();
   }
 
   /** Throws a `StoredFileError`. */
-  static async read(path: string): Promise<ToolLock> {
-    return new ToolLock(await readLock(path));
+  static async read(path: string, tell: (message: string) => void): Promise<ToolLock> {
+    return new ToolLock(await readLock(path), tell);
   }
 
   /** Why a message may not reach the server, if so. */
@@ -34,7 +40,7 @@ export class ToolLock {
    * Undefined if the frame can pass as it is. Any list of tools counts, whatever its id, since hosts differ in which
    * ids they take for the same.
    */
-  filter(frame: Buffer, messages: Message[]): { bytes: Buffer; hidden: string[] } | undefined {
+  filter(frame: Buffer, messages: Message[]): { bytes: Buffer; message: string } | undefined {
     const lists = messages.filter(({ value }) => Array.isArray(dig(value, 'result', 'tools')));
     if (lists.length === 0) return undefined;
     const hidden: string[] = [];
@@ -55,7 +61,10 @@ export class ToolLock {
           : `${text.slice(0, start)}[${kept.join(',')}]${text.slice(end)}`;
       }, json),
     );
-    return hidden.length > 0 ? { bytes, hidden } : undefined;
+    if (hidden.length === 0) return undefined;
+    const message = `The lock file keeps these tools from the host: ${clip(hidden.join(', '), 2000)}.`;
+    if (message !== this.told) this.tell((this.told = message));
+    return { bytes, message };
   }
 
   private compare(tool: string): void {

@@ -100,7 +100,12 @@ export class Flow {
 
   /** A rule or a lock acted on it. All else here is about the frames as their senders wrote them. */
   get intercepted(): boolean {
-    return this.index.has(this.slot, Flag.intercepted) && this.interceptionSlots.length > 0;
+    return this.interceptionCount > 0;
+  }
+
+  /** For the whole call, without reading a record. */
+  get interceptionCount(): number {
+    return this.interceptionSlots.length;
   }
 
   /** The call that it is part of. */

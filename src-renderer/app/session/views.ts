@@ -7,6 +7,7 @@ import {
   AppWindow,
   BookOpen,
   Braces,
+  CirclePause,
   Files,
   FlaskConical,
   GitCompare,
@@ -24,6 +25,8 @@ import { useSession } from '../../core/session-context';
 import { ComparePane } from '../../features/compare/ComparePane';
 import { FindingsMark, FindingsPane } from '../../features/findings/FindingsPane';
 import { HostsMark, HostsPane } from '../../features/hosts/HostsPane';
+import { InterceptMark, InterceptPane } from '../../features/intercept/InterceptPane';
+import { mayIntercept } from '../../features/intercept/use-interception';
 import { PromptsPane } from '../../features/prompts/PromptsPane';
 import { RawPane } from '../../features/raw/RawPane';
 import { ReplayPane } from '../../features/replay/ReplayPane';
@@ -169,6 +172,15 @@ const VIEWS: [View, ...View[]] = [
     Pane: ComparePane,
     command: 'showCompare',
     tall: true,
+  },
+  {
+    id: 'intercept',
+    label: 'Intercept',
+    group: 'test',
+    icon: CirclePause,
+    Pane: InterceptPane,
+    Mark: InterceptMark,
+    shown: mayIntercept,
   },
 ];
 

@@ -1,46 +1,14 @@
-import { clip, plural } from '@shared/format';
+import { clip } from '@shared/format';
 import { GitCompareArrows } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { useEngine } from '../../core/use-engine';
 import type { DetailSubject } from '../../core/detail-subject';
 import { useSession } from '../../core/session-context';
 import { ContextMenuItem } from '../../ui/ContextMenu';
-import { Dialog } from '../../ui/Dialog';
-import { Empty } from '../../ui/Empty';
-import { DiffView } from '../../widgets/diff/DiffView';
-
-interface Frame {
-  session: string;
-  seq: number;
-  title: string;
-}
+import { type Frame, FramesDialog } from '../../widgets/diff/FramesDialog';
 
 /** The frame that was picked first. The second may be in any session. */
 const usePicked = create<{ first?: Frame }>(() => ({}));
-
-function FramesDialog({
-  frames: [before, after],
-  onClose,
-}: {
-  frames: [Frame, Frame];
-  onClose: () => void;
-}): ReactNode {
-  const { data, error } = useEngine('compareFrames', { before, after });
-  const verdict =
-    data && (data.differenceCount === 0 ? 'no difference' : plural(data.differenceCount, 'difference'));
-  return (
-    <Dialog title={verdict ? `Two frames: ${verdict}` : 'Two frames'} wide onClose={onClose}>
-      <div className="frames-diff">
-        {data ? (
-          <DiffView diff={data} headings={[before.title, after.title]} />
-        ) : (
-          <Empty title={error ? 'The frames cannot be compared' : 'Comparing…'}>{error}</Empty>
-        )}
-      </div>
-    </Dialog>
-  );
-}
 
 /** One frame is picked, and the menu of any other then compares the two. */
 export function CompareAction({ part }: DetailSubject): ReactNode {

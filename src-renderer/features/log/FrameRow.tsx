@@ -9,6 +9,7 @@ import {
   Cpu,
   Globe,
   Info,
+  Split,
   StickyNote,
   Terminal,
   TriangleAlert,
@@ -115,6 +116,7 @@ export function FrameRow(props: FrameRowProps): ReactNode {
         title={`${row.title} ${row.summary}`}
       >
         {isFrame && markIcon}
+        {row.intercepted && <Split className="tone-accent" role="img" aria-label="Intercepted" />}
         {row.note && <StickyNote className="tone-accent" role="img" aria-label={`Note: ${row.note}`} />}
         <b>{row.title}</b> {row.name && <LongName name={row.name} className="log-name" />}
         <span className="log-summary">

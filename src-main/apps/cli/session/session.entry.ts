@@ -7,7 +7,7 @@ import { onStopSignal } from '../../../platform/signals';
 import { type Attached, type SessionPlan, sessionProcedures } from './procedures';
 import { ShellSession } from './shell-session';
 
-/** For the response to `stop`, and a transport module that keeps a handle open. */
+/** A transport module may keep a handle open. */
 const EXIT_GRACE_MS = 2000;
 
 async function run(plan: SessionPlan): Promise<void> {
@@ -17,9 +17,12 @@ async function run(plan: SessionPlan): Promise<void> {
     handlersFor: (client) => session.handlersFor(client),
   }));
   const session = new ShellSession(plan, () => {
+    clearInterval(keepAlive);
     withdraw(control.endpoint);
     setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();
   });
+  // Between two requests, an HTTP connection has nothing open.
+  const keepAlive = setInterval(() => {}, 2 ** 30);
   onStopSignal(() => void session.stop());
 }
 
