@@ -41,8 +41,8 @@ export function parseYaml(text: string, lineCounter = new LineCounter()): Docume
   throw new YamlError(line, `${message}.${hint ? ` ${hint}` : ''}`);
 }
 
-/** Throws a `YamlError`. */
-export function readExactYaml(text: string): ExactYaml {
+/** A top-level key in `emptyLists` may have no value, as when its items are commented out. Throws a `YamlError`. */
+export function readExactYaml(text: string, { emptyLists = [] }: { emptyLists?: string[] } = {}): ExactYaml {
   const counter = new LineCounter();
   const document = parseYaml(text, counter);
   const lines = new Map<string, number>();
@@ -67,7 +67,10 @@ export function readExactYaml(text: string): ExactYaml {
         return JSON_NUMBER.test(source)
           ? new RawJson(source)
           : refuse(node, `${source} is not a JSON number. Put it in quotes if it is text.`);
-      if (value === null && source === '') return refuse(start, emptyValue(path));
+      if (value === null && source === '')
+        return path.length === 1 && emptyLists.includes(String(path[0]))
+          ? []
+          : refuse(start, emptyValue(path));
       return typeof value === 'string' || typeof value === 'boolean' || value === null
         ? value
         : refuse(node, `JSON has no ${node.tag}.`);

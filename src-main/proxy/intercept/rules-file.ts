@@ -1,4 +1,5 @@
 // The file of `--rules`. docs/intercept.md describes the format.
+import { isUtf8 } from 'node:buffer';
 import { watchFile } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { messageOf, plural } from '@shared/format';
@@ -38,7 +39,7 @@ function fieldOf(name: string, value: ExactValue): unknown {
 
 /** Throws a `YamlError`. */
 export function parseRules(text: string): InterceptRule[] {
-  const { value: file, lineOf } = readExactYaml(text);
+  const { value: file, lineOf } = readExactYaml(text, { emptyLists: ['rules'] });
   const refuse = (path: JsonPath, message: string): never => {
     throw new YamlError(lineOf(path), message);
   };
@@ -73,7 +74,9 @@ export function parseRules(text: string): InterceptRule[] {
 async function readRules(path: string): Promise<InterceptRule[]> {
   try {
     if ((await stat(path)).size > LARGEST_BYTES) throw new Error('it is larger than 16 MiB');
-    return parseRules(new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path)));
+    const bytes = await readFile(path);
+    if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('it is not UTF-8. Save it as UTF-8');
+    return parseRules(new TextDecoder().decode(bytes));
   } catch (error) {
     const message =
       error instanceof YamlError
