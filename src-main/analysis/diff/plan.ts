@@ -113,8 +113,13 @@ export function failedToRespond({ interruption }: Flow): boolean {
   return ['timeout', 'transport', 'failed'].includes(interruption?.cause ?? '');
 }
 
+/** Whether a tap changed a request of the call on its way to the server. */
+export function wasEdited({ rounds }: Flow): boolean {
+  return rounds.some((round) => round.editedRequest);
+}
+
 function whySkipped(flow: Flow): string | undefined {
-  if (flow.rounds.some((round) => round.editedRequest))
+  if (wasEdited(flow))
     return 'Wirelens changed the request, so the recorded response is not to the client’s own.';
   if (flow.responsePlace || failedToRespond(flow)) return undefined;
   return `It has no recorded response. ${flow.interruption?.message ?? 'The recording ends before it.'}`;

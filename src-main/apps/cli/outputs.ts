@@ -2,7 +2,7 @@ import { isSameFile } from '../../platform/same-file';
 import { UsageError } from './errors';
 
 const OUTPUTS = ['junit', 'html', 'record', 'accept', 'output'] as const;
-type NamedFiles = { [Flag in (typeof OUTPUTS)[number] | 'config' | 'lock']?: string };
+type NamedFiles = { [Flag in (typeof OUTPUTS)[number] | 'config' | 'lock' | 'rules']?: string };
 
 /** Refuses an output that is one of the command's inputs, or another of its outputs. */
 export function checkOutputs(
@@ -14,6 +14,7 @@ export function checkOutputs(
     ['the recording that is read', recording],
     ['the file of --config', options.config],
     ['the file of --lock', options.lock],
+    ['the file of --rules', options.rules],
     ...testFiles.map((path): [string, string] => ['a test file', path]),
   ];
   for (const flag of OUTPUTS) {

@@ -2,7 +2,7 @@ import type { StepStatus } from '@shared/api/replay';
 import { formatCount, formatDuration, plural } from '@shared/format';
 import { stringifyExact } from '@shared/json/exact';
 import { visible } from '@shared/visible';
-import type { Step } from '../../analysis/diff/plan';
+import { type Step, wasEdited } from '../../analysis/diff/plan';
 import { counts } from '../../analysis/diff/classify';
 import { shownReplacements } from '../../analysis/diff/known-changes';
 import type { StepResult } from '../../workflows/replay/replay';
@@ -27,7 +27,8 @@ const JUNIT_KINDS = {
 export const titleOf = ({ method, name }: Step): string => visible(name ? `${method} ${name}` : method);
 
 export function planLine(step: Step): string {
-  const mark = step.skip ? '[not sent: no recorded response]' : step.mayWrite && '[may change things]';
+  const why = wasEdited(step.flows[0]) ? 'its request was edited' : 'no recorded response';
+  const mark = step.skip ? `[not sent: ${why}]` : step.mayWrite && '[may change things]';
   return [String(step.number).padStart(3), titleOf(step), step.preview, mark].filter(Boolean).join('  ');
 }
 

@@ -111,7 +111,14 @@ export class Script {
       const { kind, method, path, value } = message;
       const flow = kind === 'request' ? flows.shift() : undefined;
       if (!method || method === 'subscriptions/listen' || method === 'notifications/cancelled') return [];
-      const entry: ScriptEntry = { flow, t, modern: claimedVersion(message) !== undefined, events: [] };
+      // The time for which a tap held the request is not the server's.
+      const passedOn = flow?.interceptions.findLast(({ frame }) => frame === seq)?.t ?? t;
+      const entry: ScriptEntry = {
+        flow,
+        t: passedOn,
+        modern: claimedVersion(message) !== undefined,
+        events: [],
+      };
       // The server never saw such a request, so the recording does not say what it would have responded.
       if (flow?.interruption?.cause === 'intercepted') return [];
       const edited = flow?.editedRequest;

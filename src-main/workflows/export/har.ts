@@ -23,10 +23,13 @@ export function har(source: Source): AsyncIterable<string> {
 
 async function* write(source: Source): AsyncGenerator<string> {
   const exchanges = new Map<number, number[]>();
+  /** By a request's frame, the record of what the server got in its place. */
+  const edits = new Map<number, number>();
   for await (const batch of batchesOf(source))
     for (const { seq } of batch) {
       const record = source.read(seq);
       if (record?.type === 'http-request') exchanges.set(seq, []);
+      if (record?.type === 'intercept' && record.to === 'server') edits.set(record.frame, seq);
       if (record && 'http' in record) exchanges.get(record.http ?? 0)?.push(seq);
     }
   yield `{"log":{"version":"1.2","creator":${JSON.stringify({ name: 'Wirelens', version })},"entries":[`;
@@ -34,7 +37,9 @@ async function* write(source: Source): AsyncGenerator<string> {
   for (const [seq, following] of exchanges) {
     const request = source.read(seq) as WireRecord<HttpRequestEntry>;
     const received = following.flatMap((each) => source.read(each) ?? []);
-    yield separator + JSON.stringify(entryOf(source, request, received));
+    const frame = source.read(edits.get(request.frame ?? 0) ?? request.frame ?? 0);
+    const sent = frame?.type === 'frame' || frame?.type === 'intercept' ? textOf(frame) : request.body;
+    yield separator + JSON.stringify(entryOf(source, request, sent, received));
     separator = ',\n';
   }
   yield '\n]}}\n';
@@ -45,9 +50,12 @@ const named = (pairs: Iterable<[string, string]>): object[] =>
 const mimeTypeOf = (headers: HeaderList): string => headerValue(headers, 'content-type') ?? 'x-unknown';
 const rounded = (milliseconds: number): number => Math.max(0, Math.round(milliseconds * 100) / 100);
 
-function entryOf(source: Source, request: WireRecord<HttpRequestEntry>, received: WireRecord[]): object {
-  const frame = source.read(request.frame ?? 0);
-  const sent = frame?.type === 'frame' ? textOf(frame) : request.body;
+function entryOf(
+  source: Source,
+  request: WireRecord<HttpRequestEntry>,
+  sent: string | undefined,
+  received: WireRecord[],
+): object {
   const response = received.find((record) => record.type === 'http-response');
   const end = received.findLast((record) => record.type === 'http-end');
   const headers = response?.headers ?? [];

@@ -28,7 +28,9 @@ const SHORTEST_LEARNED = 6;
 const PATTERN_MS_PER_MIB = 5000;
 /** The format's own words. */
 const FIXED_FIELDS = new Set(
-  'format started source type from kind event by step oauth outcome cause stage transport'.split(' '),
+  'format started source type from kind event by step oauth outcome cause stage transport action to'.split(
+    ' ',
+  ),
 );
 const SALT = randomBytes(16);
 
@@ -159,7 +161,7 @@ export async function redacted(source: Source, rules: RedactionRules): Promise<S
       const record = source.read(seq);
       return record?.type === 'process-start'
         ? maskFields(withoutInherited(record, source.header, rules.keepPaths), masker)
-        : maskFields(record, record?.type === 'frame' ? frameMasker : masker);
+        : maskFields(record, record?.type === 'frame' || record?.type === 'intercept' ? frameMasker : masker);
     },
   };
 }

@@ -29,7 +29,7 @@ export const command: CliCommand<ServingOptions & { timing?: boolean; match: 'ex
       ),
 
   async run({ args: [file = ''], options: { listen, record, rules, match, timing = false } }) {
-    checkOutputs(file, { record });
+    checkOutputs(file, { record, rules });
     const startInterceptor = await prepareInterceptor({ rules });
     const script = await openScript(file);
     try {

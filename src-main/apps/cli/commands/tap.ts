@@ -15,6 +15,7 @@ import type { CliCommand } from '../command';
 import { type ExitCode, UsageError } from '../errors';
 import { reportFailure } from '../failure-report';
 import { requireServer } from '../find-server';
+import { checkOutputs } from '../outputs';
 import { addTransportOptions, type ServerOptions } from '../server-options';
 import {
   addServingOptions,
@@ -50,6 +51,7 @@ export const command: CliCommand<TapOptions> = {
 
   async run({ options, serverCommand }) {
     const { listen, login, name, record } = options;
+    checkOutputs(undefined, options);
     const found = await requireServer(options, serverCommand);
     const server = { ...found, name: name || found.name };
     const kind = transportKindOf(server);
