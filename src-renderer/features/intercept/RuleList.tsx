@@ -21,32 +21,37 @@ function countOf({ rule, applied }: RuleView): string {
   return applied === 0 ? 'not applied yet' : `applied ${plural(applied, 'time')}`;
 }
 
-export function RuleList({ rules }: { rules: RuleView[] }): ReactNode {
+interface RuleActionsProps {
+  rule: InterceptRule;
+  /** Among the window's own rules. */
+  position: number;
+  onEdit: () => void;
+  onRemove: () => void;
+}
+
+function RuleActions({ rule, position, onEdit, onRemove }: RuleActionsProps): ReactNode {
   const { id: session } = useSession();
+  const remove = (): void => {
+    onRemove();
+    attempt(changeRules(session, (all) => all.toSpliced(position, 1)));
+  };
+  const raise = (): void =>
+    attempt(changeRules(session, (all) => all.toSpliced(position, 1).toSpliced(position - 1, 0, rule)));
+  return (
+    <>
+      {position > 0 && (
+        <IconButton icon={ArrowUp} label={`Try rule ${position + 1} earlier`} {...singlePress(raise)} />
+      )}
+      <IconButton icon={Pencil} label={`Edit rule ${position + 1}`} onClick={onEdit} />
+      <IconButton icon={X} label={`Remove rule ${position + 1}`} {...singlePress(remove)} />
+    </>
+  );
+}
+
+export function RuleList({ rules }: { rules: RuleView[] }): ReactNode {
   const [editing, setEditing] = useState<{ rule: InterceptRule; position?: number }>();
   const addButton = useRef<HTMLButtonElement>(null);
   const own = rules.filter(({ from }) => from === 'caller');
-  const actionsOn = (rule: InterceptRule, position: number): ReactNode => {
-    const remove = (): void => {
-      addButton.current?.focus();
-      attempt(changeRules(session, (all) => all.toSpliced(position, 1)));
-    };
-    const raise = (): void =>
-      attempt(changeRules(session, (all) => all.toSpliced(position, 1).toSpliced(position - 1, 0, rule)));
-    return (
-      <>
-        {position > 0 && (
-          <IconButton icon={ArrowUp} label={`Try rule ${position + 1} earlier`} {...singlePress(raise)} />
-        )}
-        <IconButton
-          icon={Pencil}
-          label={`Edit rule ${position + 1}`}
-          onClick={() => setEditing({ rule, position })}
-        />
-        <IconButton icon={X} label={`Remove rule ${position + 1}`} {...singlePress(remove)} />
-      </>
-    );
-  };
   return (
     <section className="pane" aria-label="Rules">
       <div className="toolbar">
@@ -68,7 +73,12 @@ export function RuleList({ rules }: { rules: RuleView[] }): ReactNode {
                 <div className="row">
                   <span className="muted grow">{countOf(view)}</span>
                   {view.from === 'caller' ? (
-                    actionsOn(view.rule, own.indexOf(view))
+                    <RuleActions
+                      rule={view.rule}
+                      position={own.indexOf(view)}
+                      onEdit={() => setEditing({ rule: view.rule, position: own.indexOf(view) })}
+                      onRemove={() => addButton.current?.focus()}
+                    />
                   ) : (
                     <Badge>{ORIGINS[view.from]}</Badge>
                   )}
