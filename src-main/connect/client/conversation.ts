@@ -10,6 +10,7 @@ import { flowOf } from '../../recording/flows/flows';
 import { Listing } from '../../recording/flows/listing';
 import { connectionState } from '../../recording/flows/peer';
 import { Call, type CallContext } from './call';
+import { NoResponse } from './channel';
 import {
   respondToInputRequest,
   cancelledResponse,
@@ -116,8 +117,8 @@ export class Conversation {
   }
 
   end(failure: Failure): void {
-    for (const call of this.calls.values()) call.interrupt(failure);
     for (const input of this.inputRequests.values()) input.abort();
+    for (const call of this.calls.values()) call.interrupt(failure);
   }
 
   private async respond(request: RecordedMessage): Promise<void> {
@@ -129,11 +130,14 @@ export class Conversation {
     if (call && !call.admitsInputRequest()) return;
     const release = call?.deadline.hold();
     // An input request outlives a call that got its response, but not one that was cancelled or timed out.
-    call?.outcome.catch(() => {
+    const withdraw = (): void => {
       if (this.inputRequests.get(id) !== wanted || wanted.signal.aborted) return;
       wanted.abort();
       this.sender.respond(id, cancelledResponse(request.message.method));
-    });
+    };
+    call?.outcome.catch(withdraw);
+    // At once, since Ctrl+C closes the connection before the outcome settles.
+    call?.signal.addEventListener('abort', () => call.signal.reason instanceof NoResponse && withdraw());
     this.inputRequests.set(id, wanted);
     const response = await respondToInputRequest(
       this.context(),

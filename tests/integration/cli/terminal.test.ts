@@ -4,6 +4,8 @@ import { describe, expect, test, vi } from 'vitest';
 import { formsArgs } from '../../support/forms';
 import { CLI_PATH } from '../../support/paths';
 import { sdkStdio, serverArgs } from '../../support/servers';
+import { recordsIn } from '../../support/serving';
+import { tempFile } from '../../support/temp';
 
 /** Runs the CLI on a real pseudo-terminal, typing each line once its prompt is there. */
 async function onTerminal(args: string[], lines: [prompt: string, typed: string][]) {
@@ -35,6 +37,19 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
     );
     expect(screen).toContain('{"name":"Zoë","age":36,"colour":"blue","sure":false}');
     expect(code).toBe(0);
+  });
+
+  test('Ctrl+C at a legacy server’s form cancels the call and the elicitation', async () => {
+    const path = tempFile('cancelled.wirelens');
+    await onTerminal(
+      ['call', 'elicit', '--record', path, ...serverArgs(sdkStdio('legacy'))],
+      [['Accept, decline or cancel?', '\x03']],
+    );
+    const sent = recordsIn(path).filter(({ type, from }) => type === 'frame' && from === 'client');
+    expect(sent.slice(-2).map(({ text }) => JSON.parse(text))).toMatchObject([
+      { method: 'notifications/cancelled' },
+      { result: { action: 'cancel' } },
+    ]);
   });
 
   test('an optional field of pydantic’s that is left empty is not sent', async () => {
