@@ -4,12 +4,17 @@ import { LIMITS } from '@shared/limits';
 export interface KeptBytes {
   bytes: Buffer;
   fullSize?: number;
+  /** Their last few, where they were past the limit. The TypeScript SDK writes a message's id last. */
+  end?: Buffer;
 }
 
-/** Collects chunks in linear time. Past its limit it keeps their start and only counts the rest. */
+const END_BYTES = 512;
+
+/** Collects chunks in linear time. Past its limit it keeps their start and end, and only counts the rest. */
 export class BoundedBytes {
   size = 0;
   private chunks: Buffer[] = [];
+  private end?: Buffer;
 
   constructor(private readonly limit: number = LIMITS.frameBytes) {}
 
@@ -17,9 +22,11 @@ export class BoundedBytes {
   add(chunk: Buffer, size = chunk.length): void {
     const wasOversize = this.size > this.limit;
     this.size += size;
+    if (wasOversize) this.end = endOf([this.end!, chunk]);
     if (wasOversize || size === 0) return;
     this.chunks.push(chunk);
     if (this.size <= this.limit) return;
+    this.end = endOf(this.chunks);
     const held = this.size - size + chunk.length;
     const start = Buffer.concat(this.chunks, Math.min(held, this.limit, LIMITS.oversizeKeptBytes));
     this.chunks = [withoutCutCharacter(start)];
@@ -27,7 +34,7 @@ export class BoundedBytes {
 
   peek(): KeptBytes {
     const bytes = this.chunks.length === 1 ? this.chunks[0]! : Buffer.concat(this.chunks);
-    return this.size > this.limit ? { bytes, fullSize: this.size } : { bytes };
+    return this.size > this.limit ? { bytes, fullSize: this.size, end: this.end } : { bytes };
   }
 
   take(): KeptBytes {
@@ -36,6 +43,11 @@ export class BoundedBytes {
     this.size = 0;
     return kept;
   }
+}
+
+function endOf(chunks: Buffer[]): Buffer {
+  const ends = chunks.slice(-END_BYTES).map((chunk) => chunk.subarray(-END_BYTES));
+  return Buffer.concat(ends).subarray(-END_BYTES);
 }
 
 /** For a message that arrives whole. */

@@ -6,6 +6,7 @@ import { FRAME_LIMIT_TEXT } from '@shared/limits';
 import type { Message } from '@shared/messages';
 import { META } from '@shared/protocol-versions';
 import { createScanner } from 'jsonc-parser';
+import type { KeptBytes } from '../platform/bounded-bytes';
 
 export const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
@@ -89,14 +90,18 @@ export function claimedVersion(message: Message | undefined): string | undefined
   return asString(dig(message?.value, 'params', '_meta', META.protocolVersion));
 }
 
-/** The error for a message of which only `start` was kept. */
-export function tooLarge(start: Buffer): Buffer {
+/** The error for a message of which only the start and the end were kept. */
+export function tooLarge({ bytes, end }: KeptBytes): Buffer {
   const message = `The message is past Wirelens’s limit for one frame, ${FRAME_LIMIT_TEXT}.`;
-  return errorFrame(requestIdIn(start.toString()), INVALID_REQUEST, message);
+  return errorFrame(requestIdIn(bytes.toString(), end?.toString()), INVALID_REQUEST, message);
 }
 
+/** An id with only plain members between it and the last brace, which makes it the message's own. */
+const ID_AT_END =
+  /,\s*"id"\s*:\s*(-?\d+|"(?:[^"\\]|\\.)*")(?:\s*,\s*"\w+"\s*:\s*"[^"\\]*")*\s*\}\s*$/;
+
 /** Undefined unless the text shows a request and its whole id. A response's id would name another request. */
-function requestIdIn(start: string): string | undefined {
+function requestIdIn(start: string, end = ''): string | undefined {
   const scanner = createScanner(start, true);
   const members = new Map<string, string>();
   let [depth, beforeLast, last] = [0, '', ''];
@@ -107,7 +112,7 @@ function requestIdIn(start: string): string | undefined {
     else if (token === '}' || token === ']') depth--;
     [beforeLast, last] = [last, token];
   }
-  const id = members.get('"id"');
+  const id = members.get('"id"') ?? ID_AT_END.exec(end)?.[1];
   const isRequest = members.has('"method"') || members.has('"params"');
   return isRequest && ['string', 'number'].includes(typeof tryParse(id ?? '')) ? id : undefined;
 }

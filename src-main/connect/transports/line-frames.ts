@@ -19,6 +19,7 @@ export class LineFrameRecorder {
   constructor(
     private readonly wire: Pick<Wire, 'record'>,
     private readonly from: Side = 'server',
+    private readonly onRecorded?: (line: KeptBytes, seq: number) => void,
   ) {}
 
   push(chunk: Buffer): void {
@@ -37,11 +38,13 @@ export class LineFrameRecorder {
     this.cancelWait?.();
     const line = this.splitter.flush();
     if (!line) return;
-    this.wire.record({ type: 'frame', from: this.from, ...payloadOfKept(line), unterminated: true });
+    const seq = this.wire.record({ type: 'frame', from: this.from, ...payloadOfKept(line), unterminated: true });
+    this.onRecorded?.(line, seq);
   }
 
   private record(line: KeptBytes): void {
-    this.wire.record({ type: 'frame', from: this.from, ...payloadOfKept(line) }, this.arrivedAt);
+    const seq = this.wire.record({ type: 'frame', from: this.from, ...payloadOfKept(line) }, this.arrivedAt);
+    this.onRecorded?.(line, seq);
   }
 }
 

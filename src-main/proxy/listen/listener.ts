@@ -52,9 +52,9 @@ export async function listen(
     if (request.method === 'POST') await drained(request);
     const collected = new BoundedBytes();
     for await (const chunk of request) collected.add(chunk as Buffer);
-    const { bytes, fullSize } = collected.take();
-    if (fullSize !== undefined) return respondJson(response, 413, tooLarge(bytes));
-    await handle({ request, body: bytes, response, origin: `http://${request.headers.host}` });
+    const body = collected.take();
+    if (body.fullSize !== undefined) return respondJson(response, 413, tooLarge(body));
+    await handle({ request, body: body.bytes, response, origin: `http://${request.headers.host}` });
   }
 
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {

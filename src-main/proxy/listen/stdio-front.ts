@@ -1,14 +1,17 @@
 import { Writable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { Failure, FrameEntry } from '@shared/records';
+import type { Failure } from '@shared/records';
 import { Backlog } from '../../platform/backpressure';
-import { bytesOf, payloadOf } from '../../recording/store/payload';
+import type { KeptBytes } from '../../platform/bounded-bytes';
+import { payloadOf } from '../../recording/store/payload';
 import { LineFrameRecorder, NEWLINE } from '../../connect/transports/line-frames';
 import type { Interceptor } from '../intercept/interceptor';
 import { DISCONNECTED, STDIO_ROUTE } from '../intercept/verdict';
 import { oneLine, tooLarge } from '../frames';
 import type { Serving, StartResponder } from './responder';
 import type { Recorder } from './traffic-log';
+
+const isBlank = ({ bytes }: KeptBytes): boolean => bytes.every((byte) => ' \t\r'.includes(String.fromCharCode(byte)));
 
 /**
  * Serves the host at the other end of this process's stdin and stdout. `records` is off for a responder
@@ -53,26 +56,23 @@ export function serveStdio(
   };
 
   // One frame a turn, so that what it makes the responder write counts before the next one is taken.
-  const take = async (frame: FrameEntry, seq: number): Promise<void> => {
+  const take = async (line: KeptBytes, seq: number): Promise<void> => {
     await nextTurn();
     for (let drained; (drained = unread.drained() ?? responder.drained?.());) await drained;
     if (inbox.destroyed) return;
-    if (frame.fullSize === undefined) receive(bytesOf(frame), seq);
-    else send(tooLarge(bytesOf(frame)));
+    if (line.fullSize === undefined) receive(line.bytes, seq);
+    else send(tooLarge(line));
   };
   const inbox: Writable = new Writable({
     objectMode: true,
     highWaterMark: 2,
-    write: ([frame, seq]: Parameters<typeof take>, _, done) => void take(frame, seq).then(() => done()),
+    write: ([line, seq]: Parameters<typeof take>, _, done) => void take(line, seq).then(() => done()),
   }).on('drain', () => process.stdin.resume());
 
-  const record: Recorder['record'] = (entry, arrivedAt) => {
-    const seq = log.record(entry, arrivedAt);
-    if (entry.type !== 'frame' || entry.text?.trim() === '') return seq;
-    if (inbox.writable && !inbox.write([entry, seq])) process.stdin.pause();
-    return seq;
-  };
-  const frames = new LineFrameRecorder({ record }, 'client');
+  const frames = new LineFrameRecorder(log, 'client', (line, seq) => {
+    if (isBlank(line)) return;
+    if (inbox.writable && !inbox.write([line, seq])) process.stdin.pause();
+  });
   const endOfInput = (): void => {
     frames.flush();
     inbox.end(() => void settle());

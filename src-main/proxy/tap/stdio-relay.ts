@@ -72,11 +72,12 @@ export class StdioRelay {
       isClosed: () => this.interceptor.active,
       write,
       record: (bytes) => lines.push(bytes),
-      take: ({ bytes, fullSize }: KeptBytes) => {
+      take: (line: KeptBytes) => {
+        const { bytes, fullSize } = line;
         if (fullSize === undefined)
           return take(bytes.at(-1) === NEWLINE[0] ? bytes.subarray(0, -1) : bytes, seq);
         notice(this.log, PAST_LIMIT);
-        if (from === 'client') this.respond(tooLarge(bytes));
+        if (from === 'client') this.respond(tooLarge(line));
         return true;
       },
     });

@@ -1,6 +1,7 @@
 // The limit of one frame wherever else frames pass: in HTTP responses, and in and out of taps.
 import { statSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { BoundedBytes } from '../../../src-main/platform/bounded-bytes';
 import { tooLarge } from '../../../src-main/proxy/frames';
 import { LIMITS } from '../../../src-shared/limits';
 import { EVENT_STREAM, JSON_TYPE, serveHttp } from '../../servers/transports/http-fixture';
@@ -67,9 +68,10 @@ test('a proxy passes on a request of exactly the limit, and refuses one byte mor
 const CALL = '{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"go"}}';
 const TOO_LARGE = { id: 7, error: { message: expect.stringContaining('past the limit of 128 MiB') } };
 
-test('a request past the limit gets an error under its own id', async () => {
+test('a request past the limit gets an error under its own id, which the TypeScript SDK writes last', async () => {
   const { child, done } = startCli(['tap', '--url', (await responding(500, false)).url]);
-  child.stdin.end(padded('{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"a":"', PAST));
+  child.stdin.write(padded('{"method":"tools/call","params":{"arguments":{"a":"', PAST));
+  child.stdin.end(',"jsonrpc":"2.0","id":7}\n');
   expect(JSON.parse((await done).stdout)).toMatchObject({
     id: 7,
     error: { message: 'The message is past Wirelens’s limit for one frame, 128 MiB.' },
@@ -84,7 +86,19 @@ test.each([
   ['{"id":1,"result":{"method":"xx', 'null'],
   ['[{"id":1,"method":"m","params":{"a":"xx', 'null'],
 ])('a message that starts with %s is refused under the id %s', (start, id) => {
-  expect(tooLarge(Buffer.from(start)).toString()).toContain(`"id":${id},`);
+  expect(tooLarge({ bytes: Buffer.from(start) }).toString()).toContain(`"id":${id},`);
+});
+
+test.each([
+  ['xx"},"jsonrpc":"2.0","id":7}\r', '7'],
+  ['xx"}, "id": "a\\"b", "jsonrpc": "2.0" }\n', '"a\\"b"'],
+  ['xx","id":7}}', 'null'],
+  ['xx","id":7},"jsonrpc":"2.0"}', 'null'],
+  ['xx,\\"id\\":7}', 'null'],
+])('a request that ends with %j is refused under the id %s', (end, id) => {
+  const kept = new BoundedBytes(50);
+  for (const byte of Buffer.from(`{"method":"m","params":{"a":"${'x'.repeat(25)}${end}`)) kept.add(Buffer.of(byte));
+  expect(tooLarge(kept.take()).toString()).toContain(`"id":${id},`);
 });
 
 test.each([false, true])(
