@@ -38,7 +38,7 @@ export const taskRules: Rule[] = [
     severity: 'error',
     title: 'A task that breaks its life cycle',
     why: 'A host stops polling at the first terminal status, and finds a task’s result by its id alone.',
-    fix: 'Give each task a new id, start it as "working", and never change a terminal status.',
+    fix: 'Give each task a new id, start it as "working", and never change a terminal status. Under 2025-11-25, name the task in the _meta of its result, and refuse to cancel one that has ended.',
     spec: TASKS,
     watch(report, tracker) {
       const tasks = new Recent<string, { ended?: string; endedAt: number }>();
