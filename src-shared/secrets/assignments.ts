@@ -40,12 +40,14 @@ interface Assignment {
   ahead: string;
 }
 
+const isCount = (name: string, value: string): boolean => /[^s]s$/i.test(name) && /^\d+$/.test(value);
+
 /** Not a literal, a count, or the prose of "token: the one to use". */
 function holdsSecret({ name, separator, isQuoted, inQuery, ahead }: Assignment, kind: TextKind): boolean {
   const secrecy = secrecyOf(name);
   const [word = ''] = /^[^\s"'\\&,;)\]}]*/.exec(ahead) ?? [];
   if (!isQuoted && (LITERAL.test(word) || /^[{[]/.test(word))) return false;
-  if (/[^s]s$/i.test(name) && /^\d+$/.test(word)) return false;
+  if (isCount(name, word)) return false;
   if (kind === 'script' && /^\$(?:[A-Z_\d]+$|\()/.test(word)) return false;
   if (secrecy === 'parameter') {
     if (inQuery) return kind !== 'payload' || !/key|code/i.test(name) || word.length >= 12;
@@ -74,9 +76,25 @@ function schemeLength(name: string, ahead: string): number {
   return (SCHEME.exec(ahead) ?? (/authorization$/i.test(name) ? unknown.exec(ahead) : null))?.[0].length ?? 0;
 }
 
+/** A name and its value: as Python prints a header, `(b'cookie', b'x')`, and as an XML element. */
+const PAIRS = [
+  /\(b?'([\w-]{1,100})', b?'([^'\n]{1,4000})'\)/dg,
+  /<([\w:-]{1,100})>([^<\n]{1,4000})<\/\1>/dg,
+];
+
+function pairsIn(text: string): Hit[] {
+  return PAIRS.flatMap((pair) =>
+    [...text.matchAll(pair)].flatMap(({ 1: name = '', 2: value = '', indices }) => {
+      if (secrecyOf(name) !== 'always' || LITERAL.test(value) || isCount(name, value)) return [];
+      const [start, end] = indices?.[2] ?? [0, 0];
+      return hitAt(text, start + schemeLength(name, value), end, { reason: 'key', label: name });
+    }),
+  );
+}
+
 export function assignmentsIn(text: string, kind: TextKind): Hit[] {
-  const hits: Hit[] = [];
-  if (!MAY_NAME_SECRET.test(text)) return hits;
+  if (!MAY_NAME_SECRET.test(text)) return [];
+  const hits = pairsIn(text);
   NAME.lastIndex = 0;
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
     const [, assigned, separator, flag = ''] = match;

@@ -46,6 +46,11 @@ const SHAPES: [label: string, pattern: RegExp][] = [
     'password in a URL',
     /:\/\/[^\s/:"'[]{0,100}:(?!\d{1,5}[/?#,)\]])([^\s"'@]{1,300}(?:@[^\s"'/@]{0,100}){0,3})@/dg,
   ],
+  ['token in a URL', /\bhttps?:\/\/(?=[A-Za-z_-]{0,200}\d)([\w-]{20,200})@/dg],
+  [
+    'password for curl',
+    /\bcurl (?:[^\n]{0,300}? )?(?:-u ?|--user )["']?[^\s:"']{0,100}:(?!\$)([^\s"'\\]{1,300})/dg,
+  ],
   [
     'password in a connection string',
     /:([^\s:"']{1,100})@(?:tcp|unix)\(|:thin:\w{1,60}\/([^\s"'@]{1,100})@/dg,

@@ -51,6 +51,13 @@ test.each([
     'https://h/f?sv=1&sig=a%2Fb&X-Amz-Credential=c&X-Amz-Signature=d e',
     'https://h/f?sv=1&sig=***&X-Amz-Credential=***&X-Amz-Signature=*** e',
   ],
+  [
+    "[(b'host', b'h'), (b'authorization', b'Token abc'), ('x-api-key', 'k')]",
+    "[(b'host', b'h'), (b'authorization', b'Token ***'), ('x-api-key', '***')]",
+  ],
+  ['<user>ann</user><wsse:Password>a b</wsse:Password>', '<user>ann</user><wsse:Password>***</wsse:Password>'],
+  ['curl -s -u ann:pw1 https://h', 'curl -s -u ann:*** https://h'],
+  [`DSN https://${'0a1b'.repeat(8)}@h/1`, 'DSN https://***@h/1'],
   ['Cookie: a=1; b=2\nHost: h', 'Cookie: ***\nHost: h'],
   ['password=a&b c user=ann', 'password=*** user=ann'],
   ['password: correct horse battery', 'password: ***'],
@@ -75,6 +82,7 @@ test.each([
   'Bearer authentication is required. Basic realm="orders" task-management-for-all-the-teams',
   '{"max_tokens":"100","keyword":"a","passenger":"ann","bypass":"b","issueKey":"ORD-1","signature":"f(x)","code":"x"}',
   'max_tokens=100 prompt_tokens: 12 passenger=ann --key-file k.pem, or pass --token to log in',
+  "<code>x</code><tokens>12</tokens> ('user', 'password') docker run -u 1000:1000 https://ann@h curl -u ann:$PW",
   'password: The password to use\napi_key: Your key for the API',
   'https://h/0b6f3a52-6c1e-4f0a-9d55-2f1f6d7c8a01?code=SE&key=colour http://localhost:3000/@scope/x',
 ])('%s has no secret', async (text) => {
