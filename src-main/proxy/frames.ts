@@ -97,8 +97,7 @@ export function tooLarge({ bytes, end }: KeptBytes): Buffer {
 }
 
 /** An id with only plain members between it and the last brace, which makes it the message's own. */
-const ID_AT_END =
-  /,\s*"id"\s*:\s*(-?\d+|"(?:[^"\\]|\\.)*")(?:\s*,\s*"\w+"\s*:\s*"[^"\\]*")*\s*\}\s*$/;
+const ID_AT_END = /,\s*"id"\s*:\s*(-?\d+|"(?:[^"\\]|\\.)*")(?:\s*,\s*"\w+"\s*:\s*"[^"\\]*")*\s*\}\s*$/;
 
 /** Undefined unless the text shows a request and its whole id. A response's id would name another request. */
 function requestIdIn(start: string, end = ''): string | undefined {

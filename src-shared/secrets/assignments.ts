@@ -77,10 +77,7 @@ function schemeLength(name: string, ahead: string): number {
 }
 
 /** A name and its value: as Python prints a header, `(b'cookie', b'x')`, and as an XML element. */
-const PAIRS = [
-  /\(b?'([\w-]{1,100})', b?'([^'\n]{1,4000})'\)/dg,
-  /<([\w:-]{1,100})>([^<\n]{1,4000})<\/\1>/dg,
-];
+const PAIRS = [/\(b?'([\w-]{1,100})', b?'([^'\n]{1,4000})'\)/dg, /<([\w:-]{1,100})>([^<\n]{1,4000})<\/\1>/dg];
 
 function pairsIn(text: string): Hit[] {
   return PAIRS.flatMap((pair) =>

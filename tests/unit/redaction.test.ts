@@ -55,7 +55,10 @@ test.each([
     "[(b'host', b'h'), (b'authorization', b'Token abc'), ('x-api-key', 'k')]",
     "[(b'host', b'h'), (b'authorization', b'Token ***'), ('x-api-key', '***')]",
   ],
-  ['<user>ann</user><wsse:Password>a b</wsse:Password>', '<user>ann</user><wsse:Password>***</wsse:Password>'],
+  [
+    '<user>ann</user><wsse:Password>a b</wsse:Password>',
+    '<user>ann</user><wsse:Password>***</wsse:Password>',
+  ],
   ['curl -s -u ann:pw1 https://h', 'curl -s -u ann:*** https://h'],
   [`DSN https://${'0a1b'.repeat(8)}@h/1`, 'DSN https://***@h/1'],
   ['Cookie: a=1; b=2\nHost: h', 'Cookie: ***\nHost: h'],

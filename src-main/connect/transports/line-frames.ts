@@ -38,7 +38,12 @@ export class LineFrameRecorder {
     this.cancelWait?.();
     const line = this.splitter.flush();
     if (!line) return;
-    const seq = this.wire.record({ type: 'frame', from: this.from, ...payloadOfKept(line), unterminated: true });
+    const seq = this.wire.record({
+      type: 'frame',
+      from: this.from,
+      ...payloadOfKept(line),
+      unterminated: true,
+    });
     this.onRecorded?.(line, seq);
   }
 

@@ -11,7 +11,8 @@ import { oneLine, tooLarge } from '../frames';
 import type { Serving, StartResponder } from './responder';
 import type { Recorder } from './traffic-log';
 
-const isBlank = ({ bytes }: KeptBytes): boolean => bytes.every((byte) => ' \t\r'.includes(String.fromCharCode(byte)));
+const isBlank = ({ bytes }: KeptBytes): boolean =>
+  bytes.every((byte) => ' \t\r'.includes(String.fromCharCode(byte)));
 
 /**
  * Serves the host at the other end of this process's stdin and stdout. `records` is off for a responder

@@ -97,7 +97,8 @@ test.each([
   ['xx,\\"id\\":7}', 'null'],
 ])('a request that ends with %j is refused under the id %s', (end, id) => {
   const kept = new BoundedBytes(50);
-  for (const byte of Buffer.from(`{"method":"m","params":{"a":"${'x'.repeat(25)}${end}`)) kept.add(Buffer.of(byte));
+  for (const byte of Buffer.from(`{"method":"m","params":{"a":"${'x'.repeat(25)}${end}`))
+    kept.add(Buffer.of(byte));
   expect(tooLarge(kept.take()).toString()).toContain(`"id":${id},`);
 });
 
