@@ -66,6 +66,7 @@ const LIST = {
   fillExample: { menu: 'Server', group: 'call', label: 'Fill the form with an example' },
   saveCall: { menu: 'Server', group: 'call', label: 'Save the call, or the test file', keys: 'S' },
   saveAsTest: { menu: 'Server', group: 'call', label: 'Save as test…' },
+  callManyTimes: { menu: 'Server', group: 'call', label: 'Call many times (load test)…' },
   copyCall: { menu: 'Server', group: 'call', label: 'Copy the call as a command or code…' },
   refreshList: { menu: 'Server', group: 'requests', label: 'Refresh the list' },
   ping: { menu: 'Server', group: 'requests', label: 'Ping' },

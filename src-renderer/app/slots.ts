@@ -7,6 +7,7 @@ import { MODEL_RESULT } from '../features/hosts/ModelResult';
 import { DockedInputRequest } from '../features/input-requests/DockedInputRequest';
 import { HoldAction, OverrideAction } from '../features/intercept/actions';
 import { InterceptSection } from '../features/intercept/InterceptSection';
+import { CallManyTimes } from '../features/load/CallManyTimes';
 import {
   BugReportAction,
   CopyActions,
@@ -41,7 +42,7 @@ export const SLOTS: Slots = {
     SaveTestAction,
     SaveActions,
   ],
-  toolActions: [SaveCall],
+  toolActions: [SaveCall, CallManyTimes],
   toolCopy: [CopyCall],
   recordedCall: [TryLive],
   resultViews: [MODEL_RESULT, ASSERT_VIEW],

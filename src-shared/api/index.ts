@@ -9,6 +9,7 @@ import { handshakeProcedures } from './handshake';
 import { hostProcedures } from './hosts';
 import { importProcedures } from './imports';
 import { interceptProcedures } from './intercept';
+import { loadProcedures } from './load';
 import { logProcedures } from './log';
 import { loginProcedures } from './login';
 import type { Api, InputOf, OutputOf } from './procedure';
@@ -41,6 +42,7 @@ export const procedures = {
   ...interceptProcedures,
   ...resultProcedures,
   ...schemaProcedures,
+  ...loadProcedures,
   ...logProcedures,
   ...loginProcedures,
   ...findingProcedures,

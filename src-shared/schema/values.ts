@@ -1,6 +1,6 @@
 // How values and shapes meet: what typing means, which branch a value is of, what a new value starts as.
 import { type ExactObject, type ExactValue, RawJson, parseExact, stringifyExact } from '../json/exact';
-import { type Shape, childShape, constantOf } from './shape';
+import { type Shape, branchesOf, childShape, constantOf } from './shape';
 
 const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 
@@ -21,6 +21,18 @@ export function tryParseExact(text: string): ExactValue | undefined {
 export function sameValue(a: ExactValue | undefined, b: ExactValue | undefined): boolean {
   if (typeof a !== 'object' || typeof b !== 'object') return a === b;
   return stringifyExact(a) === stringifyExact(b);
+}
+
+/** Text stays text wherever the schema takes it, and where it is nothing else that the schema takes. */
+export function typedValue(shape: Shape, text: string): ExactValue {
+  const branches = branchesOf(shape);
+  if (branches.some((branch) => branch.kind === 'any' || isOfKind(branch, text))) return text;
+  const value = tryParseExact(text);
+  if (value === null) return shape.nullable ? null : text;
+  const fits = (branch: Shape): boolean =>
+    value !== undefined &&
+    (isOfKind(branch, value) || (branch.kind === 'integer' && value instanceof RawJson));
+  return value !== undefined && branches.some(fits) ? value : text;
 }
 
 /** Whether the value is of the shape's kind; what is inside it is not looked at. */

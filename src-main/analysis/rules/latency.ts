@@ -1,5 +1,6 @@
 import type { MethodLatency } from '@shared/api/findings';
 import { isInterrupted } from '@shared/outcome';
+import { percentile } from '@shared/percentile';
 import { pushTo } from '@shared/push-to';
 import { flows } from '../../recording/flows/flows';
 import type { Recording } from '../../recording/store/recording';
@@ -20,8 +21,12 @@ export function latencyOf(recording: Recording): MethodLatency[] {
   return [...byMethod]
     .map(([method, durations]) => {
       const times = Float64Array.from(durations).toSorted();
-      const rank = (share: number): number => times[Math.ceil(share * times.length) - 1] ?? 0;
-      return { method, count: times.length, medianMs: rank(0.5), p95Ms: rank(0.95) };
+      return {
+        method,
+        count: times.length,
+        medianMs: percentile(times, 0.5),
+        p95Ms: percentile(times, 0.95),
+      };
     })
     .toSorted((a, b) => b.count - a.count);
 }

@@ -64,6 +64,7 @@ export const COMMANDS: Record<string, Listed> = {
     load: () => import('./commands/replay'),
   },
   test: { summary: 'run test files against a server', load: () => import('./commands/test') },
+  load: { summary: 'call a tool many times, and measure it', load: () => import('./commands/load') },
   diff: {
     summary: 'compare two recordings, or a server across a restart',
     load: () => import('./commands/diff'),

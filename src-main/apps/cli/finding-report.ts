@@ -11,9 +11,8 @@ const STEP_WORDS = { passed: 'ok', failed: 'FAILED', 'not-reached': '-' };
 
 export const SEVERITY_STYLES: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
 
-/** Prints each new error and warning as it is found. */
-export function reportFindings(findings: Findings): void {
-  const shown = new Map<string, number>();
+/** Prints each new error and warning as it is found. Several connections can share `shown`, the count by rule. */
+export function reportFindings(findings: Findings, shown = new Map<string, number>()): void {
   const fixes = new Set<string>();
   findings.onChange = (fresh) => {
     if (!fresh || fresh.severity === 'info') return;

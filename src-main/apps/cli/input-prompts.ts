@@ -8,9 +8,9 @@ import { choiceLabel, describeShape, showValue } from '@shared/schema/describe';
 import { presetValue } from '@shared/schema/examples';
 import { readSchema } from '@shared/schema/read';
 import { type Shape, textKeyword } from '@shared/schema/shape';
+import { typedValue } from '@shared/schema/values';
 import { visible } from '@shared/visible';
 import { warn } from './terminal';
-import { typedValue } from './tool-arguments';
 
 type Prompt = (label: string) => Promise<string>;
 

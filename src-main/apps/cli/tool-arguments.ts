@@ -1,9 +1,9 @@
 // `key=text`, `key:=json` and `--args`.
 import { messageOf } from '@shared/format';
 import { parseCommentedExact } from '@shared/json/commented';
-import { type ExactObject, type ExactValue, RawJson } from '@shared/json/exact';
+import { type ExactObject, type ExactValue } from '@shared/json/exact';
 import { branchesOf, childShape, type Shape } from '@shared/schema/shape';
-import { isOfKind, tryParseExact } from '@shared/schema/values';
+import { tryParseExact, typedValue } from '@shared/schema/values';
 import { UsageError } from './errors';
 import { argumentBytes } from './input-file';
 
@@ -43,18 +43,6 @@ export function unknownArguments(given: GivenArguments, schema: Shape): string[]
   const branches = branchesOf(schema);
   if (branches.some(({ kind, rest }) => kind !== 'object' || rest)) return [];
   return [...given.keys()].filter((key) => !branches.some(({ properties }) => properties.has(key)));
-}
-
-/** Text stays text wherever the schema takes it, and where it is nothing else that the schema takes. */
-export function typedValue(shape: Shape, text: string): ExactValue {
-  const branches = branchesOf(shape);
-  if (branches.some((branch) => branch.kind === 'any' || isOfKind(branch, text))) return text;
-  const value = tryParseExact(text);
-  if (value === null) return shape.nullable ? null : text;
-  const fits = (branch: Shape): boolean =>
-    value !== undefined &&
-    (isOfKind(branch, value) || (branch.kind === 'integer' && value instanceof RawJson));
-  return value !== undefined && branches.some(fits) ? value : text;
 }
 
 async function readObject(args: string): Promise<ExactObject> {

@@ -11,6 +11,7 @@ import { handshakeHandlers } from './handshake-handlers';
 import { hostsHandlers } from './hosts-handlers';
 import { importHandlers } from './import-handlers';
 import { interceptHandlers } from './intercept-handlers';
+import { loadHandlers } from './load-handlers';
 import { logHandlers } from './log-handlers';
 import { loginHandlers } from './login-handlers';
 import { recordingHandlers } from './recording-handlers';
@@ -44,6 +45,7 @@ export function createEngineApi(workspace: Workspace): EngineApi {
     ...interceptHandlers(workspace),
     ...resultHandlers(workspace),
     ...schemaHandlers(),
+    ...loadHandlers(workspace),
     ...logHandlers(workspace),
     ...loginHandlers(workspace),
     ...findingHandlers(workspace),

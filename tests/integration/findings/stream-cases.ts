@@ -25,6 +25,12 @@ const batch = (version: string) => [
 const log = server({ method: 'notifications/message', params: { level: 'info', data: 1 } });
 const UNSUPPORTED = { data: { supported: ['2026-07-28'] } };
 
+const uuid = (n: number) => `00000000-0000-4000-8000-00000000000${n}`;
+const gets = (id: number) =>
+  client({ id, method: 'tools/call', params: { name: 'a', arguments: { id: uuid(id) } } });
+const gives = (id: number, n: number) =>
+  server({ id, result: { content: [{ type: 'text', text: uuid(n) }] } });
+
 export const streamCases: Cases = {
   'stdout-not-json': {
     fires: [
@@ -129,6 +135,17 @@ export const streamCases: Cases = {
   'duplicate-response': {
     fires: [[[pong(), server(PONG)], 'a second time']],
     silent: [[pong(), server({ id: 1, method: 'ping' }), client(PONG)]],
+  },
+  'crossed-response': {
+    fires: [
+      [[handshake(), gets(1), gives(1, 1), gets(2), gets(3), gives(2, 3), gives(3, 3)], 'that of the call'],
+    ],
+    silent: [
+      [handshake(), gets(1), gets(2), gives(2, 2), gives(1, 1)],
+      // A tool that returns another item, and an item whose call had ended.
+      [handshake(), gets(1), gets(2), gives(1, 2), gives(2, 3)],
+      [handshake(), gets(1), gives(1, 1), gets(2), gives(2, 1)],
+    ],
   },
   'reused-request-id': {
     fires: [

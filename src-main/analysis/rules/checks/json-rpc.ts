@@ -7,6 +7,7 @@ import { Recent } from '../recent';
 import { type Family, specPage } from '../rule';
 import type { ObservedRequest, ObservedMessage } from '../observed';
 import { isSpread, linesOf } from '../stray-lines';
+import { crossedResponse } from './crossed-responses';
 import { envelopeRules } from './envelope';
 import { errorRules } from './errors';
 
@@ -86,6 +87,7 @@ export const jsonRpcRules: Family = {
         },
       }),
     },
+    crossedResponse,
     {
       id: 'reused-request-id',
       severity: 'error',

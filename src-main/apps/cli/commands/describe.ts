@@ -7,6 +7,7 @@ import { branchLabel, choiceLabel, describeShape, showValue } from '@shared/sche
 import { exampleFor } from '@shared/schema/examples';
 import { readSchema } from '@shared/schema/read';
 import { branchesOf, type Shape, textKeyword } from '@shared/schema/shape';
+import { typedValue } from '@shared/schema/values';
 import type { ServerConfig } from '@shared/server-config';
 import type { TransportKind } from '@shared/transport-kind';
 import { revealed, revealedLine } from '@shared/visible';
@@ -16,7 +17,6 @@ import type { CliCommand } from '../command';
 import { EXIT } from '../errors';
 import { printTable } from '../table';
 import { type Piece, print, printJson, warn } from '../terminal';
-import { typedValue } from '../tool-arguments';
 import { addOperationOptions, type OperationOptions, withOperations } from '../with-operations';
 
 const DEEPEST_LEVEL = 2;

@@ -1,0 +1,34 @@
+import { expect, test } from '../support/app';
+import { expectAccessible } from '../support/axe';
+import { button, pick } from '../support/catalog';
+import { fixturePath } from '../support/servers';
+
+test('Call many times draws a chart, leads to an error’s frame, and asks before a tool that may write', async ({
+  launch,
+}) => {
+  const { page } = await launch({ args: ['--', process.execPath, fixturePath('busy-server.js')] });
+  const dialog = page.getByRole('dialog', { name: /many times$/ });
+  await pick(page, 'flaky', { n: '${n}' });
+  await button(page, 'Call many times').press('Enter');
+  await dialog.getByLabel('For at most').fill('600');
+  await dialog.getByLabel('Calls a second').fill('100');
+  await page.keyboard.press('Enter');
+  await expect(dialog.getByRole('figure', { name: /^Errors a second up to [1-9]/ })).toBeVisible();
+  await button(dialog, 'Stop').press('Enter');
+  await expect(dialog.getByRole('status')).toHaveText(/^[\d,]+ calls in .* errors$/);
+  await expect(dialog).toContainText('The run was stopped early.');
+  await expectAccessible(page, 'a load test');
+  await dialog.getByRole('paragraph').filter({ hasText: 'rpc-error' }).getByRole('button').press('Enter');
+  await expect(dialog).toBeHidden();
+  await page.getByRole('tab', { name: 'Response' }).click();
+  await expect(page.getByText('"Pool exhausted after 10 tries"')).toBeVisible();
+
+  await pick(page, 'write');
+  await button(page, 'Call many times').press('Enter');
+  await dialog.getByLabel('Calls', { exact: true }).fill('3');
+  await page.keyboard.press('Enter');
+  await expect(dialog.getByLabel('Call it anyway')).toBeFocused();
+  await page.keyboard.press('Space');
+  await button(dialog, 'Start').press('Enter');
+  await expect(dialog.getByRole('status')).toHaveText(/^3 calls in .* 0 errors$/);
+});
