@@ -128,7 +128,7 @@ for (const era of ERAS) {
       (await editorText(page, 'Frame').innerText()).replace(/\s/g, '').replace('"steps":1', '"steps":2'),
     );
     await button(page, 'Send').click();
-    await expect(editorText(page, 'Reply')).toContainText('finished 2 steps');
+    await expect(editorText(page, 'Response')).toContainText('finished 2 steps');
     await expect(row(page, /slow \{"steps":2.*ok/)).toBeVisible();
   });
 }

@@ -44,10 +44,10 @@ test('a login from the window outlives its token, and leaves secrets only in the
   await expect(page.getByRole('alert')).toContainText('The authorization was cancelled.');
   await button('Server settings').click();
   await page.getByRole('tab', { name: 'Authorization' }).click();
-  await page.getByLabel('Client ID').fill('desk');
+  await page.getByLabel('Client ID', { exact: true }).fill('desk');
   await page.getByLabel('Client secret').fill(server.clientSecret);
   await page.getByLabel('Redirect URI').fill('http://127.0.0.1:0/callback');
-  await expectAccessible(page, "a server's login settings");
+  await expectAccessible(page, "a server's authorization settings");
   await button('Save and connect').click();
   await expect(page.getByRole('region', { name: 'Authorization' })).toContainText(
     'orders:read offline_access',
