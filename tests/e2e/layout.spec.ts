@@ -113,6 +113,7 @@ test('the views are in the sidebar, and every pane gives way', async ({ launch }
     for (const [typed, label] of [
       ['reconnect', 'Restart'],
       ['preferences', 'Settings…'],
+      ['bug report', 'Share or export…'],
       ['dark mode', 'Dark theme'],
       ['toggle sidebar', 'Fold or unfold the sidebar'],
     ]) {

@@ -39,7 +39,7 @@ export const SYNONYMS: Partial<Record<CommandId, string>> = {
   library: 'history sessions recent',
   nameRecording: 'rename title',
   addNote: 'comment annotate',
-  shareRecording: 'har otlp download redact report',
+  shareRecording: 'har otlp download redact bug report markdown html',
   revealRecording: 'reveal finder explorer',
   deleteRecording: 'remove trash',
   mock: 'stub fake',

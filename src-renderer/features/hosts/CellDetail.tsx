@@ -44,12 +44,12 @@ export function CellDetail({
         {issues.length === 0 && <p className="muted">{noIssue(column, cell)}</p>}
       </div>
       <div className="host-sides">
-        <h3>{SENT[subject]}</h3>
+        <h2>{SENT[subject]}</h2>
         {!isUnknown && (
-          <h3>
+          <h2>
             {receiver} {seen === null && 'nothing'}
             {seen !== null && tokens !== null && <small className="muted">{formatTokens(tokens)}</small>}
-          </h3>
+          </h2>
         )}
       </div>
       {seen === null || isUnknown ? (
