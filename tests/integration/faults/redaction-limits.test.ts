@@ -32,6 +32,9 @@ test.each([
   '/a1',
   'cookie=',
   'h://',
+  'curl ',
+  '<token>',
+  "('token', '",
 ])('a long run of %j is searched to its end', async (unit) => {
   const text = `token ${unit.repeat(300_000 / unit.length)}!\nAPI_KEY=hunter2`;
   expect(await masked(text)).not.toContain('hunter2');

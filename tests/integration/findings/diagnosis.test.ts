@@ -153,6 +153,9 @@ test('a site with no MCP server gets no offer, and a bare 401 is explained', asy
       ),
     ),
   });
+  const discovery = locked.seen.map(({ url }) => url).filter((url) => url.includes('.well-known'));
+  expect(discovery).toContain('/.well-known/oauth-authorization-server');
+  expect(discovery).toEqual([...new Set(discovery)]);
 });
 
 test('a crash during a call has no steps', async () => {
