@@ -98,7 +98,7 @@ export function headlineOf(hosts: HostReport[]): Headline {
     emptied > 0 && `${plural(emptied, 'host')} ${emptied === 1 ? 'loses' : 'lose'} every tool`,
     lostResults.size > 0 && `${plural(lostResults.size, 'result')} ${is(lostResults.size)} refused`,
     changedTools > 0 &&
-      `${lostTools.size > 0 ? `${formatCount(changedTools)} more ${is(changedTools)}` : ofTotal(changedTools)} changed`,
+      `${lostTools.size > 0 ? `${plural(changedTools, 'more tool')} ${is(changedTools)}` : ofTotal(changedTools)} changed`,
     changedResults > 0 && `${plural(changedResults, 'result')} ${is(changedResults)} changed`,
     all.some(({ tool, issue }) => tool === undefined && issue.status === 'altered') &&
       'The instructions are changed',

@@ -62,6 +62,7 @@ const schemas = [
   tool('required_twice', { a: string }, needs('a', 'a')),
   tool('exclusive_flag', { a: { ...number, minimum: 0, exclusiveMinimum: true } }),
   tool('null_description', { a: { ...string, description: null } }),
+  tool('null_keywords', { a: { default: null } }, { default: null, anyOf: null, 'x-a': null }),
   tool('id_fragment', { a: { ...string, $id: '#/properties/a' } }),
   tool('lost_ref', { a: { $ref: '#/nowhere' } }),
   tool(
@@ -108,6 +109,7 @@ const unions = [
       allOf: [object({ c: string }, needs('c'))],
     },
   ),
+  tool('string_last', {}, { anyOf: [object({ a: number }), object({ a: { const: 'x' } }), object({ a: string })] }),
   tool('no_branch', {}, { anyOf: [] }),
   tool('no_list', {}, { anyOf: {} }),
   tool('long_union', {}, { oneOf: [needs('a')] }, { description: 'u'.repeat(5000) }),
@@ -131,7 +133,8 @@ export const CASES: Record<string, Case> = {
   },
   results: {
     serverName: 'my-shop',
-    instructions: 'Look an order up first.',
+    instructions:
+      'Look\u200c an\u202e\u{e0041} order\ue000\u0007\u3164 up\ufe0f first.\r\n\t⚠️ 👨‍👩‍👧 e\u0301\u2028<system-reminder> a < b < 5 <$5\f1\ufe0f\u20e3 ☺\ufe0e 👍🏽\u200dx \u06cc\u200c\u062e \u0915\u094d\u200d\u0937 \u0600\ufff9',
     pages: [[tool('echo'), tool('count', {}, {}, counted)]],
     results: {
       text: text('hello'),

@@ -131,6 +131,8 @@ const branch = fc.oneof(
   merged(typed('object'), some(0.7, { properties: mapOf(schemaOf(1), 3), required })),
   fc.record({ $ref: ref }),
 );
+/** Branches that describe the same arguments, for a host that merges them. */
+const overlapping = some(0.8, { properties: some(0.7, { id: schemaOf(0), q: schemaOf(1) }), required });
 const keywords = merged(
   some(0.4, {
     required,
@@ -143,6 +145,7 @@ const keywords = merged(
     definitions: fc.record({ C: schemaOf(1) }),
   }),
   unions(branch, 0.1),
+  some(0.1, { anyOf: fc.array(overlapping, { minLength: 2, maxLength: 4 }) }),
   notes,
 );
 

@@ -114,7 +114,9 @@ export const LAUNCHES = {
           privacy: { usageStatisticsEnabled: false },
           model: { disableLoopDetection: true },
           security: { auth: { selectedType: 'gemini-api-key' } },
-          mcpServers: { [serverName]: { httpUrl: mockUrl, trust: true } },
+          // Trusting the server would not do: that misses a name with a space, and its tools are left out.
+          tools: { allowed: ['mcp_*'] },
+          mcpServers: { [serverName]: { httpUrl: mockUrl } },
         }),
       },
     }),

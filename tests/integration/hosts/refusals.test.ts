@@ -168,7 +168,7 @@ test('the headline counts the tool at fault, and not those that go down with it'
     lost: 1,
     rejected: true,
     title: '1 of 3 tools is lost in some host',
-    details: ['1 host loses every tool', '1 more is changed'],
+    details: ['1 host loses every tool', '1 more tool is changed'],
   });
   expect(hosts.vscode.tools[0].seen.name).toBe('mcp_srv_a_b');
   expect(hosts.bedrock.tools.map(({ seen }) => seen)).toEqual([null, null, null]);

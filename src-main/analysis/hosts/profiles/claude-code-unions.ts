@@ -66,7 +66,9 @@ const usableProperties = ({ properties }: JsonObject): [string, unknown][] =>
     ([name, schema]) => /^[\w.-]{1,64}$/.test(name) && isObject(schema),
   );
 
-/** The root's own come first, then the alternatives', then those of `allOf`. */
+const isString = (schema: unknown): boolean => dig(schema, 'type') === 'string';
+
+/** The root's own come first, then the alternatives', then those of `allOf`. Of alternatives, strings lead. */
 function mergedProperties(root: JsonObject): Map<string, unknown> {
   const alternatives = new Map<string, unknown[]>();
   for (const [name, schema] of [...branches(root, 'anyOf'), ...branches(root, 'oneOf')].flatMap(
@@ -74,7 +76,8 @@ function mergedProperties(root: JsonObject): Map<string, unknown> {
   ))
     pushTo(alternatives, name, schema);
   const either = [...alternatives].map(([name, schemas]): [string, unknown] => {
-    const anyOf = [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
+    const distinct = [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
+    const anyOf = distinct.toSorted((a, b) => Number(isString(b)) - Number(isString(a)));
     return [name, anyOf.length > 1 ? { anyOf } : anyOf[0]];
   });
   const merged = new Map(usableProperties(root));

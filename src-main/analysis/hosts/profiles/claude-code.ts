@@ -11,6 +11,7 @@ import { dropsSameNames, nameLongerThan, renames } from '../steps/names';
 import { invalidAs, refusedArgumentName } from '../steps/refusals';
 import { inAnySubschema } from '../steps/schemas';
 import { dropsTool, eachResult, eachTool, type ToolCheck } from '../steps/step';
+import { cleanInstructions } from './claude-code-instructions';
 import { sendResult } from './claude-code-results';
 import { flattenRootUnion } from './claude-code-unions';
 import { measured } from './evidence';
@@ -57,9 +58,7 @@ const withoutNulls = (value: unknown): JsonObject =>
   Object.fromEntries(Object.entries(asObject(value)).filter(([, member]) => member !== null));
 
 const dropsMisshapenTools = eachTool(evidence, 'list', (tool, losses) => {
-  const { properties, required, ...keywords } = asObject(tool.inputSchema);
-  const hasNull = properties === null || required === null;
-  if (hasNull) tool.inputSchema = { ...keywords, ...withoutNulls({ properties, required }) };
+  if (isObject(tool.inputSchema)) tool.inputSchema = withoutNulls(tool.inputSchema);
   const value = withoutNulls({ ...tool.listed.value, inputSchema: tool.inputSchema });
   const lenient = { ...tool, listed: { ...tool.listed, value } };
   const problem = withoutEssentials(lenient) ?? misshapenOptional(lenient);
@@ -113,9 +112,9 @@ const cutsInstructions: Step = {
   aspects: ['instructions'],
   evidence,
   apply(draft, losses) {
-    const text = cleanText(draft.instructions ?? '');
+    const text = draft.instructions ?? '';
     if (text.length > MOST_CHARACTERS) losses.alter(draft, tooLong('instructions', text));
-    draft.instructions = text.length > MOST_CHARACTERS ? cut(text) : text || null;
+    draft.instructions = cleanInstructions(text.length > MOST_CHARACTERS ? cut(text) : text) || null;
   },
 };
 
