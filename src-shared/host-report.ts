@@ -64,6 +64,8 @@ export interface HostReport {
   label: string;
   kind: 'host' | 'api' | 'client';
   version: string | null;
+  /** The model that it was measured with, for a host that treats other models differently. */
+  model?: string;
   basis: Basis;
   /** The worst of its issues, tools and results. */
   status: HostStatus;

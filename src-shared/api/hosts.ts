@@ -5,7 +5,8 @@ import { seq, session, takes } from './procedure';
 
 export type HostName = Pick<HostReport, 'id' | 'label' | 'kind'>;
 
-export interface HostColumn extends HostName, Pick<HostReport, 'basis' | 'version' | 'status' | 'tokens'> {
+export interface HostColumn
+  extends HostName, Pick<HostReport, 'basis' | 'version' | 'model' | 'status' | 'tokens'> {
   /** It comes from a run of the user's own copy, and not from the profile. */
   ran: boolean;
 }

@@ -109,7 +109,11 @@ const unions = [
       allOf: [object({ c: string }, needs('c'))],
     },
   ),
-  tool('string_last', {}, { anyOf: [object({ a: number }), object({ a: { const: 'x' } }), object({ a: string })] }),
+  tool(
+    'string_last',
+    {},
+    { anyOf: [object({ a: number }), object({ a: { const: 'x' } }), object({ a: string })] },
+  ),
   tool('no_branch', {}, { anyOf: [] }),
   tool('no_list', {}, { anyOf: {} }),
   tool('long_union', {}, { oneOf: [needs('a')] }, { description: 'u'.repeat(5000) }),

@@ -20,7 +20,13 @@ import { randomTools } from './random-tools';
 
 const SEED = Number(process.env.WIRELENS_HOSTS_SEED ?? 1);
 const RANDOM_TOOLS = 300;
-const VETTING = ['suspicious-instruction', 'hidden-text', 'hidden-characters', 'misleading-annotation', 'definition-changed'];
+const VETTING = [
+  'suspicious-instruction',
+  'hidden-text',
+  'hidden-characters',
+  'misleading-annotation',
+  'definition-changed',
+];
 
 const brief = (text?: string | null): string =>
   JSON.stringify(

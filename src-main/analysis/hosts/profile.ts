@@ -52,7 +52,7 @@ export interface Step {
   apply(draft: Draft, losses: Losses): void;
 }
 
-export interface Profile extends Pick<HostReport, 'id' | 'label' | 'kind' | 'version'> {
+export interface Profile extends Pick<HostReport, 'id' | 'label' | 'kind' | 'version' | 'model'> {
   /** Of most of its steps. */
   basis: Basis;
   steps: Step[];

@@ -13,7 +13,7 @@ import { textBlocks } from './steps/results';
 
 /** A pure function of the input. Each `tokens` is null until `withTokens`. */
 export function hostReport(input: HostInput, profile: Profile): HostReport {
-  const { id, label, kind, version, basis, steps } = profile;
+  const { id, label, kind, version, model, basis, steps } = profile;
   const unknown = ASPECTS.filter((aspect) => !steps.some(({ aspects }) => aspects.includes(aspect)));
   const draft = draftOf(unknown.includes('results') ? { ...input, results: [] } : input);
   for (const step of steps) step.apply(draft, lossesWith(step.evidence));
@@ -28,6 +28,7 @@ export function hostReport(input: HostInput, profile: Profile): HostReport {
     label,
     kind,
     version,
+    model,
     basis,
     status,
     tokens: null,

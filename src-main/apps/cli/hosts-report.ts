@@ -110,14 +110,14 @@ function verdictOn(parts: { status: HostStatus }[], unharmed: string): Piece {
 }
 
 function hostRow(host: HostReport, hasResults: boolean): Piece[] {
-  const { id, basis, version, tokens, tools, results, unknown } = host;
+  const { id, basis, version, model, tokens, tools, results, unknown } = host;
   const knowsResults = basis !== 'reported' && !unknown.includes('results');
   return [
     id,
     losesAllTools(host) ? ['all lost', 'red'] : verdictOn(tools, knowsTools(host) ? 'same' : 'nothing known'),
     ...(hasResults ? [verdictOn(results, knowsResults ? 'same' : 'nothing known')] : []),
     tokens === null || losesAllTools(host) ? '' : formatCount(tokens),
-    [`${BASIS_WORDS[basis]}${version ? ` on ${version}` : ''}`, 'dim'],
+    [`${BASIS_WORDS[basis]}${version ? ` on ${version}` : ''}${model ? ` with ${model}` : ''}`, 'dim'],
   ];
 }
 

@@ -35,12 +35,13 @@ export function hostsHandlers(workspace: Workspace): Handlers<typeof hostProcedu
       const rows = hostRows(reports.input, reports.hosts);
       return {
         headline: headlineOf(reports.hosts),
-        columns: reports.hosts.map(({ id, label, kind, basis, version, status, tokens }) => ({
+        columns: reports.hosts.map(({ id, label, kind, basis, version, model, status, tokens }) => ({
           id,
           label,
           kind,
           basis,
           version,
+          model,
           status,
           tokens,
           ran: ran.has(id),

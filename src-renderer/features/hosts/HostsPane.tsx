@@ -52,6 +52,7 @@ function Footnote({ table, shown }: { table: HostTable; shown: HostTable }): Rea
     table.more > 0 && `${formatCount(table.more)} more tools fare no worse; wirelens hosts reports on all.`,
     named('Same in', false),
     named('Nothing known', true),
+    ...shown.columns.map(({ label, model }) => model && `${label}: with ${model}.`),
     `Tokens: ${TOKENIZER}.`,
   ];
   return <p className="muted hosts-note">{notes.filter(Boolean).join(' ')}</p>;

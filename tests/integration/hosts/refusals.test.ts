@@ -123,9 +123,15 @@ test.each<[string, object[], Named, RegExp, object?]>([
   ],
   ['const', [toolWith('run', { kind: { const: 'a' } })], each('unsupported-keyword', 'gemini'), /"enum"/],
   [
+    'an exclusive bound',
+    [toolWith('run', { a: { ...number, exclusiveMinimum: 0 } })],
+    each('unsupported-keyword', 'gemini'),
+    /"minimum"/,
+  ],
+  [
     'allOf as an object',
     [toolWith('run', { a: { allOf: number } })],
-    each('invalid-schema', 'vscode', 'anthropic'),
+    each('invalid-schema', 'vscode', 'windsurf', 'anthropic'),
     /valid JSON Schema/,
   ],
   [

@@ -14,5 +14,7 @@ export function cleanInstructions(text: string): string {
     .replaceAll(/\r\n?|[\v\f\u0085\u2028\u2029]/g, '\n')
     .replaceAll(/<(?! *\$?\d)/g, '&lt;');
   // The pattern of all emoji takes a while to compile.
-  return /[^\n\t -~]/.test(escaped) ? escaped.replaceAll(new RegExp(`(${DRAWN})|${INVISIBLE}`, 'gv'), '$1') : escaped;
+  return /[^\n\t -~]/.test(escaped)
+    ? escaped.replaceAll(new RegExp(`(${DRAWN})|${INVISIBLE}`, 'gv'), '$1')
+    : escaped;
 }

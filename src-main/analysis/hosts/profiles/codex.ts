@@ -45,6 +45,7 @@ export const codex: Profile = {
   label: 'Codex',
   kind: 'host',
   version: VERSION,
+  model: 'gpt-5.5',
   basis: 'measured',
   steps: [
     dropsAllTools(evidence, 'list', unparsable),

@@ -17,16 +17,22 @@ const REPLACEMENTS = {
   const: 'Use an "enum" of one string.',
 };
 
-const unknownKeyword = inAnySubschema((schema) => {
-  const [keyword, fix] = Object.entries(REPLACEMENTS).find(([name]) => name in schema) ?? [];
-  if (!keyword || !fix) return undefined;
-  return {
-    rule: 'unsupported-keyword',
-    path: [keyword],
-    message: `"parameters" takes no "${keyword}". A caller that uses "parametersJsonSchema" is not affected.`,
-    fix,
-  };
-});
+const EXCLUSIVE_BOUNDS = {
+  exclusiveMinimum: 'Use "minimum". In Zod, write min(1) in place of positive() for an integer.',
+  exclusiveMaximum: 'Use "maximum".',
+};
+
+const unknownKeyword = (fixes: Record<string, string>): ToolCheck =>
+  inAnySubschema((schema) => {
+    const [keyword, fix] = Object.entries(fixes).find(([name]) => name in schema) ?? [];
+    if (!keyword || !fix) return undefined;
+    return {
+      rule: 'unsupported-keyword',
+      path: [keyword],
+      message: `"parameters" takes no "${keyword}". A caller that uses "parametersJsonSchema" is not affected.`,
+      fix,
+    };
+  });
 
 const refusedFirstCharacter: ToolCheck = ({ name }) =>
   /^[A-Za-z_]/.test(name)
@@ -52,6 +58,11 @@ export const gemini: Profile = {
     dropsAllTools(reported('router-for-me/CLIProxyAPI#1076', '2026-01-17'), 'schemas', enumOfNonStrings),
     dropsAllTools(reported('google/adk-python#3082', '2025-10-03'), 'schemas', arrayWithoutItems),
     dropsAllTools(reported('google-gemini/gemini-cli#1458', '2025-06-25'), 'schemas', undefinedRequired),
-    dropsAllTools(SCHEMA, 'schemas', unknownKeyword),
+    dropsAllTools(SCHEMA, 'schemas', unknownKeyword(REPLACEMENTS)),
+    dropsAllTools(
+      reported('pizza-bot-app/pizza-bot#62', '2026-09-07'),
+      'schemas',
+      unknownKeyword(EXCLUSIVE_BOUNDS),
+    ),
   ],
 };

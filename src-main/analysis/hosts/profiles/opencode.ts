@@ -124,6 +124,7 @@ export const opencode: Profile = {
   label: 'opencode',
   kind: 'host',
   version: VERSION,
+  model: 'an Anthropic model',
   basis: 'measured',
   steps: [
     listsWithSdk1(evidence),
