@@ -27,7 +27,6 @@ class PublicClient implements Public.Client {
   serverInfo: Public.Json;
   capabilities: Public.Json;
   instructions: string | undefined;
-  readonly recordingPath: string;
   readonly #connection: RecordedConnection;
   readonly #home?: string;
   /** They still have to read the recording. */
@@ -56,7 +55,11 @@ class PublicClient implements Public.Client {
       record: options.record && resolve(options.record),
       ...listenersOf(options, (error, seq) => this.#handlerFailed(error, seq)),
     });
-    this.recordingPath = this.#connection.recording.path;
+  }
+
+  /** A recording that replaces an earlier one has another name until the server's first result. */
+  get recordingPath(): string {
+    return this.#connection.recording.path;
   }
 
   listTools(options?: Public.CallOptions): Promise<Public.Json[]> {

@@ -173,6 +173,17 @@ test('a failed connect throws its diagnosis, and wrong settings name the field',
   await expect(connecting).rejects.toBe(stop.signal.reason);
 });
 
+test('recordingPath names the file that a second run has replaced', async () => {
+  const record = tempFile('run.wirelens');
+  for (const tool of ['first', 'second']) {
+    const client = await inProcess('modern', { record });
+    await client.callTool(tool);
+    await client.close();
+    expect(client.recordingPath).toBe(record);
+    expect((await openRecording(record)).flows().at(-1)?.name).toBe(tool);
+  }
+});
+
 test('two clients keep to their own data folders', async () => {
   const { url, seen } = await serveHttp(({ body }, response) => {
     const result = { resultType: 'complete', supportedVersions: ['2026-07-28'], capabilities: {} };
