@@ -36,7 +36,7 @@ export interface ComparedRow extends Subject {
   /** `tool`, `resource`, `template`, `prompt`, `capability`, `instructions` or `response`. */
   noun: string;
   change: 'added' | 'removed' | 'changed' | 'same';
-  /** Each way in which a client of the old server may now fail. */
+  /** Each way in which a client of the earlier server may now fail. */
   breaking: string[];
   /** For a response, the start of its call's arguments and the two durations. */
   preview?: string;

@@ -21,7 +21,7 @@ async function catchLinks(app: ElectronApplication) {
   };
 }
 
-test('a login from the window outlives its token, and leaves secrets only in the secret store', async ({
+test('an authorization from the window outlives its token, and leaves secrets only in the secret store', async ({
   launch,
 }) => {
   const { app, page, home } = await launch({ args: ['--url', server.url] });
@@ -85,7 +85,7 @@ test('a login from the window outlives its token, and leaves secrets only in the
   expect(holdersOf(server.secrets.keys(), home, texts)).toEqual(['secrets.json']);
 });
 
-test('a login pauses at each step, says what a forged callback lacked, and ends with Log out', async ({
+test('an authorization pauses at each step, says what a forged callback lacked, and ends with Log out', async ({
   launch,
 }) => {
   const { app, page } = await launch({ args: ['--url', server.url] });

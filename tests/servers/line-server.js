@@ -13,7 +13,7 @@ export class RpcError extends Error {
 }
 
 /** Returned by a handler that has written its own response, or gives none. */
-export const NO_RESPONSE = Symbol('no reply');
+export const NO_RESPONSE = Symbol('no response');
 
 /** Writes any text as one line, and resolves once the reader has room for more. */
 export async function writeLine(text) {

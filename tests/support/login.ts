@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { type CliOptions, runCli, startCli } from './cli';
 
-// Test logins stay out of the developer's keychain, in a file that can be searched.
+// Test tokens stay out of the developer's keychain, in a file that can be searched.
 process.env.WIRELENS_KEYCHAIN = 'off';
 
 /** Follows redirects with cookies, as a browser does, and gives the page that it ends on. */

@@ -5,7 +5,7 @@ import { methodOf } from '@shared/login-steps';
 import type { Authorization } from '../../connect/auth/authorization';
 import { AuthorizationError } from '../../connect/auth/authorization-error';
 import { claimsText, factsOf } from '../../connect/auth/token-facts';
-import { loginOf } from '../../analysis/present/login';
+import { loginOf } from '../../analysis/present/authorization';
 import { LiveSession } from './live-session';
 import type { Workspace } from './workspace';
 

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { HandshakePane } from '../../features/handshake/HandshakePane';
-import { WithLogin } from '../../features/login/WithLogin';
+import { WithAuthorization } from '../../features/authorization/WithAuthorization';
 
 export function HandshakeView(): ReactNode {
   return (
-    <WithLogin>
+    <WithAuthorization>
       <HandshakePane />
-    </WithLogin>
+    </WithAuthorization>
   );
 }

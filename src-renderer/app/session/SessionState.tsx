@@ -2,7 +2,7 @@ import { Hourglass, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { engine } from '../../core/engine';
 import { attempt } from '../../core/problems';
-import { LoginStrip } from '../../features/login/LoginStrip';
+import { AuthorizationStrip } from '../../features/authorization/AuthorizationStrip';
 import { MockStrip } from '../../features/mock/MockStrip';
 import { Button } from '../../ui/Button';
 import { useNow } from '../../ui/use-now';
@@ -37,7 +37,7 @@ export function SessionState(): ReactNode {
   const { connecting, failure, indexed, login, notices } = useSession();
   return (
     <>
-      {login && <LoginStrip wait={login} />}
+      {login && <AuthorizationStrip wait={login} />}
       {connecting && !login && <Connecting {...connecting} />}
       <MockStrip />
       <ReachStrip />

@@ -3,7 +3,7 @@ import { messageOf } from '@shared/format';
 import { Trash2 } from 'lucide-react';
 import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
 import { engine } from '../../core/engine';
-import { LoginFields } from './LoginFields';
+import { AuthorizationFields } from './AuthorizationFields';
 import { Button } from '../../ui/Button';
 import { Tabs } from '../../ui/Choices';
 import { Dialog } from '../../ui/Dialog';
@@ -17,7 +17,7 @@ import { DraftContext } from './settings-controls';
 
 const PAGES = {
   Connection: ConnectionFields,
-  Authorization: LoginFields,
+  Authorization: AuthorizationFields,
   TLS: TlsFields,
   Protocol: ProtocolFields,
   Client: ClientFields,

@@ -144,7 +144,7 @@ describe.runIf(canMountDisks())('a data folder on a disk of its own', () => {
     return { server, target, callWithRenewal, ...disk };
   }
 
-  test('full: a tap goes on renewing its login, and saves it once there is room', async () => {
+  test('full: a tap goes on renewing its token, and saves it once there is room', async () => {
     const { server, target, callWithRenewal, options, become } = await loggedIn();
     become('full');
     const tap = await listening(['tap', '--login', ...target], options);
@@ -158,7 +158,7 @@ describe.runIf(canMountDisks())('a data folder on a disk of its own', () => {
     expect((await callWithRenewal()).code).toBe(0);
   });
 
-  test('full: a call that renews its login succeeds, and says that the login was not saved', async () => {
+  test('full: a call that renews its token succeeds, and says that the token was not saved', async () => {
     const { callWithRenewal, become } = await loggedIn();
     become('full');
     expect(await callWithRenewal()).toMatchObject({

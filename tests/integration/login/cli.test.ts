@@ -16,7 +16,7 @@ async function setUp() {
   return { server, home, echo };
 }
 
-test('a command with no terminal says that it needs a login, and works from login to logout', async () => {
+test('a command with no terminal says that it needs authorization, and works from login to logout', async () => {
   const { server, home, echo } = await setUp();
   const before = await echo();
   expect(before).toMatchObject({ code: 3, stderr: expect.stringContaining('Run "wirelens login"') });
@@ -84,7 +84,7 @@ test.each([
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
 });
 
-test('a replay uses the saved login and renews it, and says which option a masked token needs', async () => {
+test('a replay uses the saved token and renews it, and says which option a masked token needs', async () => {
   const server = await quirky();
   const home = tempDir();
   const run = (...args: string[]) => runCli(args, { home });
@@ -116,7 +116,7 @@ test('a damaged secret store is named in one line', async () => {
   });
 });
 
-test('a misspelt login setting is bad usage', async () => {
+test('a misspelt authorization setting is bad usage', async () => {
   const result = await runCli([
     'login',
     '--url',

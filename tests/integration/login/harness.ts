@@ -9,10 +9,10 @@ import { browse } from '../../support/login';
 import { tempDir } from '../../support/temp';
 import { beforeEach } from 'vitest';
 
-// Logins are saved by URL, and ports come round again.
+// Authorizations are saved by URL, and ports come round again.
 beforeEach(() => void (process.env.WIRELENS_HOME = tempDir()));
 
-/** A client whose user agrees to every login. */
+/** A client whose user agrees to every authorization. */
 export function visitor(
   { config }: Quirky,
   login: LoginSettings = {},

@@ -36,7 +36,7 @@ test.each(['the server', 'the clock'])(
   },
 );
 
-test('two connections with one saved login do not both spend its refresh token', async () => {
+test('two connections with one saved authorization do not both spend its refresh token', async () => {
   const { server, call, grants } = await loggedIn();
   const other = client({ name: 'other', url: server.url });
   await other.connection.open();
@@ -45,7 +45,7 @@ test('two connections with one saved login do not both spend its refresh token',
   expect(grants()).toEqual(['authorization_code', 'refresh_token']);
 });
 
-test('an outage of the issuer keeps the refresh token, and a refusal leads to a new login', async () => {
+test('an outage of the issuer keeps the refresh token, and a refusal leads to a new authorization', async () => {
   const { server, call, saved, offers } = await loggedIn();
   const issue = server.routes['/oauth/token']!;
   server.accepted.clear();
@@ -93,7 +93,7 @@ test('a scope that is never granted is asked for once', async () => {
   expect(offers).toHaveLength(2);
 });
 
-test('a server that refuses every token gets one login', async () => {
+test('a server that refuses every token gets one authorization', async () => {
   const server = await quirky();
   server.token = { access_token: 'unknown-token' };
   const { failure, offers } = visitor(server);
@@ -129,7 +129,7 @@ test('a client from the settings is not shown to an issuer that the server names
   expect(other.asked('token')).toEqual([]);
 });
 
-test('a saved login is passed over when the settings ask for another', async () => {
+test('a saved authorization is passed over when the settings ask for another', async () => {
   const { server, grants } = await loggedIn();
   await visitor(server).connection.open();
   expect(grants()).toHaveLength(1);
@@ -150,7 +150,7 @@ test.each([
   expect(grants()).toHaveLength(2);
 });
 
-test('credentials of the user’s own are sent as they are, and their refusal starts no login', async () => {
+test('credentials of the user’s own are sent as they are, and their refusal starts no authorization', async () => {
   const { server, conversation, grants } = await loggedIn();
   const raw = conversation.sendRaw('{"jsonrpc":"2.0","id":"x","method":"ping"}', { Authorization: null });
   expect((await raw.sent.delivery).status).toBe(401);
@@ -164,7 +164,7 @@ test('credentials of the user’s own are sent as they are, and their refusal st
   expect(grants()).toHaveLength(1);
 });
 
-test('a login made elsewhere is picked up on a restart', async () => {
+test('an authorization made elsewhere is picked up on a restart', async () => {
   const server = await quirky();
   const { connection } = client(server.config);
   await expect(connection.open()).rejects.toThrow('The server needs authorization.');
@@ -208,13 +208,13 @@ test.each([
   expect(file()).not.toContain('my-long');
 });
 
-test('a recording that is run again cannot choose the endpoints or the key of a login', async () => {
+test('a recording that is run again cannot choose the endpoints or the key of an authorization', async () => {
   const login = { clientId: 'mine', tokenEndpoint: 'http://127.0.0.1:1/token', clientKeyFile: 'key.pem' };
   const { recording } = visitor(await quirky(), login);
   expect((await recordedServer(recording.header))?.server.login).toEqual({ clientId: 'mine' });
 });
 
-test('a login saved in version 1 is read', async () => {
+test('an authorization saved in version 1 is read', async () => {
   copyFileSync(join(ROOT, 'tests/samples/login-v1.json'), join(process.env.WIRELENS_HOME!, 'secrets.json'));
   const { grant, clients } = await new SavedAuthorizations(new URL('https://orders.example/mcp')).read();
   expect(clients).toMatchObject([{ issuer: 'https://id.example', client_id: 'sample' }]);

@@ -136,7 +136,7 @@ test('with timing a response waits for its recorded delay, and a cancelled call 
 });
 
 test.each([
-  ['an input round, whatever the answer', 'elicit', sdkStdio('modern')],
+  ['an input round, whatever its result', 'elicit', sdkStdio('modern')],
   ['a modern task', 'task_ask', sdkStdio('modern')],
   ['an old task', 'task_ask', legacyTasksStdio()],
 ])('Wirelens’s own recording of %s plays back', async (_, tool, server) => {

@@ -136,7 +136,7 @@ test('a restart is repeated, a crash fails its step alone, and a new input reque
   expect(replay.results.get(3)?.message).toMatch(/7/);
 });
 
-test('a host’s traffic replays as that host: its name, revision, capabilities, roots and batches', async () => {
+test('a host’s traffic replays as that host: its name, protocol version, capabilities, roots and batches', async () => {
   const hello = { protocolVersion: '2025-03-26', capabilities: { roots: { listChanged: true } } };
   const roots = (id: number, uri: string) => [
     frame('server', { id, method: 'roots/list' }),

@@ -77,7 +77,7 @@ test('statuses, headers and bodies of any bytes pass as they are, and credential
   expect(readFileSync(tap.file, 'utf8')).not.toMatch(/t0ken|s3cret/);
 });
 
-test('redirects and the old endpoint lead back to the tap, and a login through it leaves no token behind', async () => {
+test('redirects and the old endpoint lead back to the tap, and an authorization through it leaves no token behind', async () => {
   const frame = '{"jsonrpc":"2.0","id":1,"result":{"n":1.0}}';
   const tap = await proxyTo(({ url, headers }, response) => {
     const own = `http://${headers.host}`;

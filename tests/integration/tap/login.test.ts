@@ -8,7 +8,7 @@ import { tempDir } from '../../support/temp';
 
 const CALL = '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"a"}}';
 
-test('a tap uses the saved login only when told to, renews it, and records no token', async () => {
+test('a tap uses the saved token only when told to, renews it, and records no token', async () => {
   const server = await quirky();
   const home = tempDir();
   const target = ['--url', server.url];
@@ -67,7 +67,7 @@ test('the host gets what a server quotes of its credentials, and the recording d
     expect(holdersOf([kept], home)).toHaveLength(1);
 });
 
-test('a proxy that is to use a login and has none says so once', async () => {
+test('a proxy that is to use a saved token and has none says so once', async () => {
   const server = await quirky();
   const tap = await listening(['tap', '--login', '--url', server.url], { home: tempDir() });
   for (const body of [CALL, CALL]) expect((await fetch(tap.url, { method: 'POST', body })).status).toBe(401);

@@ -117,12 +117,12 @@ test('a stop cancels the call, runs its cleanup and starts no further test', asy
 });
 
 test('an input request takes the step’s answer, and fails a step that has none', async () => {
-  const answered = {
+  const accepting = {
     call: 'ask',
     answer: { action: 'accept', content: {} },
     expect: { 'content[0].text': 'accept', 'questions[0].message': 'Sure?' },
   };
-  const result = await run(FAULTS, { steps: [answered, { call: 'ask' }] });
+  const result = await run(FAULTS, { steps: [accepting, { call: 'ask' }] });
   expect(statuses(result)).toEqual(['passed', 'failed']);
   expect(result.steps[1].failures[0].message).toContain('no "answer"');
 });

@@ -101,9 +101,9 @@ export const jsonRpcRules: Family = {
           const { id = '' } = message;
           if (tracker.crowded || !hasId(seen) || method === 'initialize') return;
           const open = tracker.open[from].get(id);
-          const answered = modern ? undefined : tracker.responded[from].get(id);
+          const responded = modern ? undefined : tracker.responded[from].get(id);
           // What came before the handshake is no part of the session.
-          const earlier = open?.state === 'open' ? open : answered?.claim ? undefined : answered;
+          const earlier = open?.state === 'open' ? open : responded?.claim ? undefined : responded;
           if (!earlier) return;
           const state = earlier === open ? 'is still waiting under it' : 'has used it before';
           report(seen, `The ${from} gave ${method} the id ${id}, but ${earlier.method} ${state}.`, {

@@ -22,23 +22,23 @@ export const subscriptionRules: Rule[] = [
     spec: specPage('server/utilities/logging'),
     watch(report) {
       /** The slots of the requests that set a level. One that was cancelled stays, since logs may cross the cancellation. */
-      const asking = new Set<number>();
+      const wantingLogs = new Set<number>();
       return {
         request({ call, slot }) {
           if (
             dig(call?.params, '_meta', META.logLevel) !== undefined &&
             call?.method !== 'subscriptions/listen'
           )
-            asking.add(slot);
+            wantingLogs.add(slot);
         },
-        response: ({ call }) => void (call && asking.delete(call.slot)),
+        response: ({ call }) => void (call && wantingLogs.delete(call.slot)),
         notification(seen) {
           if (!seen.modern || seen.method !== 'notifications/message') return;
           const carrier = seen.exchange?.sent?.call;
-          if (carrier ? !asking.has(carrier.slot) : asking.size === 0)
+          if (carrier ? !wantingLogs.has(carrier.slot) : wantingLogs.size === 0)
             report(seen, 'The server sent a log message, but no open request has set a log level.');
         },
-        runEnd: () => asking.clear(),
+        runEnd: () => wantingLogs.clear(),
       };
     },
   },

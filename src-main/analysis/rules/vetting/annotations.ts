@@ -27,8 +27,8 @@ export function misleadingAnnotation(
   const claim = `"${hint}": ${readOnly}`;
 
   const description = asString(tool.description)?.trim().slice(0, 200) ?? '';
-  const opening = /^(?:this tool (?:will )?)?(?:[a-z]+ly )?([a-z]+) /.exec(description.toLowerCase())?.[1];
-  if (opening && contradicts(opening))
+  const firstVerb = /^(?:this tool (?:will )?)?(?:[a-z]+ly )?([a-z]+) /.exec(description.toLowerCase())?.[1];
+  if (firstVerb && contradicts(firstVerb))
     return {
       hint,
       claim,

@@ -30,7 +30,7 @@ function wording(wait: LoginWait): [title: string, detail: string] {
 }
 
 /** What an authorization waits for, whichever view is open. */
-export function LoginStrip({ wait }: { wait: LoginWait }): ReactNode {
+export function AuthorizationStrip({ wait }: { wait: LoginWait }): ReactNode {
   const { id: session } = useSession();
   const [title, detail] = wording(wait);
   const first = useRef<HTMLButtonElement>(null);

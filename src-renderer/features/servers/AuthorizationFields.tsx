@@ -75,7 +75,7 @@ function Overrides({ inBrowser }: { inBrowser: boolean }): ReactNode {
   const [login, change] = useLogin();
   const found = 'from the metadata';
   return (
-    <details className="login-more">
+    <details className="authorization-more">
       <summary>Overrides, for a provider with quirks</summary>
       <div className="stack">
         <Text name="resource" label="Resource" placeholder={found} hint="“none” leaves the parameter out." />
@@ -174,7 +174,7 @@ function OAuthFields(): ReactNode {
   );
 }
 
-export function LoginFields(): ReactNode {
+export function AuthorizationFields(): ReactNode {
   const [login] = useLogin();
   const { method } = login;
   return (

@@ -6,7 +6,7 @@ import { attempt } from '../../core/problems';
 import { useSession } from '../../core/session-context';
 import { Button } from '../../ui/Button';
 
-export function LoginActions({ login: { token } }: { login: LoginView }): ReactNode {
+export function AuthorizationActions({ login: { token } }: { login: LoginView }): ReactNode {
   const { id: session, login: underWay } = useSession();
   const actions = [
     {

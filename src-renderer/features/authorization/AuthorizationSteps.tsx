@@ -32,7 +32,7 @@ function Exchange({
 }): ReactNode {
   const { id } = useSession();
   return (
-    <div className="login-exchange">
+    <div className="authorization-exchange">
       <div className="row">
         <button
           type="button"
@@ -65,15 +65,15 @@ function Step({ step, open }: { step: RecordedStep; open: boolean }): ReactNode 
       <span className={outcome === 'ok' ? '' : `tone-${tone}`}>{visible(message)}</span>
     </>
   );
-  if (facts.length + exchanges.length === 0) return <li className="login-line">{line}</li>;
+  if (facts.length + exchanges.length === 0) return <li className="authorization-line">{line}</li>;
   return (
     <li>
       <details open={open}>
-        <summary className="login-line">
+        <summary className="authorization-line">
           {line}
           <ChevronRight className="muted" />
         </summary>
-        <div className="stack login-evidence">
+        <div className="stack authorization-evidence">
           {facts.length > 0 && <Facts facts={facts} />}
           {exchanges.map((exchange) => (
             <Exchange key={exchange.seq} exchange={exchange} />
@@ -84,7 +84,7 @@ function Step({ step, open }: { step: RecordedStep; open: boolean }): ReactNode 
   );
 }
 
-export function LoginSteps({ steps }: { steps: RecordedStep[] }): ReactNode {
+export function AuthorizationSteps({ steps }: { steps: RecordedStep[] }): ReactNode {
   const { login } = useSession();
   const list = useRef<HTMLOListElement>(null);
   const last = steps.at(-1);
@@ -93,7 +93,7 @@ export function LoginSteps({ steps }: { steps: RecordedStep[] }): ReactNode {
     if (newest) list.current?.lastElementChild?.scrollIntoView({ block: 'start' });
   }, [newest]);
   return (
-    <ol ref={list} className="scroll login-steps" aria-label="Authorization steps">
+    <ol ref={list} className="scroll authorization-steps" aria-label="Authorization steps">
       {steps.map((step) => (
         <Step
           key={step.seq}

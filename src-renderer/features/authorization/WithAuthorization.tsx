@@ -1,4 +1,4 @@
-import './login.css';
+import './authorization.css';
 import type { LoginView } from '@shared/api/login';
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -9,8 +9,8 @@ import { Segmented } from '../../ui/Choices';
 import { Empty } from '../../ui/Empty';
 import { Notice } from '../../ui/Notice';
 import { Split } from '../../ui/Split';
-import { LoginActions } from './LoginActions';
-import { LoginSteps } from './LoginSteps';
+import { AuthorizationActions } from './AuthorizationActions';
+import { AuthorizationSteps } from './AuthorizationSteps';
 import { TokenDetails } from './TokenDetails';
 
 const PAGES = [
@@ -18,14 +18,14 @@ const PAGES = [
   { value: 'login', label: 'Authorization' },
 ];
 
-function LoginPage({ login }: { login: LoginView }): ReactNode {
+function AuthorizationPage({ login }: { login: LoginView }): ReactNode {
   if (login.steps.length === 0)
     return <Empty icon={KeyRound} title="The server has not asked for authorization" />;
   return (
     <Split
       id="login"
       panes={[
-        { id: 'steps', size: '64%', min: 320, content: <LoginSteps steps={login.steps} /> },
+        { id: 'steps', size: '64%', min: 320, content: <AuthorizationSteps steps={login.steps} /> },
         { id: 'token', min: 260, content: <TokenDetails login={login} /> },
       ]}
     />
@@ -33,7 +33,7 @@ function LoginPage({ login }: { login: LoginView }): ReactNode {
 }
 
 /** Puts a page for authorization beside the initialization, where there is or can be any. */
-export function WithLogin({ children }: { children: ReactNode }): ReactNode {
+export function WithAuthorization({ children }: { children: ReactNode }): ReactNode {
   const { id, failure, login: underWay } = useSession();
   const chosen = usePlace(id, 'handshake');
   const { data: login, error } = useEngine('login', { session: id }, { topic: `lists:${id}` });
@@ -45,7 +45,7 @@ export function WithLogin({ children }: { children: ReactNode }): ReactNode {
   return (
     <>
       {/* A click here keeps the page from changing by itself afterwards. */}
-      <div className="toolbar login-bar" onClickCapture={() => goTo(id, { handshake: page })}>
+      <div className="toolbar authorization-bar" onClickCapture={() => goTo(id, { handshake: page })}>
         <Segmented
           label="Handshake page"
           value={page}
@@ -53,9 +53,9 @@ export function WithLogin({ children }: { children: ReactNode }): ReactNode {
           onChange={(handshake) => goTo(id, { handshake })}
         />
         <span className="grow" />
-        {page === 'login' && login.control === 'oauth' && <LoginActions login={login} />}
+        {page === 'login' && login.control === 'oauth' && <AuthorizationActions login={login} />}
       </div>
-      {page === 'login' ? <LoginPage login={login} /> : children}
+      {page === 'login' ? <AuthorizationPage login={login} /> : children}
     </>
   );
 }
