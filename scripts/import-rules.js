@@ -11,6 +11,10 @@ const ORDER = {
   'src-shared': [],
 };
 
+/** Everything else reads flows, so that all readers agree on what a call is. */
+const RECORD_INDEX = 'src-main/recording/store/record-index';
+const INDEX_READERS = ['src-main/recording/', 'src-main/analysis/log/'];
+
 function specifiersIn(file, text) {
   const { staticImports, staticExports, dynamicImports } = parseSync(file, text).module;
   return [
@@ -72,6 +76,8 @@ export function checkImports(sources) {
       const evidence = `${file} imports ${to.join('/')}`;
       const reason = wrongDirection(from, to);
       if (reason) problems.add(`${evidence}: ${reason}`);
+      if (path === RECORD_INDEX && !INDEX_READERS.some((folder) => file.startsWith(folder)))
+        problems.add(`${evidence}: only recording and the log may use the record index`);
       // An import counts between the two files or folders at which the paths part, so one search finds both kinds of cycle.
       const depth = from.findIndex((segment, at) => segment !== to[at]) + 1;
       const [importer, imported] = [from, to].map((segments) => segments.slice(0, depth).join('/'));

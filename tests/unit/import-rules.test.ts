@@ -6,6 +6,11 @@ const check = (files) => checkImports(new Map(Object.entries(files))).join('\n')
 test.each([
   ['src-main/platform/a.ts', '../recording/store/b', 'platform may not import recording'],
   ['src-main/recording/a.ts', '../analysis/b', 'recording may not import analysis'],
+  [
+    'src-main/analysis/a.ts',
+    '../recording/store/record-index',
+    'only recording and the log may use the record index',
+  ],
   ['src-main/analysis/a.ts', '../connect/b', 'analysis may not import connect'],
   ['src-main/connect/a.ts', '../analysis/b', 'connect may not import analysis'],
   ['src-main/connect/a.ts', '../proxy/b', 'connect may not import proxy'],

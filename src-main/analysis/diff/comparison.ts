@@ -8,7 +8,7 @@ import { declares, LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
 import { isModern } from '@shared/protocol-versions';
 import { type StepResponse, planSteps, readStep, type Step, upTo } from './plan';
 import { itemsByKey, portableParams } from './responses';
-import { pushTo } from '../../recording/store/record-index';
+import { pushTo } from '@shared/push-to';
 import { RecordingError } from '../../recording/store/record-line';
 import { partOf, type Recording } from '../../recording/store/recording';
 import { listings } from '../../recording/flows/listing';

@@ -4,7 +4,7 @@ import { type ExactObject, type ExactValue, RawJson } from '@shared/json/exact';
 import { depthOf } from '@shared/json/text';
 import { LIMITS } from '@shared/limits';
 import { tryParseExact } from '@shared/schema/values';
-import { pushTo } from '../../recording/store/record-index';
+import { pushTo } from '@shared/push-to';
 import * as ids from './ids';
 import { pairIds } from './ids-in-text';
 

@@ -1,4 +1,4 @@
-import { pushTo } from '../../recording/store/record-index';
+import { pushTo } from '@shared/push-to';
 import { CUTS, idLabel, isShortId, isTime, looksLikeId } from './ids';
 
 interface IdInText {

@@ -1,7 +1,6 @@
 import type { WireRecord } from '@shared/records';
 import { isOpeningMethod } from '@shared/protocol-versions';
-import { frameSentIn, isHttp } from '../../recording/store/facts';
-import { Flag, Kind, NONE } from '../../recording/store/record-index';
+import { frameRole, requestsAround } from '../../recording/store/frame-role';
 import type { Recording } from '../../recording/store/recording';
 import type { Spot } from './observed';
 
@@ -31,16 +30,16 @@ export class Interference {
   constructor(private readonly recording: Recording) {}
 
   take(record: WireRecord): void {
-    const { index } = this.recording;
+    const { recording } = this;
     if (record.type === 'connection' && record.event === 'abandoned' && record.cause === 'intercepted')
-      this.noteChange(index.slotOf(record.request));
+      this.noteChange(recording.slotOf(record.request));
     if (record.type !== 'intercept') return;
-    const frame = index.slotOf(record.frame);
+    const frame = recording.slotOf(record.frame);
+    const { method, request, interim } = frameRole(recording, frame);
     if (record.to === 'server') this.noteChange(frame);
-    else if (index.kind[frame] === Kind.request) this.late.add(frame);
+    else if (request) this.late.add(frame);
     // The host cannot know that a call has become a task while that response is kept from it.
-    if (index.has(frame, Flag.interim)) this.unfounded.client.add('invalid-cancellation');
-    const method = index.methodAt(frame);
+    if (interim) this.unfounded.client.add('invalid-cancellation');
     // The lock only takes tools away, so the rest is as the server said.
     if (record.to !== undefined && record.action !== 'lock')
       for (const rule of rulesAfter(method)) this.unfounded.client.add(rule);
@@ -50,25 +49,16 @@ export class Interference {
   explains(rule: string, { slot, from }: Spot): boolean {
     if (this.unfounded[from].has(rule)) return true;
     if (from === 'client' || this.changed.size + this.late.size === 0) return false;
-    const requests = this.requestsAround(slot);
-    return requests.some(
+    return requestsAround(this.recording, slot).some(
       (request) => this.changed.has(request) || (rule === 'unanswered-request' && this.late.has(request)),
     );
   }
 
   private noteChange(request: number): void {
     this.changed.add(request);
-    if (this.recording.index.methodAt(request) !== 'initialize') return;
+    if (frameRole(this.recording, request).method !== 'initialize') return;
     for (const rule of AFTER_INITIALIZATION)
       for (const rules of Object.values(this.unfounded)) rules.add(rule);
-  }
-
-  /** The request that a record belongs to, and the call that this is part of. */
-  private requestsAround(slot: number): number[] {
-    const { index } = this.recording;
-    const frame = isHttp(index, slot) ? frameSentIn(index, slot) : slot;
-    const request = index.kind[frame] === Kind.response ? index.partnerOf(frame) : frame;
-    return [request, index.parentOf(request)].filter((each) => each !== NONE);
   }
 }
 
