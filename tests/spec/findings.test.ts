@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { client, COMPLETE, discovery, judge, modern, server } from '../support/findings';
+import { client, COMPLETE, discovery, findingsIn, modern, server } from '../support/findings';
 import { ROOT } from '../support/paths';
 import { specChecker } from '../support/spec-schema';
 
@@ -108,7 +108,7 @@ const examples = readdirSync(EXAMPLES).flatMap((name) =>
 /** What the shape rules say of the example itself, and not of the messages that carry it. */
 async function shapeFindings(name: string, value: unknown) {
   const script = CARRIERS.find(([pattern]) => pattern.test(name))![1](value, name);
-  const findings = (await judge([discovery, script])).list();
+  const findings = (await findingsIn([discovery, script])).list();
   const isInputResult = /^(CreateMessageResult|ElicitResult|ListRootsResult|Root)$/.test(name);
   const carrier = script.length === 2 ? 3 : 0;
   return findings.filter(

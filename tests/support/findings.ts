@@ -39,7 +39,7 @@ export async function findingsInFile(path: string): Promise<Findings> {
   return findings;
 }
 
-export const judge = (script: Script, setting?: Setting) => findingsInFile(scriptFile(script, setting));
+export const findingsIn = (script: Script, setting?: Setting) => findingsInFile(scriptFile(script, setting));
 export const rulesOf = (findings: Findings) => [...new Set(findings.list().map(({ rule }) => rule))];
 
 export const client = (message: object | string, more?: object): Scripted => frame('client', message, more);

@@ -68,14 +68,14 @@ export class Check {
       const began = performance.now();
       const conversation = await connection.open();
       this.startMs = performance.now() - began;
-      const { protocolVersion: revision, channel } = conversation.sender;
-      report.protocolVersion = revision;
+      const { protocolVersion: version, channel } = conversation.sender;
+      report.protocolVersion = version;
       await this.listAll(conversation);
       report.readiness = readinessOf(connection.recording);
       await this.probeConnection(conversation);
       const session = await this.endSession();
-      if (session) await this.probeEndedSession(session, revision);
-      await this.probeVersions(channel.kind, revision, conversation);
+      if (session) await this.probeEndedSession(session, version);
+      await this.probeVersions(channel.kind, version, conversation);
     } catch (error) {
       report.failure = failureOf(error, 'lost');
     }
@@ -194,13 +194,13 @@ export class Check {
     return session;
   }
 
-  private probeEndedSession({ id, deleted }: EndedSession, revision: string | undefined): Promise<void> {
+  private probeEndedSession({ id, deleted }: EndedSession, version: string | undefined): Promise<void> {
     return this.probe('ended-session-accepted', 'Refuses an ended session', async () => {
       if (!deleted) return 'the server did not agree to DELETE';
       this.step('Using the session after its end', 'ended-session');
       return whyInconclusive(
         await this.onNewChannel('http', (channel) => {
-          const sender = new MessageSender(channel, this.connection, revision);
+          const sender = new MessageSender(channel, this.connection, version);
           return sender.sendText(sender.compose('ping'), { 'Mcp-Session-Id': id });
         }),
       );
@@ -219,34 +219,34 @@ export class Check {
       const method = isModern(settled) ? harmlessMethod(conversation) : 'initialize';
       return whyInconclusive(await this.open(kind, PROBE.version, method));
     });
-    for (const revision of PROTOCOL_VERSIONS) {
-      if (revision === settled)
-        this.report.revisions.push({ revision, accepted: true, detail: 'The check ran in it.' });
-      else if (isModern(revision) && triedDiscovery)
+    for (const version of PROTOCOL_VERSIONS) {
+      if (version === settled)
+        this.report.revisions.push({ revision: version, accepted: true, detail: 'The check ran in it.' });
+      else if (isModern(version) && triedDiscovery)
         this.report.revisions.push({
-          revision,
+          revision: version,
           accepted: false,
           detail: 'The connection fell back to initialize.',
         });
       else {
-        this.step(`Trying ${revision}`, 'revision');
+        this.step(`Trying ${version}`, 'revision');
         const response = await this.open(
           kind,
-          revision,
-          isModern(revision) ? 'server/discover' : 'initialize',
+          version,
+          isModern(version) ? 'server/discover' : 'initialize',
         );
-        this.report.revisions.push(verdictOn(revision, response));
+        this.report.revisions.push(verdictOn(version, response));
       }
     }
   }
 
-  private open(kind: TransportKind, revision: string, method: string): Promise<HandshakeResponse> {
+  private open(kind: TransportKind, version: string, method: string): Promise<HandshakeResponse> {
     const { connection } = this;
-    const params = { protocolVersion: revision, capabilities: {}, clientInfo: clientInfo(connection.server) };
+    const params = { protocolVersion: version, capabilities: {}, clientInfo: clientInfo(connection.server) };
     return this.onNewChannel(kind, (channel) =>
       method === 'initialize'
         ? new MessageSender(channel, connection).request(method, params)
-        : new MessageSender(channel, connection, revision).request(method),
+        : new MessageSender(channel, connection, version).request(method),
     );
   }
 
@@ -287,18 +287,18 @@ function whyInconclusive({ failure, errorCode, delivery }: HandshakeResponse): S
   return failure !== undefined && (isInconclusive(status) || !responded) && failure.message;
 }
 
-function verdictOn(revision: ProtocolVersion, response: HandshakeResponse): VersionVerdict {
+function verdictOn(version: ProtocolVersion, response: HandshakeResponse): VersionVerdict {
   const { result, failure, errorCode, delivery } = response;
   if (failure) {
     const refused =
       errorCode !== undefined || failure.stage === 'exit' || [400, 404, 405].includes(delivery?.status ?? 0);
-    return { revision, accepted: refused ? false : null, detail: failure.message };
+    return { revision: version, accepted: refused ? false : null, detail: failure.message };
   }
   const offered = asString(dig(result, 'protocolVersion'));
-  if (isModern(revision) ? speaksModern(response) : offered === revision)
-    return { revision, accepted: true, detail: 'The server agreed.' };
+  if (isModern(version) ? speaksModern(response) : offered === version)
+    return { revision: version, accepted: true, detail: 'The server agreed.' };
   return {
-    revision,
+    revision: version,
     accepted: false,
     detail: offered
       ? `The server offered ${offered} in its place.`

@@ -106,9 +106,9 @@ export function readinessOf(recording: Recording): ReadinessItem[] {
           feature: 'Requests from the server',
           state: 'not-seen',
           evidence: 'None came. Most come only while a tool runs.',
-          replacement: REPLACEMENTS.asking,
+          replacement: REPLACEMENTS.serverRequests,
         }
-      : item('Requests from the server', REPLACEMENTS.asking, asked.seq, `It sent ${asked.method}.`, ''),
+      : item('Requests from the server', REPLACEMENTS.serverRequests, asked.seq, `It sent ${asked.method}.`, ''),
   ];
 }
 

@@ -166,7 +166,8 @@ function OAuthFields(): ReactNode {
             placeholder={DEFAULT_REDIRECT_URI}
             hint="A client that you register yourself has to allow it."
           />
-          <Text name="clientMetadataUrl" label="Client ID Metadata Document" placeholder="its https URL" />
+          <Text name="clientMetadataUrl" label="Metadata document" placeholder="none"
+ hint="The https URL of your Client ID Metadata Document." />
         </>
       )}
       <Overrides inBrowser={inBrowser} />

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { RULES } from '../../../src-main/analysis/rules/rule-list';
 import { addHostFindings } from '../../../src-main/workflows/probe/host-findings';
-import { judge, rulesOf } from '../../support/findings';
+import { findingsIn, rulesOf } from '../../support/findings';
 import { appCases } from './app-cases';
 import { gatewayCases } from './gateway-cases';
 import { httpCases } from './http-cases';
@@ -37,8 +37,8 @@ describe.each(RULES.map(({ id }) => id))('%s', (id) => {
       ? { transport: 'http', source: 'client' }
       : {};
 
-  const judged = async (script) => {
-    const findings = await judge(script, setting);
+  const checked = async (script) => {
+    const findings = await findingsIn(script, setting);
     if (id === 'host-rejection') await addHostFindings(findings);
     return findings;
   };
@@ -46,7 +46,7 @@ describe.each(RULES.map(({ id }) => id))('%s', (id) => {
   test('fires', async () => {
     expect(CASES[id].fires).not.toEqual([]);
     for (const [script, says, others = []] of CASES[id].fires) {
-      const findings = await judged(script);
+      const findings = await checked(script);
       const messages = findings.list().flatMap(({ rule, message }) => (rule === id ? message : []));
       expect.soft(messages.join('\n')).toContain(says);
       expect.soft(rulesOf(findings).toSorted(), says).toEqual([id, ...others].toSorted());
@@ -55,6 +55,6 @@ describe.each(RULES.map(({ id }) => id))('%s', (id) => {
 
   test('stays silent', async () => {
     expect(CASES[id].silent).not.toEqual([]);
-    for (const script of CASES[id].silent) expect.soft((await judged(script)).list()).toEqual([]);
+    for (const script of CASES[id].silent) expect.soft((await checked(script)).list()).toEqual([]);
   });
 });

@@ -6,7 +6,7 @@ import {
   exchange,
   handshake,
   httpHandshake,
-  judge,
+  findingsIn,
   modern,
   note,
   post,
@@ -29,15 +29,15 @@ describe('a finding names the right cause', () => {
 
   test('a body that a reset cut off is a broken stream, and a whole one that is not JSON is invalid', async () => {
     const reset = { type: 'http-end', by: 'error', code: 'ECONNRESET' } as Scripted;
-    const broken = await judge([httpHandshake(), post(ping(1), [cut, reset]), abandoned(-5)], HTTP);
+    const broken = await findingsIn([httpHandshake(), post(ping(1), [cut, reset]), abandoned(-5)], HTTP);
     expect(rulesOf(broken)).toEqual(['stream-broken']);
-    const whole = await judge([httpHandshake(), post(ping(1), [cut]), abandoned(-4)], HTTP);
+    const whole = await findingsIn([httpHandshake(), post(ping(1), [cut]), abandoned(-4)], HTTP);
     expect(rulesOf(whole)).toEqual(['invalid-envelope']);
   });
 
   test('JSON lines in an HTTP body get no advice about stdout', async () => {
     const body = server(lines({ jsonrpc: '2.0', method: 'x' }, pong(1)));
-    expect((await judge([httpHandshake(), post(ping(1), [body])], HTTP)).list()).toMatchObject([
+    expect((await findingsIn([httpHandshake(), post(ping(1), [body])], HTTP)).list()).toMatchObject([
       { rule: 'invalid-envelope', fix: expect.stringContaining('text/event-stream') },
     ]);
   });
@@ -45,17 +45,17 @@ describe('a finding names the right cause', () => {
   test('a server that sends 404 for a lost session is not told to send 404', async () => {
     const sent = { 'Mcp-Session-Id': 's' };
     const lost = post(ping(2), [{ id: 2, error: { code: -32001, message: 'Gone' } }], { sent, status: 404 });
-    const findings = await judge([httpHandshake(sent), post(ping(1), [pong(1)], { sent }), lost], HTTP);
+    const findings = await findingsIn([httpHandshake(sent), post(ping(1), [pong(1)], { sent }), lost], HTTP);
     expect(findings.list()).toMatchObject([
       { rule: 'session-lost', fix: expect.not.stringContaining('404') },
     ]);
   });
 
   test('the server is not blamed for the lines of a frame that was written by hand', async () => {
-    const two = await judge([handshake(), client(lines(ping(1), ping(2))), server(pong(1)), server(pong(2))]);
+    const two = await findingsIn([handshake(), client(lines(ping(1), ping(2))), server(pong(1)), server(pong(2))]);
     expect(two.list()).toEqual([]);
     const timeout = note('abandoned', { request: -1, cause: 'timeout' });
-    const indented = await judge([handshake(), client(JSON.stringify(ping(1), null, 2)), timeout]);
+    const indented = await findingsIn([handshake(), client(JSON.stringify(ping(1), null, 2)), timeout]);
     expect(indented.list()).toMatchObject([{ rule: 'multiline-json', side: 'client' }]);
   });
 });
@@ -119,7 +119,7 @@ test.each([
     ],
   ],
 ])('%s is an error that says %s', async (rule, says, script) => {
-  expect((await judge(script)).list().filter(({ severity }) => severity !== 'info')).toMatchObject([
+  expect((await findingsIn(script)).list().filter(({ severity }) => severity !== 'info')).toMatchObject([
     { rule, severity: 'error', message: expect.stringContaining(says) },
   ]);
 });

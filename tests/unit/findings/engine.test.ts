@@ -15,7 +15,7 @@ import {
   exchange,
   handshake,
   httpHandshake,
-  judge,
+  findingsIn,
   note,
   post,
   server,
@@ -23,7 +23,7 @@ import {
 } from '../../support/findings';
 
 test('repeats fold into one finding, and each of their records is marked and explained', async () => {
-  const findings = await judge(Array.from({ length: 3000 }, (_, line) => server(`line ${line}`)));
+  const findings = await findingsIn(Array.from({ length: 3000 }, (_, line) => server(`line ${line}`)));
   expect(findings.list()).toMatchObject([{ rule: 'stdout-not-json', seq: 1, lastSeq: 3000, count: 3000 }]);
   expect(findings.at(8)[0].message).toContain('"line 7"');
   expect(findings.at(3000)).toMatchObject([{ rule: 'stdout-not-json', seq: 3000, severity: 'error' }]);
@@ -32,7 +32,7 @@ test('repeats fold into one finding, and each of their records is marked and exp
 
 test('a rule keeps a bounded number of findings, and counts the rest', async () => {
   const tools = Array.from({ length: 1500 }, (_, at) => tool({ name: `a ${at}` }));
-  const findings = await judge([handshake(), exchange(1, 'tools/list', undefined, { tools })]);
+  const findings = await findingsIn([handshake(), exchange(1, 'tools/list', undefined, { tools })]);
   const [group] = findingsView(findings).groups;
   expect(findings.list()).toHaveLength(MAX_FINDINGS);
   expect(group.findings.length + group.more).toBe(1500);
@@ -45,11 +45,11 @@ test.each([
   ['cargo', 'eprintln!'],
   ['./server', 'Write logs to stderr'],
 ])('the fix for stray output from %s names %s', async (command, words) => {
-  expect((await judge([server('up')], { command })).list()[0].fix).toContain(words);
+  expect((await findingsIn([server('up')], { command })).list()[0].fix).toContain(words);
 });
 
 test('muting takes a rule’s marks away and leaves the others’', async () => {
-  const findings = await judge([
+  const findings = await findingsIn([
     server('up'),
     server('up{"jsonrpc":"2.0","method":"x","n":9007199254740993}'),
   ]);
@@ -80,14 +80,14 @@ test('a tool that a restart has fixed loses its finding, which stays as an earli
     handshake(),
     exchange(1, 'tools/list', undefined, { tools: [tool({ name })] }),
   ];
-  expect(toolFindings(await judge(run('a b')))).toMatchObject([{ tool: 'a b' }]);
-  const findings = await judge([run('a b'), run('a_b')]);
+  expect(toolFindings(await findingsIn(run('a b')))).toMatchObject([{ tool: 'a b' }]);
+  const findings = await findingsIn([run('a b'), run('a_b')]);
   expect(toolFindings(findings)).toEqual([]);
   expect(findingsView(findings).groups).toMatchObject([{ earlier: true }]);
 });
 
 test('a finding about an HTTP response is on the frame whose row holds it too', async () => {
-  const findings = await judge([httpHandshake(), post({ method: 'x' }, [], { status: 200 })], {
+  const findings = await findingsIn([httpHandshake(), post({ method: 'x' }, [], { status: 200 })], {
     transport: 'http',
   });
   const frame = findings.recording.count - 2;
@@ -98,7 +98,7 @@ test('a finding about an HTTP response is on the frame whose row holds it too', 
 
 test('hosts that share an HTTP tap may use the same ids', async () => {
   const host = [httpHandshake(), post({ id: 1, method: 'ping' }, [{ id: 1, result: {} }])];
-  expect((await judge([host, host], { transport: 'http' })).list()).toEqual([]);
+  expect((await findingsIn([host, host], { transport: 'http' })).list()).toEqual([]);
 });
 
 test('latency is the count, the median and the 95th percentile of requests that got a response', async () => {
@@ -106,7 +106,7 @@ test('latency is the count, the median and the 95th percentile of requests that 
     client({ id, method: 'ping' }),
     server({ id, result: {} }, { wait: 10 * (20 - id) }),
   ]);
-  const { recording } = await judge([pings, client({ id: 99, method: 'ping' })]);
+  const { recording } = await findingsIn([pings, client({ id: 99, method: 'ping' })]);
   expect(latencyOf(recording)).toEqual([{ method: 'ping', count: 20, medianMs: 100, p95Ms: 190 }]);
 });
 
@@ -159,6 +159,6 @@ test('no rule throws, whatever the two sides send', async () => {
           responder({ id, [field]: result }),
         ];
       });
-    expect((await judge(script)).fault).toBeUndefined();
+    expect((await findingsIn(script)).fault).toBeUndefined();
   }
 });

@@ -28,7 +28,7 @@ export const REPLACEMENTS = {
   subscribe: 'Name the URIs in the resourceSubscriptions of subscriptions/listen.',
   ping: 'Drop it. Any cheap request, such as server/discover, shows that the server is alive.',
   setLevel: `Set "${META.logLevel}" in the _meta of each request whose logs are wanted.`,
-  asking: 'Return a result with "resultType": "input_required". The client retries with the responses.',
+  serverRequests: 'Return a result with "resultType": "input_required". The client retries with the responses.',
 };
 
 const REMOVED_METHODS = new Map([
@@ -42,7 +42,7 @@ const REMOVED_METHODS = new Map([
 ]);
 const RETIRED_CODES = new Map<unknown, string>([
   [-32002, 'Use -32602 for a resource that does not exist.'],
-  [-32042, REPLACEMENTS.asking],
+  [-32042, REPLACEMENTS.serverRequests],
 ]);
 const DEPRECATED = new Map([
   ['roots/list', ['Roots are', 'Take directories as tool arguments, resource URIs or server settings.']],
@@ -75,7 +75,7 @@ const removedFeature: Rule = {
       const opens = method.includes('initialize');
       if (opens && (!committed || tracker.crowded)) return;
       const asks = from === 'server' && message.kind === 'request';
-      const fix = asks && method !== 'ping' ? REPLACEMENTS.asking : REMOVED_METHODS.get(method);
+      const fix = asks && method !== 'ping' ? REPLACEMENTS.serverRequests : REMOVED_METHODS.get(method);
       const removed = asks ? 'has no requests from the server' : 'has removed it';
       if (fix)
         report(seen, `The ${from} sent ${method}, but 2026-07-28 ${removed}.`, { path: ['method'], fix });

@@ -248,15 +248,15 @@ const inputRequests = mapOf(
     'roots/list': anyObject,
   }),
 );
-const asking = result({}, { inputRequests, requestState: string });
-const askingNothing = satisfying('a result with inputRequests, requestState or both', () => false);
+const inputRequired = result({}, { inputRequests, requestState: string });
+const emptyInputRequired = satisfying('a result with inputRequests, requestState or both', () => false);
 
 /** A call may also respond that it needs input, or that it has become a task. */
 const orInterim = (final: Shape): Shape =>
   chosen((value, protocolVersion) => {
     if (taskIn(value)) return dig(value, 'resultType') === 'task' ? task : createTaskResult;
     if (!isModern(protocolVersion) || !needsInput(value)) return final;
-    return (dig(value, 'inputRequests') ?? dig(value, 'requestState')) === undefined ? askingNothing : asking;
+    return (dig(value, 'inputRequests') ?? dig(value, 'requestState')) === undefined ? emptyInputRequired : inputRequired;
   });
 
 const completions: Shape = (value, inspection) => {
