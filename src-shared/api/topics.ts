@@ -2,8 +2,8 @@ import type { CommandId } from '../commands';
 
 /**
  * The engine says which topics changed, at most once per animation frame, and the window asks again for
- * what it shows. For one session: `log` is any new record; `calls` is requests, replies, progress,
- * questions and tasks; `lists` is the four lists and the handshake; `replay` is its replay and ignored paths.
+ * what it shows. For one session: `log` is any new record; `calls` is requests, responses, progress,
+ * input requests and tasks; `lists` is the four lists and the handshake; `replay` is its replay and ignored paths.
  */
 export type Topic =
   | 'workspace'

@@ -190,8 +190,8 @@ export class TestRunner {
   }
 
   private lastSeq(): number {
-    const { index } = this.connection.recording;
-    return index.seqAt(index.count - 1);
+    const { recording } = this.connection;
+    return recording.seqAt(recording.count - 1);
   }
 
   private addFindings(): void {

@@ -47,7 +47,7 @@ export const command: CliCommand<TapOptions> = {
         '--lock <file>',
         'keep tools that differ from this lock file from the host, and refuse calls to them',
       )
-      .option('--login', 'use the login that Wirelens has saved for the server'),
+      .option('--login', 'use the token that Wirelens has saved for the server'),
 
   async run({ options, serverCommand }) {
     const { listen, login, name, record } = options;
