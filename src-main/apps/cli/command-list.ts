@@ -74,5 +74,5 @@ export const COMMANDS: Record<string, Listed> = {
     load: () => import('./commands/fuzz'),
   },
   login: { summary: 'log in to a server', load: () => import('./commands/login') },
-  logout: { summary: 'forget a login, and revoke its tokens', load: () => import('./commands/logout') },
+  logout: { summary: 'forget a server’s tokens, and revoke them', load: () => import('./commands/logout') },
 };

@@ -230,11 +230,7 @@ export class Check {
         });
       else {
         this.step(`Trying ${version}`, 'revision');
-        const response = await this.open(
-          kind,
-          version,
-          isModern(version) ? 'server/discover' : 'initialize',
-        );
+        const response = await this.open(kind, version, isModern(version) ? 'server/discover' : 'initialize');
         this.report.revisions.push(verdictOn(version, response));
       }
     }

@@ -108,7 +108,13 @@ export function readinessOf(recording: Recording): ReadinessItem[] {
           evidence: 'None came. Most come only while a tool runs.',
           replacement: REPLACEMENTS.serverRequests,
         }
-      : item('Requests from the server', REPLACEMENTS.serverRequests, asked.seq, `It sent ${asked.method}.`, ''),
+      : item(
+          'Requests from the server',
+          REPLACEMENTS.serverRequests,
+          asked.seq,
+          `It sent ${asked.method}.`,
+          '',
+        ),
   ];
 }
 

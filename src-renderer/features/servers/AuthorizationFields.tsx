@@ -166,8 +166,12 @@ function OAuthFields(): ReactNode {
             placeholder={DEFAULT_REDIRECT_URI}
             hint="A client that you register yourself has to allow it."
           />
-          <Text name="clientMetadataUrl" label="Metadata document" placeholder="none"
- hint="The https URL of your Client ID Metadata Document." />
+          <Text
+            name="clientMetadataUrl"
+            label="Metadata document"
+            placeholder="none"
+            hint="The https URL of your Client ID Metadata Document."
+          />
         </>
       )}
       <Overrides inBrowser={inBrowser} />

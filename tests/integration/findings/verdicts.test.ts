@@ -52,7 +52,12 @@ describe('a finding names the right cause', () => {
   });
 
   test('the server is not blamed for the lines of a frame that was written by hand', async () => {
-    const two = await findingsIn([handshake(), client(lines(ping(1), ping(2))), server(pong(1)), server(pong(2))]);
+    const two = await findingsIn([
+      handshake(),
+      client(lines(ping(1), ping(2))),
+      server(pong(1)),
+      server(pong(2)),
+    ]);
     expect(two.list()).toEqual([]);
     const timeout = note('abandoned', { request: -1, cause: 'timeout' });
     const indented = await findingsIn([handshake(), client(JSON.stringify(ping(1), null, 2)), timeout]);

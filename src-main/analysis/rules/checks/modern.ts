@@ -28,7 +28,8 @@ export const REPLACEMENTS = {
   subscribe: 'Name the URIs in the resourceSubscriptions of subscriptions/listen.',
   ping: 'Drop it. Any cheap request, such as server/discover, shows that the server is alive.',
   setLevel: `Set "${META.logLevel}" in the _meta of each request whose logs are wanted.`,
-  serverRequests: 'Return a result with "resultType": "input_required". The client retries with the responses.',
+  serverRequests:
+    'Return a result with "resultType": "input_required". The client retries with the responses.',
 };
 
 const REMOVED_METHODS = new Map([

@@ -256,7 +256,9 @@ const orInterim = (final: Shape): Shape =>
   chosen((value, protocolVersion) => {
     if (taskIn(value)) return dig(value, 'resultType') === 'task' ? task : createTaskResult;
     if (!isModern(protocolVersion) || !needsInput(value)) return final;
-    return (dig(value, 'inputRequests') ?? dig(value, 'requestState')) === undefined ? emptyInputRequired : inputRequired;
+    return (dig(value, 'inputRequests') ?? dig(value, 'requestState')) === undefined
+      ? emptyInputRequired
+      : inputRequired;
   });
 
 const completions: Shape = (value, inspection) => {
