@@ -1,4 +1,5 @@
 // What each session has of tests: its folder with the runs in it, and its fuzzing.
+import type { ServerConfig } from '@shared/server-config';
 import type { FuzzJob } from '../../workflows/fuzz/fuzz-job';
 import { testFolderOf } from '../../workflows/test/saved-folder';
 import type { StepLink } from '../../workflows/test/step-links';
@@ -15,6 +16,9 @@ interface State {
 
 /** A run may end a thousand steps in a second. */
 const PROGRESS_EVERY_MS = 80;
+
+const serverOf = (session: Session): ServerConfig | undefined =>
+  session instanceof LiveSession ? session.connection.server : undefined;
 
 export class SessionTests {
   /** By a recording's path and a request's `seq`. A test's recording opens as a session of its own. */
@@ -38,8 +42,7 @@ export class SessionTests {
 
   suiteOf(id: string): Promise<Suite> {
     const [state, session] = [this.stateOf(id), this.workspace.session(id)];
-    const server = session instanceof LiveSession ? session.connection.server : undefined;
-    return (state.suite ??= testFolderOf(session.serverName, server).then(
+    return (state.suite ??= testFolderOf(session.serverName, serverOf(session)).then(
       (folder) => this.open(id, folder),
       (error: unknown) => {
         state.suite = undefined;
@@ -82,7 +85,7 @@ export class SessionTests {
     const { workspace } = this;
     const [state, session] = [this.stateOf(id), workspace.session(id)];
     return new Suite(folder, {
-      server: () => workspace.live(id).connection.server,
+      server: () => serverOf(session),
       muted: () => [...session.findings.muted],
       filesChanged: () => this.filesChanged(),
       runChanged: () => this.progressed(id, state),

@@ -25,6 +25,8 @@ import type { Workspace } from './workspace';
 
 type Making = 'testCalls' | 'previewTest' | 'saveAsTest' | 'responseValues' | 'assertValue' | 'undoAssertion';
 
+const MOST_CALLS = 500;
+
 /** The name that was typed, with the extension if it lacks it. */
 function fileIn(folder: string, typed: string): string {
   const name = typed.trim();
@@ -72,6 +74,7 @@ export function testMakingHandlers(
     testCalls: async ({ session, seq }) =>
       planSteps(await loaded(session))
         .filter(({ skip, method, flows }) => !skip && (!HOUSEKEEPING.test(method) || flows[0].seq === seq))
+        .filter((step, position, all) => position >= all.length - MOST_CALLS || step.seq === seq)
         .map(({ flows: _flows, list: _list, ...step }) => step),
 
     async previewTest(input) {

@@ -1,19 +1,20 @@
 // A folder's tests in the window: their latest results, the run under way, and the next one after a change.
 import type { TestChoice, TestProgress, TestRunView } from '@shared/api/tests';
+import { targetOf } from '@shared/describe-server';
 import { formatDuration } from '@shared/format';
 import type { ServerConfig } from '@shared/server-config';
 import { type TestEvent, type TestResult, testsSummary } from '@shared/test-results';
 import type { SourceWatch } from '../watch/source-watch';
 import { type FolderEntry, TestFolder } from './folder';
-import { type PlannedTest, planFile } from './plan';
+import { type PlannedTest, planFile, type PlanOptions } from './plan';
 import { runTests } from './run';
-import type { Test } from './test-file';
+import type { Test, TestFile } from './test-file';
 import { problemsIn, TestFileError } from './test-file-error';
 import { watchTests } from './watch';
 
 export interface SuiteOwner {
-  /** The session's own. Throws an Error if it has none. */
-  server(): ServerConfig;
+  /** The session's own. A recording has none. */
+  server(): ServerConfig | undefined;
   muted(): string[];
   filesChanged(): void;
   runChanged(): void;
@@ -24,6 +25,18 @@ interface Planned {
   test: PlannedTest;
   entry: FolderEntry;
   position: number;
+}
+
+/** A made test takes its server's variables from the environment. For the session's own command, the session has them. */
+function planBeside(file: TestFile, options: PlanOptions, own?: ServerConfig): PlannedTest[] {
+  try {
+    return planFile(file, options);
+  } catch (error) {
+    if (!own?.env) throw error;
+    const tests = planFile(file, { ...options, env: { ...process.env, ...own.env } });
+    if (tests.every(({ server }) => targetOf(server) === targetOf(own))) return tests;
+    throw error;
+  }
 }
 
 export class Suite {
@@ -146,7 +159,8 @@ export class Suite {
   /** As on the command line, nothing runs while a chosen file has a mistake. */
   private async plan({ file: path, position, environment, here }: TestChoice): Promise<Planned[]> {
     const entries = (await this.folder.read()).filter((entry) => entry.path === (path ?? entry.path));
-    const server = here ? this.owner.server() : undefined;
+    const own = this.owner.server();
+    const server = here ? own : undefined;
     const problems = entries.flatMap((entry) => entry.problems);
     const planned = entries.flatMap((entry): Planned[] => {
       const all = entry.file?.tests ?? [];
@@ -155,7 +169,7 @@ export class Suite {
         position === undefined ? all : named.filter((test) => named.length === 1 || test === all[position]);
       try {
         const options = { server, environment, only: (_: string, test: Test) => chosen.includes(test) };
-        return (entry.file ? planFile(entry.file, options) : []).map((test) => ({
+        return (entry.file ? planBeside(entry.file, options, own) : []).map((test) => ({
           test,
           entry,
           position: all.findIndex(({ steps }) => steps === test.steps),

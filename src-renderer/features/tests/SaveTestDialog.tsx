@@ -108,7 +108,7 @@ function SaveForm({ calls, seq, onClose }: SaveTestProps & { calls: PlannedStep[
                 checked={all.every((each) => seqs.includes(each))}
                 onChange={({ target }) => setSeqs(target.checked ? all : [])}
               />
-              Every call
+              Every listed call
             </label>
             <RowList
               label="Calls"
