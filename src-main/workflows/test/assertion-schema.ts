@@ -4,7 +4,7 @@ import { type ExactObject, type ExactValue, RawJson, stringifyExact } from '@sha
 import type { JsonPath } from '@shared/json/text';
 import { check } from '../../analysis/schema/check';
 import { childSchemas } from '../../analysis/schema/subschemas';
-import { fill, fillPattern, type Lookup } from './variables';
+import { escapeVariables, fill, fillPattern, type Lookup } from './variables';
 
 const BY_TYPE = {
   string: 'minLength maxLength pattern format',
@@ -65,8 +65,8 @@ export function fillSchema(written: ExactObject, lookup: Lookup): ExactObject {
   const schema = copy(written);
   for (const part of objectsIn(schema)) {
     const pattern = part.get('pattern');
-    // The value is escaped, so no `${` in it is filled again.
-    if (typeof pattern === 'string') part.set('pattern', fillPattern(pattern, lookup));
+    // It is filled once more below, with the rest.
+    if (typeof pattern === 'string') part.set('pattern', escapeVariables(fillPattern(pattern, lookup)));
   }
   return fill(schema, lookup) as ExactObject;
 }

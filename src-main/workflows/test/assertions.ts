@@ -64,11 +64,17 @@ export async function checkAssertion(
 
 type Fault = Omit<TestFailure, 'line'>;
 
+const looksLike = (json: string): string => json.normalize().replace(/\p{Zs}/gu, ' ').replace(/\p{Cf}/gu, '');
+
 function differences({ path, text }: Found, wanted: string): Fault[] {
   return compareJson(wanted, text).map(({ path: inner, before, after }) => ({
     message: `${shortPath([...path, ...inner])} ${!before ? 'is not expected' : after ? 'has another value' : 'is missing'}`,
     expected: before ? shown(before) : 'nothing',
     actual: after ? shown(after) : 'nothing',
+    advice:
+      before && after && looksLike(before) === looksLike(after)
+        ? 'They look alike, but differ in how an accent is composed, or in a kind of space or an invisible character.'
+        : undefined,
   }));
 }
 

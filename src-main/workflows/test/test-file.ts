@@ -78,6 +78,7 @@ export const METHOD = /^[A-Za-z][\w/.-]*$/;
 
 /** Throws a `TestFileError`. `path` is only noted. */
 export function parseTestFile(text: string, path: string): TestFile {
+  if (text.trim() === '') throw new TestFileError([{ file: path, line: 1, message: 'The file is empty.' }]);
   const { value, lineOf } = inFile(path, () => readExactYaml(text.replace(/^\uFEFF/, '')));
   const problems: TestFileProblem[] = [];
   const report: Report = (at, message) => problems.push({ file: path, line: lineOf(at), message });
@@ -127,7 +128,10 @@ export function parseTestFile(text: string, path: string): TestFile {
 function wordsFor(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined) return 'is missing';
   if (issue.code === 'invalid_type') return `must be ${KINDS[issue.expected] ?? `a ${issue.expected}`}`;
-  if (issue.code === 'invalid_value') return `must be ${issue.values.join(' or ')}`;
+  if (issue.code === 'invalid_value') {
+    const isQuoted = issue.values.map(String).includes(issue.input as string);
+    return `must be ${issue.values.join(' or ')}${isQuoted ? ', without quotes' : ''}`;
+  }
   if (issue.code === 'invalid_key') return 'is no name for a variable: use letters, digits and _';
   if (issue.code !== 'unrecognized_keys') return undefined;
   return `The keys here: ${Object.keys((issue.inst as z.ZodObject).shape).join(', ')}`;

@@ -52,7 +52,10 @@ test('the published schema is current, takes the sample and refuses a typo', asy
 });
 
 test.each([
-  ['', ':1: The file must be a mapping'],
+  ['', ':1: The file is empty'],
+  ['- a', ':1: The file must be a mapping'],
+  ['version: "1"', '"version" must be 1, without quotes'],
+  [`# CR\r${withStep('call: a', 'expct: 1').replaceAll('\n', '\r')}`, ':8: Unknown key "expct"'],
   ['version: 2\nsuites: []', ':1: Version 2 needs a newer Wirelens'],
   ['tests: []', '"version" is missing'],
   ['version: 1\ntests: []', ':2: "tests" is empty'],
@@ -127,8 +130,16 @@ describe('an assertion', () => {
     ],
     ['a: { not: { contains: { const: 1 } } }', '{"a":[]}', '{"a":null}', 'a must be an array, not null'],
     ['a: { pattern: "^${x}$" }', '{"a":"a.b"}', '{"a":"a-b"}', 'a must match the pattern ^a\\.b$'],
+    ['a: { pattern: "^[$${]+$" }', '{"a":"${"}', '{"a":"x"}', 'a must match the pattern ^[${]+$'],
   ])('%s passes %s and fails %s', async (line, good, bad, message) => {
     expect(await failuresOf(line, good)).toEqual([]);
     expect(await failuresOf(line, bad)).toEqual([message]);
+  });
+
+  test('says so where two texts only look the same', async () => {
+    const [assertion] = parseTestFile(withExpect('a: cafe\u0301 noir'), 'f').tests[0].steps[0].expect;
+    const adviceOn = async (text) => (await checkAssertion(`{"result":{"a":"${text}"}}`, assertion, () => ''))[0].advice;
+    expect(await adviceOn('caf\u00e9\u00a0noir')).toContain('look alike');
+    expect(await adviceOn('cafe noir')).toBeUndefined();
   });
 });
