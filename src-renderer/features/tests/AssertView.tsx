@@ -17,6 +17,10 @@ import { type Assertion, changeTests, testsOf, useTests } from './store';
 const idOf = ({ path }: Pick<ValueRow, 'path'>): string => JSON.stringify(path);
 const fileName = (path: string): string => path.split(/[\\/]/).at(-1) ?? '';
 
+function showIfClicked(line: HTMLElement | null): void {
+  if (line?.parentElement?.matches(':focus-within')) line.scrollIntoView({ block: 'nearest' });
+}
+
 interface ValueProps {
   row: ValueRow;
   assertion?: Assertion;
@@ -38,13 +42,13 @@ function Value({ row: { path, kind, text }, assertion, problem, onClick }: Value
         </span>
       </button>
       {assertion && (
-        <p className="mono muted" role="status">
+        <p className="mono muted" role="status" ref={showIfClicked}>
           {assertion.line && `Line ${assertion.line}: `}
           {assertion.text}
         </p>
       )}
       {problem && (
-        <p className="tone-error" role="alert">
+        <p className="tone-error" role="alert" ref={showIfClicked}>
           {problem}
         </p>
       )}

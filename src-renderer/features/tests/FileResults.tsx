@@ -197,7 +197,7 @@ export function FileResults({
         </ul>
         {coverage && (
           <div className="muted test-coverage">
-            <h3>Coverage of the last run</h3>
+            <h2>Coverage of the last run</h2>
             {coverageLines(coverage).map((line) => (
               <p key={line}>{visible(line)}</p>
             ))}

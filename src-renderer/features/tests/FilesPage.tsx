@@ -73,7 +73,7 @@ export function FilesPage({ run }: { run?: TestRunView }): ReactNode {
           onClick={() => setDialog('folder')}
         >
           <FolderOpen />
-          <span className="truncate">{folder.split(/[\\/]/).slice(-2).join('/')}</span>
+          <span className="truncate">{folder.split(/[\\/]/).at(-1)}</span>
         </button>
         <IconButton icon={Plus} label="Save calls as a test…" onClick={() => setDialog('save')} />
       </div>

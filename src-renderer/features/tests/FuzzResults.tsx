@@ -28,12 +28,12 @@ function Failure({
   const file = run.saved[position];
   return (
     <article className="stack test-failure">
-      <h3>
+      <h2>
         {visible(tool)}: {kind} {rule}{' '}
         <span className="muted">
           on {FUZZ_INPUTS[input]}, {plural(count, 'call')}
         </span>
-      </h3>
+      </h2>
       <Facts
         facts={[
           ['Arguments', argumentsOf(failure.arguments)],
@@ -76,13 +76,13 @@ export function FuzzResults({ run }: { run: FuzzView }): ReactNode {
         {failures.map((failure, position) => (
           <Failure key={position} failure={failure} position={position} run={run} />
         ))}
-        {incomplete.length > 0 && <h3>Incomplete</h3>}
+        {incomplete.length > 0 && <h2>Incomplete</h2>}
         {incomplete.map((tool) => (
           <p key={tool.name}>
             <code>{visible(tool.name)}</code> <span className="muted">{gapsOf(tool).join(' ')}</span>
           </p>
         ))}
-        {notes.length > 0 && <h3>Notes</h3>}
+        {notes.length > 0 && <h2>Notes</h2>}
         {notes.map((note, position) => (
           <div key={position}>
             <p>

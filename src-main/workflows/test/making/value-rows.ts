@@ -23,8 +23,10 @@ export function valueRows(flow: Flow): ResponseValues {
     );
   const below = ({ children }: ValueNode): ValueNode[] =>
     children.flatMap((child) => [child, ...below(child)]);
-  const nodes = below(treeOf(callResponse(flow.response, flow.inputRequests, false))).filter(
-    ({ path, kind }) => path.length > 1 || path[0] !== 'result' || kind !== 'object',
-  );
+  // The content mostly repeats it as text.
+  const isStructured = ({ path }: ValueNode): number => Number(path[1] === 'structuredContent');
+  const nodes = below(treeOf(callResponse(flow.response, flow.inputRequests, false)))
+    .filter(({ path, kind }) => path.length > 1 || path[0] !== 'result' || kind !== 'object')
+    .toSorted((a, b) => isStructured(b) - isStructured(a));
   return { rows: nodes.slice(0, MOST_ROWS).map(rowOf), omitted: Math.max(0, nodes.length - MOST_ROWS) };
 }
