@@ -5,6 +5,7 @@ import { type ExactValue, parseExact, RawJson, stringifyExact } from '@shared/js
 import { parsePath } from '@shared/json/path';
 import { compact, textAt } from '@shared/json/text';
 import type { TestFailure } from '@shared/test-results';
+import { check } from '../../analysis/schema/check';
 import { validate } from '../../analysis/schema/validate';
 import { JSON_NUMBER } from '../../platform/exact-yaml';
 import { fillSchema, tightened } from './assertion-schema';
@@ -14,6 +15,9 @@ import { fill, fillPath, fillPattern, type Lookup, textOf } from './variables';
 
 const MOST_SHOWN = 600;
 const MOST_PER_ASSERTION = 5;
+/** A check with none of these, on a small value, costs less than the trip to the thread that can be killed. */
+const MAY_NOT_END = /"(pattern|patternProperties|\$ref)"|"format":(?!"(date|time|date-time|uuid)")/;
+const SMALL_VALUE = 10_000;
 
 export const shown = (json: string): string => clip(compact(json.slice(0, 8 * MOST_SHOWN)), MOST_SHOWN);
 
@@ -79,7 +83,8 @@ function differences({ path, text }: Found, wanted: string): Fault[] {
 }
 
 async function violations({ path, text }: Found, schema: string, written: string): Promise<Fault[]> {
-  const { problems, unchecked } = await validate(schema, text, { strict: true });
+  const isQuick = text.length < SMALL_VALUE && !MAY_NOT_END.test(schema);
+  const { problems, unchecked } = await (isQuick ? check : validate)(schema, text, { strict: true });
   const expected = shown(written);
   if (unchecked)
     return [{ message: `${shortPath(path)} was not checked. ${unchecked}`, expected, actual: shown(text) }];
