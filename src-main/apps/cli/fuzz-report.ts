@@ -14,6 +14,7 @@ import { RawJson, stringifyExact } from '@shared/json/exact';
 import { indent } from '@shared/json/text';
 import { pushTo } from '@shared/push-to';
 import { visible } from '@shared/visible';
+import { clearStatus, showStatus } from './status-line';
 import { printTable } from './table';
 import { print, type Style, warn } from './terminal';
 
@@ -32,18 +33,15 @@ const REDRAW_MS = 100;
 export function progressLine(): { show(progress: FuzzProgress): void; clear(): void } {
   const { stderr } = process;
   let last = { position: 0, shrinking: false, at: 0 };
-  const clear = (): void => void (stderr.isTTY && stderr.write('\r\u001b[K'));
   const show = ({ tool, position, total, shrinking }: FuzzProgress): void => {
     const isDue = stderr.isTTY && (shrinking !== last.shrinking || Date.now() > last.at + REDRAW_MS);
     if (position === last.position && !isDue) return;
     last = { position, shrinking, at: Date.now() };
     const start = `[${position}/${total}] ${clip(visible(tool.name), 40)}`;
     if (!stderr.isTTY) return warn(`${start}: ${plural(tool.planned, 'call')}`);
-    clear();
-    const line = `${start}: ${tool.calls}/${tool.planned}${shrinking ? ', shrinking a failure' : ''}`;
-    stderr.write(clip(line, (stderr.columns || 80) - 1));
+    showStatus(`${start}: ${tool.calls}/${tool.planned}${shrinking ? ', shrinking a failure' : ''}`);
   };
-  return { show, clear };
+  return { show, clear: clearStatus };
 }
 
 export function fuzzJson(report: FuzzReport, saved: SavedFailures): string {

@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs';
-import { formatCount, messageOf } from '@shared/format';
+import { messageOf } from '@shared/format';
 import { FUZZ_DEFAULTS, MAX_FUZZ_RUNS, MAX_FUZZ_SEED } from '@shared/fuzz';
-import { InvalidArgumentError } from 'commander';
 import { FuzzError, Fuzzer } from '../../../workflows/fuzz/fuzzer';
 import { saveFailure } from '../../../workflows/fuzz/save';
 import type { CliCommand } from '../command';
 import { EXIT, type ExitCode, UsageError } from '../errors';
 import { requireServer } from '../find-server';
 import { fuzzJson, printFuzz, progressLine, type SavedFailures } from '../fuzz-report';
+import { wholeNumber } from '../option-values';
 import { checkOutputs } from '../outputs';
 import { addServerOptions, collect } from '../server-options';
 import { hasTerminal, printJson, warn } from '../terminal';
@@ -21,13 +21,6 @@ interface FuzzCommandOptions extends ConnectOptions {
   maxTime?: number;
   save?: string;
 }
-
-const wholeNumber =
-  (least: number, most: number) =>
-  (text: string): number => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`It takes a whole number from ${least} to ${formatCount(most)}.`);
-  };
 
 export const command: CliCommand<FuzzCommandOptions> = {
   define(fuzz) {
