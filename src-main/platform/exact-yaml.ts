@@ -33,7 +33,11 @@ const HINTS: [line: RegExp, hint: string][] = [
 /** Its offsets are those of `text`. Throws a `YamlError` for the first mistake of syntax. */
 export function parseYaml(text: string, lineCounter = new LineCounter()): Document.Parsed {
   // YAML takes a lone CR for a line break, and the library does not.
-  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { lineCounter, prettyErrors: false, schema: 'core' });
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+    lineCounter,
+    prettyErrors: false,
+    schema: 'core',
+  });
   const [error] = [...document.errors, ...document.warnings];
   if (!error) return document;
   const { line } = lineCounter.linePos(error.pos[0]);

@@ -36,7 +36,9 @@ test('a test made only by clicking passes on a server that holds other people’
 }) => {
   const folder = join(tempDir(), 'tests');
   const file = join(folder, 'mine.wirelens.yaml');
-  const { page } = await launch({ args: ['-e', 'API_KEY=only-in-the-session', '--', process.execPath, NOTES] });
+  const { page } = await launch({
+    args: ['-e', 'API_KEY=only-in-the-session', '--', process.execPath, NOTES],
+  });
   await useFolder(page, folder);
   await expect(page.getByText('No tests yet')).toBeVisible();
 
@@ -63,7 +65,9 @@ test('a test made only by clicking passes on a server that holds other people’
   });
 
   await test.step('it passes beside other notes, and deletes only its own', async () => {
-    const { code, stdout } = await runCli(['test', folder, '-e', 'SEED=not yours', '--json'], { env: { API_KEY: 'other' } });
+    const { code, stdout } = await runCli(['test', folder, '-e', 'SEED=not yours', '--json'], {
+      env: { API_KEY: 'other' },
+    });
     const recording = readFileSync(JSON.parse(stdout).tests[0].recording, 'utf8');
     expect(recording).toContain('not yours');
     expect(recording.match(/"deleted: [^"]*/g)).toEqual(['"deleted: oat milk']);

@@ -68,7 +68,11 @@ export async function checkAssertion(
 
 type Fault = Omit<TestFailure, 'line'>;
 
-const looksLike = (json: string): string => json.normalize().replace(/\p{Zs}/gu, ' ').replace(/\p{Cf}/gu, '');
+const looksLike = (json: string): string =>
+  json
+    .normalize()
+    .replace(/\p{Zs}/gu, ' ')
+    .replace(/\p{Cf}/gu, '');
 
 function differences({ path, text }: Found, wanted: string): Fault[] {
   return compareJson(wanted, text).map(({ path: inner, before, after }) => ({

@@ -71,6 +71,7 @@ export const editableText = async (path: string): Promise<string> =>
 /** Both texts are as `editableText` gives them. Throws an Error if the file no longer holds `before`. */
 export async function replaceText(path: string, before: string, after: string): Promise<void> {
   const current = await readTestText(path);
-  if (current.replace(BOM, '') !== before) throw new Error(`${path} was not written, because it has changed since it was read.`);
+  if (current.replace(BOM, '') !== before)
+    throw new Error(`${path} was not written, because it has changed since it was read.`);
   await writeFileAtomic(path, (BOM.exec(current)?.[0] ?? '') + after);
 }

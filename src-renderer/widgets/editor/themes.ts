@@ -28,7 +28,9 @@ function currentTheme(dark: boolean): editor.IStandaloneThemeData {
     ],
     colors: {
       // Creating another editor turns the brackets' colours back on in the models that exist.
-      ...Object.fromEntries([1, 2, 3].map((level) => [`editorBracketHighlight.foreground${level}`, colourOf('text')])),
+      ...Object.fromEntries(
+        [1, 2, 3].map((level) => [`editorBracketHighlight.foreground${level}`, colourOf('text')]),
+      ),
       focusBorder: colourOf('accent'),
       'editor.background': colourOf('background'),
       'editor.foreground': colourOf('text'),

@@ -138,7 +138,8 @@ describe('an assertion', () => {
 
   test('says so where two texts only look the same', async () => {
     const [assertion] = parseTestFile(withExpect('a: cafe\u0301 noir'), 'f').tests[0].steps[0].expect;
-    const adviceOn = async (text) => (await checkAssertion(`{"result":{"a":"${text}"}}`, assertion, () => ''))[0].advice;
+    const adviceOn = async (text) =>
+      (await checkAssertion(`{"result":{"a":"${text}"}}`, assertion, () => ''))[0].advice;
     expect(await adviceOn('caf\u00e9\u00a0noir')).toContain('look alike');
     expect(await adviceOn('cafe noir')).toBeUndefined();
   });
