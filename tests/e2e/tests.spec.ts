@@ -27,7 +27,7 @@ async function call(page: Page, tool: string, args: Record<string, string> = {})
   await page.getByRole('option', { name: new RegExp(`^${tool}`) }).click();
   for (const [name, text] of Object.entries(args))
     await page.getByRole('textbox', { name, exact: true }).fill(text);
-  await page.getByRole('button', { name: /^Call/ }).click();
+  await button(page, 'Call').click();
   await result(page).getByRole('radio', { name: 'Assert' }).click();
 }
 

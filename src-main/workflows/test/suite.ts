@@ -1,6 +1,5 @@
 // A folder's tests in the window: their latest results, the run under way, and the next one after a change.
 import type { TestChoice, TestProgress, TestRunView } from '@shared/api/tests';
-import { targetOf } from '@shared/describe-server';
 import { formatDuration } from '@shared/format';
 import type { ServerConfig } from '@shared/server-config';
 import { type TestEvent, type TestResult, testsSummary } from '@shared/test-results';
@@ -27,14 +26,16 @@ interface Planned {
   position: number;
 }
 
+const commandOf = ({ command, args = [] }: ServerConfig): string => JSON.stringify([command, args]);
+
 /** A made test takes its server's variables from the environment. For the session's own command, the session has them. */
 function planBeside(file: TestFile, options: PlanOptions, own?: ServerConfig): PlannedTest[] {
   try {
     return planFile(file, options);
   } catch (error) {
-    if (!own?.env) throw error;
+    if (!own?.command) throw error;
     const tests = planFile(file, { ...options, env: { ...process.env, ...own.env } });
-    if (tests.every(({ server }) => targetOf(server) === targetOf(own))) return tests;
+    if (tests.every(({ server }) => commandOf(server) === commandOf(own))) return tests;
     throw error;
   }
 }

@@ -29,7 +29,7 @@ function rowOf({ name, unsafe }: { name: string; unsafe?: string }, run?: FuzzVi
     run?.progress?.tool.name === name
       ? { text: 'running', tone: 'accent' }
       : verdict && { text: verdict, tone: TONES[verdict] },
-    { text: unsafe ? 'may write' : 'read-only', tone: unsafe && !tool ? 'warning' : undefined },
+    unsafe ? { text: 'may write', tone: 'warning' } : !tool && { text: 'read-only' },
   ];
   return {
     id: name,
