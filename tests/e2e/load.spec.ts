@@ -3,13 +3,13 @@ import { expectAccessible } from '../support/axe';
 import { button, pick } from '../support/catalog';
 import { fixturePath } from '../support/servers';
 
-test('Call many times draws a chart, leads to an error’s frame, and asks before a tool that may write', async ({
+test('a load test draws a chart, leads to an error’s frame, and asks before a tool that may write', async ({
   launch,
 }) => {
   const { page } = await launch({ args: ['--', process.execPath, fixturePath('busy-server.js')] });
   const dialog = page.getByRole('dialog', { name: /many times$/ });
   await pick(page, 'flaky', { n: '${n}' });
-  await button(page, 'Call many times').press('Enter');
+  await button(page, 'Load test').press('Enter');
   await dialog.getByLabel('For at most').fill('600');
   await dialog.getByLabel('Calls a second').fill('100');
   await page.keyboard.press('Enter');
@@ -24,7 +24,7 @@ test('Call many times draws a chart, leads to an error’s frame, and asks befor
   await expect(page.getByText('"Pool exhausted after 10 tries"')).toBeVisible();
 
   await pick(page, 'write');
-  await button(page, 'Call many times').press('Enter');
+  await button(page, 'Load test').press('Enter');
   await dialog.getByLabel('Calls', { exact: true }).fill('3');
   await page.keyboard.press('Enter');
   await expect(dialog.getByLabel('Call it anyway')).toBeFocused();

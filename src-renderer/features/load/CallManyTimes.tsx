@@ -110,7 +110,7 @@ export function CallManyTimes(call: CallProps): ReactNode {
   useCommand('callManyTimes', () => setOpen(true));
   return (
     <>
-      <IconButton icon={Gauge} label="Call many times" onClick={() => setOpen(true)} />
+      <IconButton icon={Gauge} label="Load test" onClick={() => setOpen(true)} />
       {open && <LoadDialog {...call} onClose={() => setOpen(false)} />}
     </>
   );
