@@ -31,7 +31,8 @@ test('at 1024×640 with 150% zoom, a call is made and found with keys alone, and
     await expectAccessible(page, 'an elicitation in a small window');
     await button(inputRequest(page), 'Decline').press('Enter');
     await expect(result(page)).toContainText('decline');
-    for (const view of await result(page).getByRole('radio').all()) await expect(view).toBeInViewport({ ratio: 0.99 });
+    for (const view of await result(page).getByRole('radio').all())
+      await expect(view).toBeInViewport({ ratio: 0.99 });
   });
 
   await test.step('the filter shows its text, and the detail pane all its tabs', async () => {
