@@ -25,6 +25,8 @@ export interface ExactYaml {
 
 const HINTS: [line: RegExp, hint: string][] = [
   [/\u00A0/, 'The line has a no-break space.'],
+  [/\r./, 'Its lines end with CR alone. Save it with LF or CRLF.'],
+  [/^```/, 'Remove the Markdown fence.'],
   [/[“”]/, 'The line has curly quotes.'],
   [/(?<!\$)[{[][^"']*\$\{/, 'Inside { } or [ ], put a variable in quotes: "${name}".'],
   [/\{[^"']*\[[^"']*\]\S*:/, 'Inside { }, put a path with [ ] in quotes.'],

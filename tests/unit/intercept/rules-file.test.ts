@@ -48,6 +48,11 @@ test.each([
   );
 });
 
+test('line ends of CR alone, and a Markdown fence, are named', () => {
+  expect(() => parseRules(SAMPLE.replaceAll('\n', '\r'))).toThrow('CR alone');
+  expect(() => parseRules(`\`\`\`yaml\n${SAMPLE}\`\`\`\n`)).toThrow('Markdown fence');
+});
+
 test('a newer version is refused', () => {
   expect(() => parseRules('version: 2\nrules: []')).toThrow('this Wirelens reads version 1');
 });
