@@ -1,6 +1,9 @@
+import { sameJson } from '@shared/json/compare';
+import { textAt } from '@shared/json/text';
 import type { WireRecord } from '@shared/records';
 import { isOpeningMethod } from '@shared/protocol-versions';
 import { frameRole, requestsAround } from '../../recording/store/frame-role';
+import { textOf } from '../../recording/store/payload';
 import type { Recording } from '../../recording/store/recording';
 import type { Spot } from './observed';
 
@@ -18,6 +21,10 @@ const AFTER_INITIALIZATION = [
 ];
 const AFTER_TOOL_LIST = ['header-mismatch', 'task-support-ignored'];
 const AFTER_CALL = ['invalid-retry', 'invalid-cancellation'];
+// Their notifications belong to no request, since the one that asked for them is not in the recording as a frame.
+const AFTER_REQUEST_META = ['unknown-progress-token', 'unrequested-log'];
+
+const metaIn = (request = '{}'): string => textAt(request, ['params', '_meta']) ?? '{}';
 
 /** What a tap or a mock did to the traffic, so that no peer is blamed for it. */
 export class Interference {
@@ -36,8 +43,11 @@ export class Interference {
     if (record.type !== 'intercept') return;
     const frame = recording.slotOf(record.frame);
     const { method, request, interim } = frameRole(recording, frame);
-    if (record.to === 'server') this.noteChange(frame);
-    else if (request) this.late.add(frame);
+    if (record.to === 'server') {
+      this.noteChange(frame);
+      if (!sameJson(metaIn(recording.arrival(record.frame)?.parsed?.json), metaIn(textOf(record))))
+        for (const rule of AFTER_REQUEST_META) this.unfounded.server.add(rule);
+    } else if (request) this.late.add(frame);
     // The host cannot know that a call has become a task while that response is kept from it.
     if (interim) this.unfounded.client.add('invalid-cancellation');
     // The lock only takes tools away, so the rest is as the server said.
