@@ -86,6 +86,16 @@ test('a host’s call is held, edited and resumed, responded to, cancelled and o
     await expect(page.getByText('Nothing is held')).toBeVisible();
   });
 
+  await test.step('drop', async () => {
+    const cancel = new AbortController();
+    const dropped = echo('lost', { signal: cancel.signal }).catch(() => 'no response');
+    await button(page, 'Drop').click();
+    await expect(page.getByText('Nothing is held')).toBeVisible();
+    await expect(row(page, /The request was dropped/)).toBeVisible();
+    cancel.abort();
+    expect(await dropped).toBe('no response');
+  });
+
   await test.step('override', async () => {
     await filterLog(page, 'is:intercepted method:tools/call');
     await chooseOn(page, /tools\/call.*third/, 'Override this response');
@@ -108,8 +118,9 @@ test('a host’s call is held, edited and resumed, responded to, cancelled and o
     await expect(row(page, /tools\/call/)).toHaveText([
       /second/,
       /third/,
-      /fourth.*intercepted/,
+      /fourth.*not sent/,
       /fifth.*cancelled/,
+      /lost.*not sent/,
       /sixth/,
     ]);
     await row(page, /second/).click();
@@ -123,6 +134,21 @@ test('a host’s call is held, edited and resumed, responded to, cancelled and o
     await row(page, /fourth/).click();
     await steps.getByRole('button', { name: 'Show it' }).click();
     await expect(detail(page)).toContainText('"mine"');
+  });
+
+  await test.step('edit and reorder rules, and end them by closing the tap', async () => {
+    await button(page, 'New rule').click();
+    await button(page, 'Add rule').click();
+    await button(page, 'Try rule 2 earlier').click();
+    await expect(listed).toHaveText([/used up/, /hold the request/, /name:add/]);
+    await button(page, 'Edit rule 2').click();
+    await page.getByRole('combobox', { name: 'Action' }).selectOption('Hold the response');
+    await button(page, 'Save rule').click();
+    await expect(listed.nth(1)).toContainText('hold the response');
+    const held = echo('last');
+    await expect(heldFrames(page)).toHaveText([/response held/]);
+    await page.getByRole('button', { name: 'Close', exact: true }).click();
+    expect(await held).toBe('Echo: last');
   });
 });
 

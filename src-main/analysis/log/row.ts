@@ -185,7 +185,7 @@ function statusOf(recording: Recording, slot: number): Status {
   if (!flow) return {};
   const { outcome } = flow;
   if (isInterrupted(outcome) && flow.method === 'subscriptions/listen') return {};
-  if (outcome === 'cancelled' && flow.interruption?.cause === 'intercepted') return { status: 'intercepted' };
+  if (outcome === 'cancelled' && flow.interruption?.cause === 'intercepted') return { status: 'not sent' };
   if (outcome === 'rpc-error') return statusOfError(index.status[index.endOf(slot)]);
   // While a call goes on, and for a round in the middle of one, the row says what it led to.
   const leadsOn = index.has(response, Flag.interim) && (outcome === 'pending' || flow.parent);

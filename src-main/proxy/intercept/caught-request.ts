@@ -142,7 +142,7 @@ export class CaughtRequest {
     if (drop === noun) this.drop(frame);
     else if (hold !== noun || this.spared) return false;
     else if (this.findsRoom(frame)) {
-      this.note(frame, 'hold', `The ${noun} is held.`);
+      this.note(frame, 'hold', `The ${noun} was held.`);
       this.move({ is: 'held', frame });
     }
     return true;

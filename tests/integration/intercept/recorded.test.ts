@@ -35,6 +35,14 @@ test('HAR has the request that went to the server', async () => {
   expect(messages).toEqual(['reworded', 'plain']);
 });
 
+test('a report says what was done to a call', async () => {
+  const report = async (...flags) => (await runCli(['export', SAMPLE, '--format', ...flags])).stdout;
+  expect(await report('md', '--filter', 'name:structured')).toMatch(
+    /"celsius": ?21\.5.*Intercepted: `The response was patched.*What the client got.*"celsius": ?"warm"/s,
+  );
+  expect((await report('html')).match(/>intercepted</g)).toHaveLength(3);
+});
+
 test('a redacted copy has no part of a secret that a rule planted', async () => {
   const secret = 'Zq81hTv0pLm27Rw5Xc93Kd64';
   const result = `{ structuredContent: { note: "${'x'.repeat(20)}", password: ${secret} }, content: [] }`;

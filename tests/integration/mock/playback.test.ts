@@ -19,15 +19,13 @@ const rpc = (fields) => JSON.stringify({ jsonrpc: '2.0', ...fields });
 const call = (id, name, more = {}) => rpc({ id, method: 'tools/call', params: { name, ...more } });
 const result = (id, value) => rpc({ id, result: { value } });
 
-/** Frames as `[from, bytes, t]`. */
+/** Frames as `[from, bytes, t]`, and other records as they are. */
 function recordingText(frames) {
-  const records = frames.map(([from, bytes, t = 0], at) => ({
-    seq: at + 1,
-    t,
-    type: 'frame',
-    from,
-    ...payloadOf(Buffer.from(bytes)),
-  }));
+  const records = frames.map((frame, at) => {
+    if (!Array.isArray(frame)) return frame;
+    const [from, bytes, t = 0] = frame;
+    return { seq: at + 1, t, type: 'frame', from, ...payloadOf(Buffer.from(bytes)) };
+  });
   return [HEADER, ...records].map((record) => `${JSON.stringify(record)}\n`).join('');
 }
 
@@ -133,6 +131,15 @@ test('with timing a response waits for its recorded delay, and a cancelled call 
   expect(await ask(rpc({ method: 'notifications/cancelled', params: { requestId: 7 } }))).toEqual([
     result(8, 'brief'),
   ]);
+});
+
+test('with timing, the time for which a tap held a request is left out', async () => {
+  const resumed = { seq: 2, t: 3_600_000, type: 'intercept', frame: 1, action: 'resume', message: '' };
+  const { ask } = await mockOf(
+    [['client', call(1, 'held'), 0], resumed, ['server', result(1, 'held'), 3_600_020]],
+    true,
+  );
+  expect(await ask(call(7, 'held'))).toEqual([result(7, 'held')]);
 });
 
 test.each([

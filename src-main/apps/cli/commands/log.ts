@@ -111,7 +111,7 @@ function lineOf(row: LogRow): Piece[] {
     [` ${row.title}`, row.problem ? TONES[row.problem] : 'bold'],
     row.summary && ` ${row.summary}`,
     [row.status ? `  [${row.status}]` : '', row.statusTone && TONES[row.statusTone]],
-    [row.intercepted && row.status !== 'intercepted' ? '  [intercepted]' : '', 'magenta'],
+    [row.intercepted ? '  [intercepted]' : '', 'magenta'],
     [measured && `  ${measured}`, 'dim'],
     [row.note ? `  note: ${row.note}` : '', 'yellow'],
   ];

@@ -87,7 +87,10 @@ export function htmlReport(report: Report): string {
   ]);
   const callRows = listed.map((call) => [
     code(titleOf(call)),
-    badge(...OUTCOME_WORDS[call.outcome]),
+    [
+      badge(...OUTCOME_WORDS[call.outcome]),
+      call.intercepted && html` <span class="muted">intercepted</span>`,
+    ],
     html`<span class="figure">${durationOf(call)}</span>`,
     link(call.seq),
     link(call.responsePlace?.seq),

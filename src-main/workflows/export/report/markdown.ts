@@ -86,6 +86,12 @@ function callBlocks(report: Report, call: Flow): Block[] {
     ...shown.flatMap(([label, seq]) => recordBlocks(report, label, seq)),
     shown.length < frames.length &&
       `Left out: ${plural(frames.length - shown.length, 'frame')} before the last.`,
+    ...call.interceptions
+      .slice(0, MOST.frames)
+      .flatMap(({ seq, message, to }) => [
+        `Intercepted: ${code(message)}`,
+        ...(to ? recordBlocks(report, `What the ${to} got`, seq) : []),
+      ]),
     // The failure has quoted these lines already.
     ...stderrBlocks(report.failure?.evidence && isOpeningMethod(call.method) ? [] : stderrLinesOf(call)),
     ...(command
