@@ -140,7 +140,7 @@ function looseRecords({ recording, chosen, findings }: Report, calls: Flow[]): n
 
 /** What a record is, in Wirelens's words alone: a method's name is a server's text. */
 function labelOf({ recording }: Report, seq: number): string {
-  const { source, title, problem } = rowAt(recording, recording.index.slotOf(seq));
+  const { source, title, problem } = rowAt(recording, recording.slotOf(seq));
   if (source !== 'client' && source !== 'server') return recording.read(seq)?.type ?? '';
   return `From the ${source}${problem === 'error' ? `, ${title}` : ''}`;
 }
