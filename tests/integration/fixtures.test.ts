@@ -10,6 +10,7 @@ import {
   startEverything,
   startSdkHttp,
 } from '../support/servers';
+import { SYNC_RUN } from '../support/programs';
 
 describe.each([
   ['stdio', 'modern'],
@@ -76,7 +77,7 @@ it('the hand-written tasks server runs an optional task as a plain call', async 
 it('the raw server echoes arguments byte for byte', () => {
   const args = '{"id": 9007199254740993,"ratio":1.0,"s":"}\\"","arguments":[{}]}';
   const input = `{"id":1,"method":"tools/call","params":{"_meta":{"arguments":{}},"name":"exact","arguments":${args}}}\n`;
-  const { stdout } = spawnSync(process.execPath, [fixturePath('raw-server.js')], { input, encoding: 'utf8' });
+  const { stdout } = spawnSync(process.execPath, [fixturePath('raw-server.js')], { input, ...SYNC_RUN });
   expect(stdout).toContain(`"structuredContent":${args}}}`);
   expect(JSON.parse(stdout).result.content[0].text).toBe(args);
 });

@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { ROOT } from '../support/paths';
+import { SYNC_RUN } from '../support/programs';
 import { tempDir } from '../support/temp';
 
 const LAUNCHER = pathToFileURL(join(ROOT, 'dist/main/launcher.js')).href;
@@ -20,7 +21,7 @@ function machine(programs: Record<string, string>) {
       process.exitCode = await launchWindow(['open', 'two words']);`;
     return spawnSync(process.execPath, ['--input-type=module', '--eval', code], {
       cwd: bin,
-      encoding: 'utf8',
+      ...SYNC_RUN,
       env: { PATH: bin, DISPLAY: ':0', ELECTRON_OVERRIDE_DIST_PATH: bin, ...env },
     });
   };

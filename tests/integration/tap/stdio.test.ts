@@ -11,6 +11,7 @@ import { pinServer } from '../../../src-main/proxy/tap/pin-server';
 import { runCli, startCli } from '../../support/cli';
 import { connectOfficial } from '../../support/official-client';
 import { CLI_PATH } from '../../support/paths';
+import { SYNC_RUN } from '../../support/programs';
 import { sdkStdio } from '../../support/servers';
 import { recordingsIn, recordsIn, textsFrom } from '../../support/serving';
 import { tempDir, tempFile } from '../../support/temp';
@@ -191,7 +192,7 @@ test.runIf(!isWindows)(
     const { stdout } = spawnSync(command, args, {
       cwd: tempDir(),
       env: { PATH: tempDir(), ...env },
-      encoding: 'utf8',
+      ...SYNC_RUN,
     });
     expect(stdout).toBe(`${process.cwd()}\n`);
   },
