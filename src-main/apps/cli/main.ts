@@ -9,11 +9,12 @@ import { COMMANDS } from './command-list';
 import { EXIT, type ExitCode, UsageError } from './errors';
 import { reportFailure } from './failure-report';
 import { splitAtDashes } from './server-options';
-import { warn } from './terminal';
+import { warn, watchOutput } from './terminal';
 
 const OWN_WORDS = new Set(['-h', '--help', 'help', '-V', '--version']);
 
 export async function main(args: string[]): Promise<ExitCode> {
+  watchOutput();
   try {
     return await dispatch(args);
   } catch (error) {

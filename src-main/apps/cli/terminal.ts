@@ -11,24 +11,27 @@ export type Piece = string | [text: string, style?: Style];
 /** `wirelens log FILE | head` closes the pipe early, which is no fault. */
 const CLOSED_PIPE = new Set(['EPIPE', 'ECONNRESET', 'EOF']);
 
-process.stderr.on('error', () => {});
-process.stdout.on('error', () => {});
-process.stdout.once('error', ({ code = '', message }: NodeJS.ErrnoException) => {
-  if (CLOSED_PIPE.has(code)) return;
-  warn(`error: Cannot write to stdout: ${message}`, 'red');
-  process.once('exit', () => (process.exitCode = EXIT.usage));
-});
-// Node's stream for a file takes a short write for a whole one, so the write that fills a disk would pass.
-if (fstatSync(process.stdout.fd).isFile())
-  // oxlint-disable-next-line no-underscore-dangle
-  process.stdout._write = (chunk: Buffer, _encoding, done) => {
-    try {
-      writeFileSync(process.stdout.fd, chunk);
-    } catch (error) {
-      return done(error as Error);
-    }
-    done();
-  };
+/** Output that cannot be written is exit 2. Not done on import: the window's thread has no stdout of its own. */
+export function watchOutput(): void {
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', () => {});
+  process.stdout.once('error', ({ code = '', message }: NodeJS.ErrnoException) => {
+    if (CLOSED_PIPE.has(code)) return;
+    warn(`error: Cannot write to stdout: ${message}`, 'red');
+    process.once('exit', () => (process.exitCode = EXIT.usage));
+  });
+  // Node's stream for a file takes a short write for a whole one, so the write that fills a disk would pass.
+  if (fstatSync(process.stdout.fd).isFile())
+    // oxlint-disable-next-line no-underscore-dangle
+    process.stdout._write = (chunk: Buffer, _encoding, done) => {
+      try {
+        writeFileSync(process.stdout.fd, chunk);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done();
+    };
+}
 
 function write(stream: NodeJS.WriteStream, pieces: Piece[]): void {
   const coloured = stream.isTTY && !process.env.NO_COLOR;
