@@ -1,6 +1,6 @@
 import { expect, test } from '../support/app';
 import { expectAccessible } from '../support/axe';
-import { button, callTool, openTab, pick, result } from '../support/catalog';
+import { button, callTool, inputRequest, openTab, pick, result } from '../support/catalog';
 import { editor, formsArgs } from '../support/forms';
 import { sdkStdio } from '../support/servers';
 import { failure, homeWith, sidebarRow, startBox, steps } from './shell';
@@ -29,9 +29,10 @@ test('axe finds nothing serious in the main views, in either theme', async ({ la
   });
   for (const tool of ['elicit', 'elicit_url', 'sample_tools']) {
     await callTool(page, tool);
-    await expect(page.getByRole('dialog')).toBeVisible();
+    await expect(inputRequest(page)).toBeVisible();
     await check(`the input request of ${tool}`);
-    await page.getByRole('button', { name: /^(Decline|Refuse)$/ }).click();
+    await inputRequest(page).getByRole('button', { name: /^(Decline|Refuse)$/ }).click();
+    await expect(inputRequest(page)).toBeHidden();
   }
 
   await openTab(page, 'Handshake');

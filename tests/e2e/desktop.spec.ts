@@ -132,7 +132,7 @@ test('a later launch hands over its server, its environment and its file', async
     const script = join(tempDir(), 'script');
     writeFileSync(script, '#!/bin/sh\n', { mode: 0o755 });
     await openFile(script);
-    await expect(page.getByRole('alert')).toContainText(/not a Wirelens recording/i);
+    await expect(page.getByRole('alert').filter({ hasText: /not a Wirelens recording/i })).toBeVisible();
     await page.keyboard.press('ControlOrMeta+n');
     await expect(startBox(page)).toBeVisible();
     await openFile(copy);

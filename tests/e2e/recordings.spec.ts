@@ -14,7 +14,7 @@ test('a recording is found, named, annotated, shared without its secrets and del
   const { home } = await runCli([
     'call',
     'echo',
-    'message=password=tulip-7 for ann@example.com',
+    'message=ann@example.com has password=tulip-7',
     ...serverArgs(sdkStdio()),
   ]);
   const path = recordingIn(home);
@@ -66,7 +66,7 @@ test('a recording is found, named, annotated, shared without its secrets and del
   await expectAccessible(page, 'the share dialog');
   await button(share, 'Save').click();
   await expect(share.getByRole('status')).toContainText('Saved as');
-  expect(readFileSync(shared, 'utf8')).toContain('Echo: password=*** for ***');
+  expect(readFileSync(shared, 'utf8')).toContain('Echo: *** has password=***');
   expect(readFileSync(shared, 'utf8')).not.toContain('tulip');
   await page.keyboard.press('Escape');
 
