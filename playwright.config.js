@@ -10,8 +10,8 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 30_000 },
   retries: 0,
-  // On Linux, --workers 2 gives each worker a display of its own.
-  workers: 1,
+  // Each worker needs a display of its own, which only Xvfb can give.
+  workers: process.platform === 'linux' ? 2 : 1,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
 });

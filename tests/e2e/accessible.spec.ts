@@ -5,7 +5,7 @@ import { editor, formsArgs } from '../support/forms';
 import { sdkStdio } from '../support/servers';
 import { failure, homeWith, sidebarRow, startBox, steps } from './shell';
 
-test('axe finds nothing serious in the main views, in either theme', async ({ launch }) => {
+test('axe finds nothing in the main views, in either theme', async ({ launch }) => {
   test.slow();
   const home = homeWith(sdkStdio('modern'), { name: 'typo', command: 'no-such-launcher' });
   const { page } = await launch({ home, args: formsArgs(), size: { width: 1024, height: 640 } });
@@ -31,7 +31,9 @@ test('axe finds nothing serious in the main views, in either theme', async ({ la
     await callTool(page, tool);
     await expect(inputRequest(page)).toBeVisible();
     await check(`the input request of ${tool}`);
-    await inputRequest(page).getByRole('button', { name: /^(Decline|Refuse)$/ }).click();
+    await inputRequest(page)
+      .getByRole('button', { name: /^(Decline|Refuse)$/ })
+      .click();
     await expect(inputRequest(page)).toBeHidden();
   }
 

@@ -7,4 +7,6 @@ export default defineConfig(e2e, {
   tsconfig: '../../tsconfig.base.json',
   outputDir: '../../test-results',
   timeout: 900_000,
+  // Packing and packaging both build into dist/.
+  workers: 1,
 });
