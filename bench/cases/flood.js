@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, createReadStream, createWriteStream } from 'node:fs';
+import { appendFileSync, createWriteStream, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { FLOOD_ARGS, MILLION, rowsAbove, timed } from '../support/flood.js';
-import { FLOOD_SERVER } from '../support/paths.js';
-import { openWindow, timeUntil, usageOf, watchTasks } from '../support/window.js';
+import { assertAllKept, FLOOD_ARGS, floodInWindow, MILLION, timed } from '../support/flood.js';
+import { CLI, FLOOD_SERVER } from '../support/paths.js';
 
 export const title = '1,000,000 notifications of 200 bytes, with the log open';
 
@@ -56,42 +55,31 @@ const script =
     return figures;
   };
 
-async function inWindow(folder, count) {
-  const path = join(folder, 'flood.wirelens');
-  const { app, page } = await openWindow(folder, ['--record', path, ...FLOOD_ARGS]);
-  await page.getByRole('tab', { name: /^Tools/ }).click();
-  await page.getByRole('option', { name: /^flood/ }).click();
-  await page.getByLabel(/^count/).fill(String(count));
-  const longestTasks = await watchTasks({ app, page });
-  const before = await usageOf(app);
-  const responded = `document.querySelector('[aria-label=Result]').textContent.includes('sent ${count}')`;
-  const call = () => page.getByRole('button', { name: /^Call/ }).click();
-  const ms = Math.max(...(await timeUntil(page, call, [rowsAbove(count), responded])));
-  const after = await usageOf(app);
-  const tasks = await longestTasks();
-  await app.close();
-  await assertAllKept(path, count);
-  return { ms, cpuMs: after.cpuMs - before.cpuMs, megabytes: after.megabytes - before.megabytes, ...tasks };
-}
-
-async function assertAllKept(path, count) {
-  let kept = 0;
-  const lines = createInterface(createReadStream(path));
-  lines.on('line', (line) => line.includes(`order ${kept + 1} was`) && kept++);
-  await once(lines, 'close');
-  assert.equal(kept, count);
+/** Its stderr, which gets a line for each, is a file. */
+async function inShell({ folder }) {
+  const [path, printed] = [join(folder, 'flood.wirelens'), join(folder, 'stderr.txt')];
+  const { ms } = await timed(() =>
+    execFileSync(process.execPath, [CLI, 'call', 'flood', `count=${MILLION}`, '--record', path, ...FLOOD_ARGS], {
+      env: { ...process.env, WIRELENS_HOME: folder },
+      stdio: ['ignore', 'ignore', openSync(printed, 'w')],
+    }),
+  );
+  for (const file of [path, printed]) await assertAllKept(file, MILLION);
+  return { ms };
 }
 
 export const trials = {
   floor: script(byLine),
   tuned: script(byChunk),
-  million: ({ folder }) => inWindow(folder, MILLION),
-  tenth: ({ folder }) => inWindow(folder, MILLION / 10),
+  million: ({ folder }) => floodInWindow(folder, MILLION),
+  tenth: ({ folder }) => floodInWindow(folder, MILLION / 10),
+  shell: inShell,
 };
 
-export const rows = ({ floor, tuned, million, tenth }) => [
+export const rows = ({ floor, tuned, million, tenth, shell }) => [
   { label: 'Until all are in the log', value: million.ms, baseline: floor.ms, atMost: 3 },
-  { label: 'The same', value: million.ms, baseline: tuned.ms, against: 'tuned script' },
+  { label: 'The same', value: million.ms, baseline: tuned.ms, against: 'tuned script', atMost: 2.5 },
+  { label: 'Through wirelens call', value: shell.ms, baseline: tuned.ms, against: 'tuned script', atMost: 4 },
   { label: 'CPU time', value: million.cpuMs, baseline: floor.cpuMs },
   { label: 'Ten times the frames', value: million.ms, baseline: tenth.ms, against: '100,000:', atMost: 12 },
   { label: 'Longest renderer task', value: million.rendererTaskMs, atMost: 100 },

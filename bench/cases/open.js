@@ -46,7 +46,7 @@ export const trials = {
 
 export const rows = ({ floor, million, tenth, small }) => [
   { label: 'First rows', value: million.firstRowsMs, baseline: small.firstRowsMs, against: '100:' },
-  { label: 'Fully indexed', value: million.ms, baseline: floor.ms, atMost: 3 },
+  { label: 'Fully indexed', value: million.ms, baseline: floor.ms, atMost: 1.5 },
   { label: 'CPU time', value: million.cpuMs, baseline: floor.cpuMs },
   { label: 'Ten times the frames', value: million.ms, baseline: tenth.ms, against: '100,000:', atMost: 12 },
   { label: 'Longest renderer task', value: million.rendererTaskMs, atMost: 100 },

@@ -1,9 +1,12 @@
 // What the cases about a million notifications share.
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { once } from 'node:events';
+import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { CLI, FLOOD_SERVER } from './paths.js';
-import { timeUntil } from './window.js';
+import { openWindow, timeUntil, usageOf, watchTasks } from './window.js';
 
 export const MILLION = 1_000_000;
 export const FLOOD_ARGS = ['--', process.execPath, FLOOD_SERVER];
@@ -44,3 +47,30 @@ export async function timed(job) {
   const { user, system } = process.cpuUsage(cpu);
   return { ms: performance.now() - start, cpuMs: (user + system) / 1000 };
 }
+
+export async function floodInWindow(folder, count) {
+  const path = join(folder, 'flood.wirelens');
+  const { app, page } = await openWindow(folder, ['--record', path, ...FLOOD_ARGS]);
+  await page.getByRole('tab', { name: /^Tools/ }).click();
+  await page.getByRole('option', { name: /^flood/ }).click();
+  await page.getByLabel(/^count/).fill(String(count));
+  const longestTasks = await watchTasks({ app, page });
+  const before = await usageOf(app);
+  const responded = `document.querySelector('[aria-label=Result]').textContent.includes('sent ${count}')`;
+  const call = () => page.getByRole('button', { name: /^Call/ }).click();
+  const ms = Math.max(...(await timeUntil(page, call, [rowsAbove(count), responded])));
+  const after = await usageOf(app);
+  const tasks = await longestTasks();
+  await app.close();
+  await assertAllKept(path, count);
+  return { ms, cpuMs: after.cpuMs - before.cpuMs, megabytes: after.megabytes - before.megabytes, totalMegabytes: after.megabytes, ...tasks };
+}
+
+export async function assertAllKept(path, count) {
+  let kept = 0;
+  const lines = createInterface(createReadStream(path));
+  lines.on('line', (line) => line.includes(`order ${kept + 1} was`) && kept++);
+  await once(lines, 'close');
+  assert.equal(kept, count);
+}
+

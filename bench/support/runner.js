@@ -9,7 +9,7 @@ import { median, printRows } from './report.js';
 
 const GIVE_UP_MS = 60_000;
 /** A trial ends itself, and its windows with it. This is for one that is too stuck to. */
-const KILL_MS = GIVE_UP_MS + 10_000;
+const KILL_AFTER_MS = 10_000;
 const CASES = new URL('../cases/', import.meta.url);
 const names = readdirSync(CASES).map((file) => basename(file, '.js'));
 
@@ -27,13 +27,13 @@ function count(text) {
 }
 
 /** Gives `{ figures }`, or `{ problem }`. A process of its own keeps one trial's heap and JIT from the next. */
-async function runTrial(url, trial, shared) {
+async function runTrial(url, trial, shared, giveUpMs = GIVE_UP_MS) {
   const folder = mkdtempSync(join(shared, 'trial-'));
-  const job = { url, trial, folder, shared, giveUpMs: GIVE_UP_MS };
+  const job = { url, trial, folder, shared, giveUpMs };
   const child = fork(new URL('trial.js', import.meta.url), [JSON.stringify(job)], {
     // Node 20 takes some 40 ms to read these, and only the Inspector keeps the variable from its servers.
     env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
-    timeout: KILL_MS,
+    timeout: giveUpMs + KILL_AFTER_MS,
     killSignal: 'SIGKILL',
   });
   let outcome = { problem: 'ended with no result' };
@@ -45,7 +45,7 @@ async function runTrial(url, trial, shared) {
 
 async function runCase(name, shared) {
   const url = new URL(`${name}.js`, CASES).href;
-  const { title, prepare, trials, rows } = await import(url);
+  const { title, prepare, trials, rows, giveUpMs } = await import(url);
   console.log(`\n${name}: ${title}`);
   await prepare?.({ shared });
   const results = Object.fromEntries(Object.keys(trials).map((trial) => [trial, { runs: [] }]));
@@ -53,7 +53,7 @@ async function runCase(name, shared) {
   for (let run = 0; run < runs; run++) {
     for (const [trial, result] of Object.entries(results)) {
       if (result.problem) continue;
-      const { figures, problem, gaveUp } = await runTrial(url, trial, shared);
+      const { figures, problem, gaveUp } = await runTrial(url, trial, shared, giveUpMs);
       if (figures) result.runs.push(figures);
       else Object.assign(result, { problem, runs: [] });
       if (problem) console.log(`  ${trial}: ${problem}`);
