@@ -17,6 +17,8 @@ interface SplitProps {
     min: number;
     /** It takes no room, or only what its content needs. It keeps its state, and its size for later. */
     fold?: 'away' | 'to-content';
+    /** An element id for the divider in front of it. */
+    divider?: string;
     content: ReactNode;
   }[];
 }
@@ -50,7 +52,7 @@ export function Split({ id, orientation = 'horizontal', panes }: SplitProps): Re
     >
       {panes.map((pane, position) => (
         <Fragment key={pane.id}>
-          {position > 0 && <Separator className="split-handle" aria-label={`Resize ${pane.id}`} />}
+          {position > 0 && <Separator className="split-handle" id={pane.divider} title={`Resize ${pane.id}`} />}
           <Panel
             id={pane.id}
             defaultSize={pane.size}

@@ -16,8 +16,6 @@ export async function expectAccessible(page: Page, view: string): Promise<void> 
       .analyze();
     const found = violations.flatMap(({ id, nodes }) =>
       nodes
-        // The divider between the sidebar and the main pane can be inside neither landmark.
-        .filter(({ html }) => id !== 'region' || !html.includes('"Resize main"'))
         .map((node) => `${id}: ${node.html.slice(0, 160)}\n${node.failureSummary}`),
     );
     expect.soft(found, `axe on ${view}, ${colorScheme}`).toEqual([]);

@@ -15,6 +15,8 @@ import { ProblemBar } from './ProblemBar';
 import { Sidebar } from './Sidebar';
 import { WindowCommands } from './WindowCommands';
 
+const DIVIDER = 'sidebar-divider';
+
 export function App(): ReactNode {
   const { data: workspace, error } = useEngine('workspace', {}, { topic: 'workspace' });
   useDroppedRecordings();
@@ -27,7 +29,8 @@ export function App(): ReactNode {
     </ErrorBoundary>
   );
   const main = (
-    <main className="pane">
+    // The divider has to stand between the panes, so this is how it comes into a landmark.
+<main className="pane" aria-owns={fold ? undefined : DIVIDER}>
       <ProblemBar standing={workspace.launchProblem} />
       <ErrorBoundary key={session?.id} name="This view">
         {session ? (
@@ -47,7 +50,7 @@ export function App(): ReactNode {
         id="window"
         panes={[
           { id: 'sidebar', size: '16%', min: 184, fold, content: sidebar },
-          { id: 'main', min: 640, content: main },
+          { id: 'main', min: 640, divider: DIVIDER, content: main },
         ]}
       />
       <RecordingDialogs />
