@@ -15,6 +15,8 @@ const LONGEST_GAP = { characters: 100, lines: 5 };
 
 /** Writes the characters that could hide or disguise text as JSON escapes. Those in `keep` stay as they are. */
 export function visible(text: string, keep = ''): string {
+  // Most text is plain ASCII, and this test is much quicker.
+  if (!/[^ -~]/.test(text)) return text;
   return text.replace(UNSEEN, (found, flag?: string) =>
     flag || keep.includes(found)
       ? found

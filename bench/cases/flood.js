@@ -59,10 +59,14 @@ const script =
 async function inShell({ folder }) {
   const [path, printed] = [join(folder, 'flood.wirelens'), join(folder, 'stderr.txt')];
   const { ms } = await timed(() =>
-    execFileSync(process.execPath, [CLI, 'call', 'flood', `count=${MILLION}`, '--record', path, ...FLOOD_ARGS], {
-      env: { ...process.env, WIRELENS_HOME: folder },
-      stdio: ['ignore', 'ignore', openSync(printed, 'w')],
-    }),
+    execFileSync(
+      process.execPath,
+      [CLI, 'call', 'flood', `count=${MILLION}`, '--record', path, ...FLOOD_ARGS],
+      {
+        env: { ...process.env, WIRELENS_HOME: folder },
+        stdio: ['ignore', 'ignore', openSync(printed, 'w')],
+      },
+    ),
   );
   for (const file of [path, printed]) await assertAllKept(file, MILLION);
   return { ms };

@@ -12,16 +12,28 @@ function peakOf(folder, args) {
   const [peak, output] = [join(folder, 'peak.txt'), join(folder, 'stdout.txt')];
   const probe = `import { writeFileSync } from 'node:fs';
     process.on('exit', () => writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS)));`;
-  execFileSync(process.execPath, ['--import', `data:text/javascript,${encodeURIComponent(probe)}`, CLI, ...args], {
-    env: { ...process.env, WIRELENS_HOME: folder },
-    stdio: ['ignore', openSync(output, 'w'), 'ignore'],
-  });
+  execFileSync(
+    process.execPath,
+    ['--import', `data:text/javascript,${encodeURIComponent(probe)}`, CLI, ...args],
+    {
+      env: { ...process.env, WIRELENS_HOME: folder },
+      stdio: ['ignore', openSync(output, 'w'), 'ignore'],
+    },
+  );
   return { megabytes: (Number(readFileSync(peak, 'utf8')) * 1024) / 1e6, printed: statSync(output).size };
 }
 
 function call(folder, name) {
   const record = ['--record', join(folder, name)];
-  const figures = peakOf(folder, ['call', 'big', `bytes=${BYTES}`, ...record, '--', process.execPath, RAW_SERVER]);
+  const figures = peakOf(folder, [
+    'call',
+    'big',
+    `bytes=${BYTES}`,
+    ...record,
+    '--',
+    process.execPath,
+    RAW_SERVER,
+  ]);
   assert.equal(figures.printed, BYTES + 1);
   return figures;
 }

@@ -23,5 +23,11 @@ export const trials = {
 export const rows = (medians) => [
   againstInspector('Launch, its browser started too', 'ms', medians, 0.6),
   againstInspector('Launch, its browser open already', 'pageMs', medians),
-  { label: 'Launch', value: medians.wirelens.ms, baseline: medians.floor.ms, against: 'empty Electron', atMost: 1.35 },
+  {
+    label: 'Launch',
+    value: medians.wirelens.ms,
+    baseline: medians.floor.ms,
+    against: 'empty Electron',
+    atMost: 1.35,
+  },
 ];

@@ -41,7 +41,10 @@ export const trials = {
   inspector({ folder }) {
     const { args, env } = inspectorCommand(folder, '--cli', [LOAD_SERVER]);
     args.push('--server', 'bench', '--method', 'tools/call', '--tool-name', 'ok', '--format', 'json');
-    const report = reportOf([...args, '--load', '--load-concurrency', IN_FLIGHT, '--load-duration', SECONDS], env);
+    const report = reportOf(
+      [...args, '--load', '--load-concurrency', IN_FLIGHT, '--load-duration', SECONDS],
+      env,
+    );
     return { rate: (report.result ?? report).throughput };
   },
   floor: bareClient,
@@ -50,7 +53,20 @@ export const trials = {
 const microseconds = ({ rate }) => 1e6 / rate;
 
 export const rows = ({ wirelens, inspector, floor }) => [
-  { label: 'Calls a second', value: wirelens.rate, unit: '/s', baseline: inspector.rate, against: 'Inspector' },
+  {
+    label: 'Calls a second',
+    value: wirelens.rate,
+    unit: '/s',
+    baseline: inspector.rate,
+    against: 'Inspector',
+  },
   { label: 'The same', value: wirelens.rate, unit: '/s', baseline: floor.rate },
-  { label: 'Time for a call', value: microseconds(wirelens), unit: 'µs', baseline: microseconds(inspector), against: 'Inspector', atMost: 1 / 2.5 },
+  {
+    label: 'Time for a call',
+    value: microseconds(wirelens),
+    unit: 'µs',
+    baseline: microseconds(inspector),
+    against: 'Inspector',
+    atMost: 1 / 2.5,
+  },
 ];

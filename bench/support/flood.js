@@ -63,7 +63,13 @@ export async function floodInWindow(folder, count) {
   const tasks = await longestTasks();
   await app.close();
   await assertAllKept(path, count);
-  return { ms, cpuMs: after.cpuMs - before.cpuMs, megabytes: after.megabytes - before.megabytes, totalMegabytes: after.megabytes, ...tasks };
+  return {
+    ms,
+    cpuMs: after.cpuMs - before.cpuMs,
+    megabytes: after.megabytes - before.megabytes,
+    totalMegabytes: after.megabytes,
+    ...tasks,
+  };
 }
 
 export async function assertAllKept(path, count) {
@@ -73,4 +79,3 @@ export async function assertAllKept(path, count) {
   await once(lines, 'close');
   assert.equal(kept, count);
 }
-

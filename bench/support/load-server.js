@@ -7,12 +7,19 @@ const RESULTS = {
   },
   'tools/list': {
     tools: [
-      { name: 'ok', description: 'Says ok.', inputSchema: { type: 'object' }, annotations: { readOnlyHint: true } },
+      {
+        name: 'ok',
+        description: 'Says ok.',
+        inputSchema: { type: 'object' },
+        annotations: { readOnlyHint: true },
+      },
     ],
   },
   'tools/call': { content: [{ type: 'text', text: 'ok' }] },
 };
-const OUTCOMES = new Map(Object.entries(RESULTS).map(([method, result]) => [method, `"result":${JSON.stringify(result)}`]));
+const OUTCOMES = new Map(
+  Object.entries(RESULTS).map(([method, result]) => [method, `"result":${JSON.stringify(result)}`]),
+);
 const UNKNOWN = '"error":{"code":-32601,"message":"Method not found"}';
 
 let rest = '';
@@ -22,7 +29,8 @@ process.stdin.setEncoding('utf8').on('data', (chunk) => {
   let output = '';
   for (const line of lines) {
     const { id, method } = JSON.parse(line);
-    if (id !== undefined) output += `{"jsonrpc":"2.0","id":${JSON.stringify(id)},${OUTCOMES.get(method) ?? UNKNOWN}}\n`;
+    if (id !== undefined)
+      output += `{"jsonrpc":"2.0","id":${JSON.stringify(id)},${OUTCOMES.get(method) ?? UNKNOWN}}\n`;
   }
   process.stdout.write(output);
 });

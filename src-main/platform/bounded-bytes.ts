@@ -9,12 +9,16 @@ export interface KeptBytes {
 }
 
 const END_BYTES = 512;
+/** From this size on, chunks are copied into one buffer as they come, and not held until all can be joined. */
+const LARGE_BYTES = 16 * 1024 * 1024;
 
 /** Collects chunks in linear time. Past its limit it keeps their start and end, and only counts the rest. */
 export class BoundedBytes {
   size = 0;
   private chunks: Buffer[] = [];
   private end?: Buffer;
+  /** As large as the limit. What is never written takes no memory. */
+  private large?: Buffer;
 
   constructor(private readonly limit: number = LIMITS.frameBytes) {}
 
@@ -25,7 +29,8 @@ export class BoundedBytes {
     if (wasOversize) this.end = endOf([this.end!, chunk]);
     if (wasOversize || size === 0) return;
     this.chunks.push(chunk);
-    if (this.size <= this.limit) return;
+    if (this.size <= this.limit) return this.size > LARGE_BYTES ? this.gather() : undefined;
+    this.large = undefined;
     this.end = endOf(this.chunks);
     const held = this.size - size + chunk.length;
     const start = Buffer.concat(this.chunks, Math.min(held, this.limit, LIMITS.oversizeKeptBytes));
@@ -41,7 +46,15 @@ export class BoundedBytes {
     const kept = this.peek();
     this.chunks = [];
     this.size = 0;
+    this.large = undefined;
     return kept;
+  }
+
+  private gather(): void {
+    let length = this.large ? (this.chunks.shift()?.length ?? 0) : 0;
+    const large = (this.large ??= Buffer.allocUnsafeSlow(this.limit));
+    for (const chunk of this.chunks) length += chunk.copy(large, length);
+    this.chunks = [large.subarray(0, length)];
   }
 }
 

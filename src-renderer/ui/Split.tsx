@@ -52,7 +52,9 @@ export function Split({ id, orientation = 'horizontal', panes }: SplitProps): Re
     >
       {panes.map((pane, position) => (
         <Fragment key={pane.id}>
-          {position > 0 && <Separator className="split-handle" id={pane.divider} title={`Resize ${pane.id}`} />}
+          {position > 0 && (
+            <Separator className="split-handle" id={pane.divider} title={`Resize ${pane.id}`} />
+          )}
           <Panel
             id={pane.id}
             defaultSize={pane.size}

@@ -40,9 +40,8 @@ export function stringifyExact(value: unknown): string {
   if (value instanceof RawJson) return value.text;
   if (Array.isArray(value)) return `[${value.map(stringifyExact).join(',')}]`;
   if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
-  const entries: [string, unknown][] = value instanceof Map ? [...value] : Object.entries(value);
-  const members = entries
-    .filter(([, member]) => member !== undefined)
-    .map(([key, member]) => `${JSON.stringify(key)}:${stringifyExact(member)}`);
-  return `{${members.join(',')}}`;
+  let members = '';
+  for (const [key, member] of value instanceof Map ? value : Object.entries(value))
+    if (member !== undefined) members += `${members && ','}${JSON.stringify(key)}:${stringifyExact(member)}`;
+  return `{${members}}`;
 }

@@ -15,8 +15,7 @@ export async function expectAccessible(page: Page, view: string): Promise<void> 
       .options({ resultTypes: ['violations'], preload: false })
       .analyze();
     const found = violations.flatMap(({ id, nodes }) =>
-      nodes
-        .map((node) => `${id}: ${node.html.slice(0, 160)}\n${node.failureSummary}`),
+      nodes.map((node) => `${id}: ${node.html.slice(0, 160)}\n${node.failureSummary}`),
     );
     expect.soft(found, `axe on ${view}, ${colorScheme}`).toEqual([]);
   }

@@ -94,6 +94,7 @@ export class ConnectionTracker {
       modern: isModern(protocolVersion),
       call,
       exchange,
+      shape: undefined,
     };
   }
 

@@ -1,4 +1,5 @@
 // What a rule is shown.
+import type { JsonPath } from '@shared/json/text';
 import type { Message, ParsedFrame } from '@shared/messages';
 import type { FrameEntry, HeaderList, HttpRequestEntry, Side, WireRecord } from '@shared/records';
 
@@ -26,6 +27,15 @@ export interface ObservedMessage extends ObservedFrame {
   call?: ObservedRequest;
   /** The HTTP exchange whose response carried it. */
   exchange?: Exchange;
+  /** Kept by `inspect`. */
+  shape?: ShapeReport;
+}
+
+/** What a walk through a message's params or result found. */
+export interface ShapeReport {
+  faults: { rule: string; path: JsonPath; problem: string; mild?: boolean }[];
+  /** Each string that should be base64. */
+  base64: { path: JsonPath; text: string }[];
 }
 
 /** What the rules keep in memory about a request, because a flow would read it from the file for each of them. */

@@ -1,6 +1,7 @@
 // Everything that the CLI writes goes through here, so that a server's text cannot steer the terminal.
 import { fstatSync, writeFileSync } from 'node:fs';
 import { styleText } from 'node:util';
+import { piecesOf } from '@shared/pieces';
 import { visible } from '@shared/visible';
 import { EXIT } from './errors';
 
@@ -33,36 +34,59 @@ export function watchOutput(): void {
     };
 }
 
-function write(stream: NodeJS.WriteStream, pieces: Piece[]): void {
+function lineFor(stream: NodeJS.WriteStream, pieces: Piece[]): string {
   const coloured = stream.isTTY && !process.env.NO_COLOR;
-  const line = pieces.map((piece) => {
+  let line = '';
+  for (const piece of pieces) {
     const [text, style] = typeof piece === 'string' ? [piece] : piece;
     const safe = visible(text.replaceAll('\r\n', '\n'), '\n\t');
-    return coloured && style ? styleText(style, safe, { validateStream: false }) : safe;
-  });
-  stream.write(`${line.join('')}\n`);
+    line += coloured && style ? styleText(style, safe, { validateStream: false }) : safe;
+  }
+  return `${line}\n`;
+}
+
+/** Lines for stderr that go out together, before anything else is written. */
+let gathered = '';
+
+function flush(): void {
+  if (gathered !== '') process.stderr.write(gathered);
+  gathered = '';
+}
+
+function write(stream: NodeJS.WriteStream, text: string): void {
+  flush();
+  // A stream would first copy all of a very long text.
+  for (const piece of piecesOf(text)) stream.write(piece);
 }
 
 /** A line of results, on stdout. */
 export function print(...pieces: Piece[]): void {
-  write(process.stdout, pieces);
+  write(process.stdout, lineFor(process.stdout, pieces));
 }
 
-let writeWarning = (text: string, style?: Style): void => write(process.stderr, [[text, style]]);
+let redirected: typeof warn | undefined;
 
 /** A line about the run, on stderr. */
 export function warn(text: string, style?: Style): void {
-  writeWarning(text, style);
+  if (redirected) redirected(text, style);
+  else write(process.stderr, lineFor(process.stderr, [[text, style]]));
+}
+
+/** As `warn`, for lines that may come in a flood. Those from one chunk of input take one system call. */
+export function warnSoon(text: string, style?: Style): void {
+  if (redirected) return redirected(text, style);
+  if (gathered === '') queueMicrotask(flush);
+  gathered += lineFor(process.stderr, [[text, style]]);
 }
 
 /** For a process with no stderr of its own. */
 export function redirectWarnings(to: typeof warn): void {
-  writeWarning = to;
+  redirected = to;
 }
 
 /** A program gets the text exactly. A terminal gets the same JSON value, with what could steer it escaped. */
 export function printJson(text: string): void {
-  process.stdout.write(`${process.stdout.isTTY ? visible(text, '\n\r\t') : text}\n`);
+  write(process.stdout, `${process.stdout.isTTY ? visible(text, '\n\r\t') : text}\n`);
 }
 
 export function hasTerminal(): boolean {

@@ -8,7 +8,7 @@ import type { FrameEntry, Payload } from '@shared/records';
 import { discoverNoiseAt } from '../../recording/store/discover-noise';
 import { textOf } from '../../recording/store/payload';
 import type { Recording } from '../../recording/store/recording';
-import { warn } from './terminal';
+import { warn, warnSoon } from './terminal';
 import { reportAuthorizationStep } from './terminal-guide';
 
 const LONGEST_LINE = 2000;
@@ -22,7 +22,7 @@ export function reportTraffic(recording: Recording): void {
   recording.observe(({ record, parsed }) => {
     if (record.type === 'stderr') {
       const noise = discoverNoiseAt(recording, record.seq);
-      if (noise !== 'further') warn(noise ? FOLDED : lineOf(record), 'dim');
+      if (noise !== 'further') warnSoon(noise ? FOLDED : lineOf(record), 'dim');
     }
     // A workaround is a finding, which is printed once however often it is needed.
     if (record.type === 'connection' && record.event === 'notice' && !record.workaround)
@@ -30,10 +30,10 @@ export function reportTraffic(recording: Recording): void {
     if (record.type === 'oauth') reportAuthorizationStep(record);
     if (record.type !== 'frame' || record.from !== 'server' || !parsed) return;
     const problem = describeProblem(record, parsed);
-    if (problem) warn(clip(problem, LONGEST_LINE), 'yellow');
+    if (problem) warnSoon(clip(problem, LONGEST_LINE), 'yellow');
     for (const message of parsed.messages) {
       const line = describeNotification(message, parsed.json ?? '');
-      if (line) warn(clip(line, LONGEST_LINE), 'dim');
+      if (line) warnSoon(clip(line, LONGEST_LINE), 'dim');
     }
   });
 }

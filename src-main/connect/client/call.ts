@@ -12,6 +12,7 @@ import { Deadline } from './deadline';
 import { type Outcome, outcomeOf } from './outcome';
 import { inputRequestsIn } from '../../recording/flows/input-requests';
 import { type InputSource, respondToInputRequest } from './input-handling';
+import { LazyAbort } from './lazy-abort';
 import type { SentFrame, MessageSender } from './message-sender';
 import { followTask } from './tasks';
 
@@ -21,6 +22,8 @@ export interface CallContext extends InputSource {
   /** Fetches the tools again, and says whether this one's mirrored headers are now others. */
   headersChanged(tool: string): Promise<boolean>;
 }
+
+const ENDED = new DOMException('The call has ended.', 'AbortError');
 
 /** One request with all that follows from it: input rounds, a task, its timeout and its cancellation. */
 export class Call {
@@ -32,7 +35,7 @@ export class Call {
   cancelTask?: () => void;
   private current: SentFrame;
   private refusals = 0;
-  private readonly over = new AbortController();
+  private readonly over = new LazyAbort();
 
   /** Without `request`, the first response is the outcome whatever it says. */
   constructor(
@@ -46,7 +49,7 @@ export class Call {
     const running = request ? this.run(request.method, request.params) : this.await(first).then(outcomeOf);
     this.outcome = running.finally(() => {
       this.deadline.stop();
-      this.over.abort();
+      this.over.abort(ENDED);
     });
     this.outcome.catch(() => {});
   }
@@ -75,7 +78,7 @@ export class Call {
   abandon(cause: AbandonCause, failure: Failure): NoResponse {
     const { sender } = this.context;
     const error = new NoResponse(failure);
-    if (this.signal.aborted || sender.channel.ended) return error;
+    if (this.over.aborted || sender.channel.ended) return error;
     if (!sender.cancel(this.current, cause, failure)) {
       sender.channel.wire.record({
         type: 'connection',

@@ -167,7 +167,16 @@ export class Channel {
     const { failure: unrecorded } = this.options.recording.writer;
     const sending = unrecorded
       ? Promise.resolve(undelivered({ stage: 'recording', message: unrecorded }))
-      : transport.send({ seq, bytes, headers, signal: hangingUp.signal, shouldResume: isWaiting });
+      : transport.send({
+          seq,
+          bytes,
+          headers,
+          shouldResume: isWaiting,
+          // Node makes a signal when it is first asked for, and only HTTP asks.
+          get signal() {
+            return hangingUp.signal;
+          },
+        });
     const delivery = sending.then((outcome) => {
       if (outcome.final) giveUp('transport', outcome.failure ?? nearMiss ?? noResponseIn(outcome), outcome);
       return outcome;

@@ -61,6 +61,11 @@ export class StdioTransport implements Transport {
         `The server is not reading its stdin: ${formatBytes(stdin.writableLength)} are waiting.`,
       );
     });
+    // Frames that are sent in one go take one system call.
+    if (!stdin.writableCorked) {
+      stdin.cork();
+      process.nextTick(() => stdin.uncork());
+    }
     stdin.write(Buffer.concat([bytes, NEWLINE]), () => {
       this.stopUnreadWait();
       onTaken?.();

@@ -10,6 +10,7 @@ import {
   type WireRecord,
 } from '@shared/records';
 import type { Place } from './indexer';
+import { lineOf } from './line-of';
 import { RecordFile } from './record-file';
 import { RecordingError } from './record-line';
 
@@ -89,7 +90,7 @@ export class RecordingWriter {
       this.hasResult = true;
       if (!this.options.replaceOnClose) this.replaceEarlier();
     }
-    return { record, place: this.failure || this.closed ? undefined : this.write(serialize(record)) };
+    return { record, place: this.failure || this.closed ? undefined : this.write(lineOf(record)) };
   }
 
   flush(): void {
@@ -118,8 +119,9 @@ export class RecordingWriter {
     if (notice !== undefined && notice !== this.told) this.options.onNotice?.((this.told = notice));
   }
 
-  private write(line: string): Place | undefined {
-    const mostBytes = line.length * MAX_BYTES_PER_UNIT + 1;
+  /** A line as text has no newline yet, and one as bytes has. */
+  private write(line: string | Buffer): Place | undefined {
+    const mostBytes = typeof line === 'string' ? line.length * MAX_BYTES_PER_UNIT + 1 : line.length;
     const maxBytes = this.options.maxBytes ?? LIMITS.recordingBytes;
     if (this.size + mostBytes > maxBytes && this.size + Buffer.byteLength(line) >= maxBytes) {
       this.flush();
@@ -127,8 +129,8 @@ export class RecordingWriter {
     }
     if (this.buffered + mostBytes > BUFFER_BYTES) this.flush();
     let length: number;
-    if (mostBytes > BUFFER_BYTES) {
-      const bytes = Buffer.from(`${line}\n`);
+    if (typeof line !== 'string' || mostBytes > BUFFER_BYTES) {
+      const bytes = typeof line === 'string' ? Buffer.from(`${line}\n`) : line;
       length = bytes.length - 1;
       this.writeOut(bytes);
     } else {
@@ -175,16 +177,4 @@ export class RecordingWriter {
 
 function isResult(entry: Entry): boolean {
   return entry.type === 'frame' && entry.from === 'server' && /"result"\s*:/.test(entry.text ?? '');
-}
-
-/** Escaping control characters can make a line too long for a string; base64 cannot. */
-function serialize(record: WireRecord): string {
-  const long = 'text' in record && record.text !== undefined && record.text.length > LIMITS.frameBytes / 2;
-  // oxlint-disable-next-line no-control-regex
-  if (!long || !/[\0-\x08\x0e-\x1f]/.test(record.text ?? '')) return JSON.stringify(record);
-  return JSON.stringify({
-    ...record,
-    text: undefined,
-    base64: Buffer.from(record.text ?? '').toString('base64'),
-  });
 }

@@ -30,7 +30,7 @@ export function App(): ReactNode {
   );
   const main = (
     // The divider has to stand between the panes, so this is how it comes into a landmark.
-<main className="pane" aria-owns={fold ? undefined : DIVIDER}>
+    <main className="pane" aria-owns={fold ? undefined : DIVIDER}>
       <ProblemBar standing={workspace.launchProblem} />
       <ErrorBoundary key={session?.id} name="This view">
         {session ? (

@@ -44,8 +44,10 @@ function neededByParams(declared: unknown, method: string, params: unknown): str
 /** The name of the capability that a message needs and `declared` lacks. */
 function lacking(declared: unknown, method: string, params?: unknown): string | undefined {
   if (declared === undefined) return undefined;
-  const needed = [CAPABILITIES.get(method), neededByParams(declared, method, params)];
-  return needed.find((path) => path && !dig(declared, ...path))?.join('.');
+  const ofMethod = CAPABILITIES.get(method);
+  if (ofMethod && !dig(declared, ...ofMethod)) return ofMethod.join('.');
+  const ofParams = neededByParams(declared, method, params);
+  return ofParams && !dig(declared, ...ofParams) ? ofParams.join('.') : undefined;
 }
 
 export const undeclaredCapability: Rule = {

@@ -45,14 +45,7 @@ function eachBase64(
 ): Hooks {
   return everyMessage((seen) => {
     if (!WITH_MEDIA.has(seen.method)) return;
-    const path: JsonPath = [];
-    inspect(
-      seen,
-      tracker,
-      path,
-      () => {},
-      (base64) => visit(seen, path, base64),
-    );
+    for (const { path, text } of inspect(seen, tracker).base64) visit(seen, path, text);
   });
 }
 
@@ -123,7 +116,8 @@ export const contentRules: Family = {
       watch: (report, tracker) =>
         everyMessage((seen) => {
           // In UTF-8 it can only be written as an escape.
-          if (!/\\u[dD][89a-fA-F]/.test(seen.parsed.json ?? '')) return;
+          const { json = '' } = seen.parsed;
+          if (!json.includes('\\') || !/\\u[dD][89a-fA-F]/.test(json)) return;
           const path: JsonPath = [];
           eachString(seen.message.value, path, (text) => {
             const offset = text.search(/\p{Surrogate}/u);

@@ -1,8 +1,7 @@
 import type { RuleInfo } from '@shared/findings';
-import { formatPath, type JsonPath } from '@shared/json/text';
+import { formatPath } from '@shared/json/text';
 import { inspect, toolAt } from '../inspect-message';
 import { everyMessage, type Family, type Rule, specPage } from '../rule';
-import type { ConnectionTracker } from '../connection-tracker';
 import type { ObservedMessage } from '../observed';
 import { inputRequestRules } from './input-requests';
 import { listRules } from './lists';
@@ -10,36 +9,12 @@ import { outputSchemaRule } from './output-schema';
 import { progressRules } from './progress';
 import { taskRules } from './tasks';
 
-interface Fault {
-  rule: string;
-  path: JsonPath;
-  problem: string;
-  mild?: boolean;
-}
-
-/** So that the rules on shapes share one walk through a message. */
-const faults = new WeakMap<ObservedMessage, Fault[]>();
-
-function faultsIn(seen: ObservedMessage, tracker: ConnectionTracker): Fault[] {
-  let found = faults.get(seen);
-  if (found) return found;
-  faults.set(seen, (found = []));
-  const path: JsonPath = [];
-  inspect(
-    seen,
-    tracker,
-    path,
-    (problem, mild, rule = 'invalid-message') => void found.push({ rule, path: [...path], problem, mild }),
-  );
-  return found;
-}
-
 /** A rule that reports the faults which the shapes put under its id. */
 const shapeRule = (info: RuleInfo, mildFix?: (seen: ObservedMessage) => string): Rule => ({
   ...info,
   watch: (report, tracker) =>
     everyMessage((seen) => {
-      for (const { rule, path, problem, mild } of faultsIn(seen, tracker)) {
+      for (const { rule, path, problem, mild } of inspect(seen, tracker).faults) {
         if (rule !== info.id) continue;
         const tool = toolAt(seen, tracker, path);
         report(seen, `In ${seen.method}, ${formatPath(path)} ${problem}.`, {

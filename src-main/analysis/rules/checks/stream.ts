@@ -219,7 +219,10 @@ export const streamRules: Family = {
       spec: specPage('server/tools#resource-links'),
       watch: (report, { recording }) => ({
         frame(frame) {
-          const size = summaryAt(recording, frame.record.seq)?.size ?? 0;
+          const { text, seq, fullSize } = frame.record;
+          // A UTF-16 unit takes three bytes at most.
+          if (text !== undefined && fullSize === undefined && text.length * 3 <= HOST_FRAME_LIMIT) return;
+          const size = summaryAt(recording, seq)?.size ?? 0;
           if (size > HOST_FRAME_LIMIT)
             report(frame, `The ${frame.from} sent ${formatBytes(size)} in one frame, above 10 MiB.`, {
               key: '',

@@ -13,7 +13,10 @@ export const isTerminal = (status: unknown): boolean =>
 
 /** The task whose state a message reports. */
 export function taskStateIn({ method, message: { kind, value } }: ObservedMessage): unknown {
-  if (kind === 'notification') return method.startsWith('notifications/tasks') ? value.params : undefined;
+  if (kind === 'notification')
+    return method === 'notifications/tasks' || method === 'notifications/tasks/status'
+      ? value.params
+      : undefined;
   return method === 'tasks/get' || method === 'tasks/cancel' ? value.result : undefined;
 }
 
