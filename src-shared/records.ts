@@ -1,5 +1,6 @@
 // The recording format. docs/recording-format.md describes it for readers of the files.
 import type { LoginStep, TokenFacts } from './login-steps';
+import type { CspList } from './mcp-apps/csp';
 import type { ServerConfig } from './server-config';
 import type { TransportKind } from './transport-kind';
 
@@ -219,6 +220,29 @@ export interface OAuthEntry {
   token?: TokenFacts;
 }
 
+/** A message between the view of an MCP App and Wirelens as its host. It never crossed the wire. */
+export interface AppMessageEntry {
+  type: 'app-message';
+  /** The `seq` of the view's `opened` record. */
+  view: number;
+  from: 'view' | 'host';
+  text: string;
+}
+
+export type ViewEvent = { message: string } & (
+  | { event: 'console' | 'exception'; level: 'warning' | 'error' }
+  /** `source` in the `list` of its `csp` would allow it. */
+  | { event: 'blocked'; url: string; list?: CspList; source?: string }
+  /** The request with the `seq` `frame` was sent for the view. */
+  | { event: 'forwarded'; frame: number }
+  | { event: 'refused'; tool: string }
+  | { event: 'stalled' | 'closed' }
+);
+
+export type AppEventEntry = { type: 'app-event' } & (
+  { event: 'opened'; call: number; uri: string; message: string } | ({ view: number } & ViewEvent)
+);
+
 /** A record before the writer has numbered and timed it. */
 export type Entry =
   | FrameEntry
@@ -232,6 +256,8 @@ export type Entry =
   | HttpEndEntry
   | OAuthEntry
   | InterceptEntry
+  | AppMessageEntry
+  | AppEventEntry
   | ConnectionEntry;
 
 export type WireRecord<E extends Entry = Entry> = { seq: number; t: number } & E;

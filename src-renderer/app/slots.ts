@@ -16,6 +16,7 @@ import {
   SaveActions,
   SendAgainActions,
 } from '../features/log/actions';
+import { appResultView } from '../features/mcp-apps/app-result-view';
 import { NoteAction, NoteSection } from '../features/recordings/Notes';
 import { OpenInFormAction } from '../features/tap/OpenInFormAction';
 import { TryLive } from '../features/tap/TryLive';
@@ -45,7 +46,7 @@ export const SLOTS: Slots = {
   toolActions: [SaveCall, CallManyTimes],
   toolCopy: [CopyCall],
   recordedCall: [TryLive],
-  resultViews: [MODEL_RESULT, ASSERT_VIEW],
+  resultViews: [appResultView, MODEL_RESULT, ASSERT_VIEW],
   resultActions: [SaveTestButton],
   resultSections: [],
   resultDock: [DockedInputRequest],

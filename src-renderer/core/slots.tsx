@@ -34,6 +34,8 @@ export interface ResultViewSlot {
   label: string;
   /** It stands before Content, so Result opens on it. */
   first?: boolean;
+  /** It starts with the call, fills the pane, and keeps running behind the other views. */
+  lasts?: boolean;
   /** A hook. */
   useApplies: (call: CallView) => boolean;
   View: ComponentType<{ call: CallView }>;

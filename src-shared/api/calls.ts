@@ -46,6 +46,9 @@ export interface CallView {
   deadline?: number;
   /** The connection has been opened afresh since it was sent. */
   beforeRestart: boolean;
+  /** MCP Apps: the URI of the view that can show it, and whether a view made it. */
+  view?: string;
+  fromView?: true;
 }
 
 /** What the server wrote to stderr during a call. */

@@ -12,6 +12,7 @@ import { interceptProcedures } from './intercept';
 import { loadProcedures } from './load';
 import { logProcedures } from './log';
 import { loginProcedures } from './login';
+import { mcpAppProcedures } from './mcp-apps';
 import type { Api, InputOf, OutputOf } from './procedure';
 import { recordingProcedures } from './recordings';
 import { replayProcedures } from './replay';
@@ -41,6 +42,7 @@ export const procedures = {
   ...servingProcedures,
   ...interceptProcedures,
   ...resultProcedures,
+  ...mcpAppProcedures,
   ...schemaProcedures,
   ...loadProcedures,
   ...logProcedures,

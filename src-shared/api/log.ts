@@ -14,7 +14,7 @@ export interface LogRow {
   /** In paired mode, the response that shares the row. */
   response?: number;
   t: number;
-  source: Side | 'stderr' | 'process' | 'http' | 'note';
+  source: Side | 'stderr' | 'process' | 'http' | 'note' | 'view' | 'host' | 'app';
   title: string;
   summary: string;
   /** The tool, prompt or resource, if the summary starts with it. */

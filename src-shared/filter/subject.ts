@@ -11,6 +11,7 @@ export const TRAITS = {
   invalid: 'Frames that are not valid JSON-RPC',
   stderr: "The server's stderr",
   http: 'HTTP requests, responses and stream events',
+  app: 'The messages and events of views, and the requests that were sent for them',
   finding: 'Records with a finding',
   intercepted: 'Calls that a rule or a lock acted on, and what was done to them',
   noted: 'Records with a note of yours',

@@ -106,3 +106,8 @@ export function listFor(directive: string): CspList | undefined {
   };
   return Object.hasOwn(lists, directive) ? lists[directive] : undefined;
 }
+
+export function withoutNetwork(csp: ViewCsp): ViewCsp {
+  const local = CSP_LISTS.map((list) => [list, csp[list].filter((entry) => LOCAL_SOURCES.has(entry))]);
+  return Object.fromEntries(local) as ViewCsp;
+}

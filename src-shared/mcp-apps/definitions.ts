@@ -21,3 +21,6 @@ export function callersOf(tool: unknown): Caller[] {
 export function declaresApps(clientCapabilities: unknown): boolean {
   return dig(clientCapabilities, 'extensions', APPS_EXTENSION) !== undefined;
 }
+
+export const DISPLAY_MODES = ['inline', 'fullscreen', 'pip'] as const;
+export type DisplayMode = (typeof DISPLAY_MODES)[number];

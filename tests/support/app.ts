@@ -15,6 +15,8 @@ export interface LaunchOptions {
   env?: Record<string, string>;
   size?: { width: number; height: number };
   theme?: 'light' | 'dark';
+  /** Errors and CSP violations that the test provokes in an MCP App's view. */
+  viewFaults?: RegExp;
 }
 
 export interface Launched {
@@ -26,9 +28,10 @@ export interface Launched {
 type Launch = (options?: LaunchOptions) => Promise<Launched>;
 
 /** Collects uncaught errors and CSP violations, those from before Playwright attached too. */
-async function watchForFaults(page: Page, faults: Set<string>): Promise<void> {
-  const onError = (error: Error) => faults.add(error.stack || error.message);
-  const onText = (text: string) => /Content.Security.Policy/i.test(text) && faults.add(text);
+async function watchForFaults(page: Page, faults: Set<string>, provoked?: RegExp): Promise<void> {
+  const add = (text: string) => provoked?.test(text) || faults.add(text);
+  const onError = (error: Error) => add(error.stack || error.message);
+  const onText = (text: string) => /Content.Security.Policy/i.test(text) && add(text);
   page.on('pageerror', onError).on('console', (message) => onText(message.text()));
   for (const error of await page.pageErrors()) onError(error);
   for (const message of await page.consoleMessages()) onText(message.text());
@@ -64,7 +67,7 @@ export const test = base.extend<{ launch: Launch }, { ownDisplay: void; cleanUp:
     const faults = new Set<string>();
     let stderr = '';
 
-    await provide(async ({ args = [], home = tempDir(), env, size, theme } = {}) => {
+    await provide(async ({ args = [], home = tempDir(), env, size, theme, viewFaults } = {}) => {
       const { ELECTRON_RUN_AS_NODE: _, ...inherited } = process.env as Record<string, string>;
       const app = await _electron.launch({
         executablePath: findElectron(),
@@ -80,7 +83,7 @@ export const test = base.extend<{ launch: Launch }, { ownDisplay: void; cleanUp:
       app.process().stderr?.on('data', (chunk) => (stderr += chunk));
       const page = await app.firstWindow({ timeout: 90_000 });
       page.setDefaultTimeout(30_000);
-      await watchForFaults(page, faults);
+      await watchForFaults(page, faults, viewFaults);
       if (theme) await app.evaluate(({ nativeTheme }, name) => void (nativeTheme.themeSource = name), theme);
       if (size) {
         const window = await app.browserWindow(page);

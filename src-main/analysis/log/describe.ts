@@ -63,7 +63,7 @@ export function describeRecord(record: Exclude<WireRecord, Of<'frame'>>): Descri
         problem: record.outcome === 'ok' ? undefined : record.outcome === 'failed' ? 'error' : 'warning',
       };
     default:
-      return describeOther(record);
+      return describeOther({ ...record });
   }
 }
 

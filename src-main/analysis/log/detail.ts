@@ -25,6 +25,9 @@ const LABELS: Record<number, string> = {
   [Kind.response]: 'Response',
   [Kind.httpResponse]: 'Response',
   [Kind.notification]: 'Notification',
+  [Kind.appRequest]: 'Request',
+  [Kind.appResponse]: 'Response',
+  [Kind.appNotification]: 'Notification',
   [Kind.invalid]: 'Output',
   [Kind.stderr]: 'Output',
   [Kind.httpBody]: 'Output',
@@ -105,6 +108,8 @@ function shownText(recording: Recording, seq: number): Omit<RecordText, 'hits'> 
   const { record, parsed } = recording.arrivalAt(slot) ?? missing(seq);
   if (record.type !== 'frame' && !recording.index.size[slot])
     return asJson(recording.lineAt(slot).toString('utf8'), []);
+  if (record.type === 'app-message' && !recording.index.has(slot, Flag.invalid))
+    return asJson(record.text, []);
   const payload = record as Payload;
   const notes: RecordText['notes'] = [];
   if (parsed?.problem) {

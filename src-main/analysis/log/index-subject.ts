@@ -9,9 +9,9 @@ import type { Recording } from '../../recording/store/recording';
 export function indexSubject(recording: Recording, contains: Subject['contains']): Subject {
   const { index } = recording;
   const ofKind =
-    (kind: number): SlotTest =>
+    (kind: number, twin = kind): SlotTest =>
     (slot) =>
-      index.kind[slot] === kind;
+      index.kind[slot] === kind || index.kind[slot] === twin;
   const flagged =
     (flags: number): SlotTest =>
     (slot) =>
@@ -23,14 +23,20 @@ export function indexSubject(recording: Recording, contains: Subject['contains']
     return isError(flow.outcome) || (isInterrupted(flow.outcome) && flow.method !== 'subscriptions/listen');
   };
   const traits: Record<Trait, SlotTest> = {
-    request: ofKind(Kind.request),
-    response: ofKind(Kind.response),
-    notification: ofKind(Kind.notification),
+    request: ofKind(Kind.request, Kind.appRequest),
+    response: ofKind(Kind.response, Kind.appResponse),
+    notification: ofKind(Kind.notification, Kind.appNotification),
     error: (slot) => index.has(slot, Flag.invalid) || failed(slot),
-    pending: (slot) => flowInSlot(recording, slot)?.outcome === 'pending',
+    pending: (slot) =>
+      index.kind[slot] === Kind.appRequest
+        ? index.has(slot, Flag.pending)
+        : flowInSlot(recording, slot)?.outcome === 'pending',
     invalid: flagged(Flag.invalid),
     stderr: ofKind(Kind.stderr),
     http: (slot) => isHttp(index, slot),
+    app: (slot) =>
+      index.has(slot, Flag.app) ||
+      (index.kind[slot] === Kind.response && index.has(index.partnerOf(slot), Flag.app)),
     intercepted: flagged(Flag.intercepted),
     noted: (slot) => recording.annotations.notes.has(index.seqAt(slot)),
     finding: flagged(Flag.findingError | Flag.findingWarning | Flag.findingInfo),

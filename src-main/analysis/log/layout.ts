@@ -31,6 +31,8 @@ export function layoutFor(recording: Recording, mode: LogMode, terms: Term[]): L
   return {
     hasRow(slot) {
       if (isFurtherLine(slot)) return selects;
+      // The request's own row says that it came from a view.
+      if (index.kind[slot] === Kind.appEvent) return index.parentOf(slot) === NONE;
       // A response with stray text in front of it keeps a row, to show that text.
       if (isResponse(slot)) return index.has(slot, Flag.invalid);
       return unfolds || !isHttp(index, slot) || standsOut(index, slot);
@@ -43,7 +45,7 @@ export function layoutFor(recording: Recording, mode: LogMode, terms: Term[]): L
     },
     holder(slot) {
       if (isResponse(slot)) return index.partnerOf(slot);
-      if (isFurtherLine(slot)) return index.parentOf(slot);
+      if (isFurtherLine(slot) || index.kind[slot] === Kind.appEvent) return index.parentOf(slot);
       // In a damaged file, a record may name itself as its request.
       return isHttp(index, slot) && index.parentOf(slot) < slot ? index.parentOf(slot) : NONE;
     },

@@ -15,6 +15,7 @@ import { textOf } from '../../recording/store/payload';
 import { Flag, Kind, NONE } from '../../recording/store/record-index';
 import type { Recording } from '../../recording/store/recording';
 import { type Description, describeRecord } from './describe';
+import { describeAppEvent, describeAppMessage } from './describe-app';
 import { gistOfResponse, gistOfParams } from './gist';
 
 const MOST_BYTES_READ = 128 * 1024;
@@ -88,6 +89,11 @@ function describe(recording: Recording, slot: number, second: number): Descripti
   const record = glanceAt(recording, slot);
   if (!record) return { source: 'note', title: 'record', summary: 'too large to summarize' };
   if (record.type === 'frame') return describeFrame(recording, slot, record, second);
+  if (record.type === 'app-event') return describeAppEvent(recording, slot, record);
+  if (record.type === 'app-message') {
+    const response = glanceAt(recording, second);
+    return describeAppMessage(recording, slot, record, response?.type === 'app-message' ? response.text : '');
+  }
   const own = describeRecord(record);
   const folded = record.type === 'stderr' && recording.index.children.get(slot);
   if (folded)
@@ -129,12 +135,13 @@ function describeFrame(recording: Recording, slot: number, frame: FrameEntry, se
   const orphan = kind === Kind.response && index.partnerOf(slot) === NONE;
   const gist = kind === Kind.response ? '' : gistOfParams(firstMessage(parsed)) || index.nameAt(slot);
   const said = gistOfOutcome(recording, slot, second);
+  const name = index.nameAt(slot);
   const words = [
     parsed?.problem && `${PROBLEM_TITLES[parsed.problem]}${parsed.prefix ? `: ${parsed.prefix}` : ''} ·`,
     index.has(slot, Flag.batch) &&
       `(batch${parsed ? ` of ${plural(parsed.messages.length, 'message')}` : ''})`,
     orphan && `with id ${index.idAt(slot) || 'missing'} matches no request`,
-    kind === Kind.response ? index.nameAt(slot) : gist,
+    kind === Kind.response ? name : index.has(slot, Flag.app) ? fromView(gist, name) : gist,
     said !== gist && said && `→ ${said}`,
   ];
   return {
@@ -144,6 +151,12 @@ function describeFrame(recording: Recording, slot: number, frame: FrameEntry, se
     problem: index.has(slot, Flag.invalid) ? 'warning' : undefined,
     ...statusOf(recording, slot),
   };
+}
+
+/** The mark stands before the arguments, which may run out of the row. */
+function fromView(gist: string, name: string): string {
+  const lead = gist.startsWith(name) ? name : '';
+  return `${lead} (from the view) ${gist.slice(lead.length).trim()}`.trim();
 }
 
 function firstMessage(parsed?: ParsedFrame): string {

@@ -4,7 +4,7 @@ import { clip, formatDuration, plural } from '@shared/format';
 import type { FrameEntry } from '@shared/records';
 import { TRANSPORT_LABELS } from '@shared/transport-kind';
 import { visible } from '@shared/visible';
-import { durationOf, isFrame, isHttp } from '../../recording/store/facts';
+import { durationOf, isAppMessage, isFrame, isHttp } from '../../recording/store/facts';
 import { Flag, Kind, NONE } from '../../recording/store/record-index';
 import type { Recording } from '../../recording/store/recording';
 
@@ -46,7 +46,7 @@ function timing(recording: Recording, [first = NONE, second = NONE]: number[]): 
   const duration = durationOf(recording, first);
   const route = index.has(first, Flag.fromServer) ? 'server to client' : 'client to server';
   return section('Overview', [
-    ['Transport', transportAt(recording, first)],
+    ['Transport', isAppMessage(index, first) ? 'postMessage' : transportAt(recording, first)],
     ['Route', isFrame(index, first) ? route : undefined],
     ['Id', index.idAt(first) || undefined],
     ['At', moment(first)],

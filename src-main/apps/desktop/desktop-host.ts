@@ -8,6 +8,8 @@ const RECORDING_FILTERS = [
   { name: 'All files', extensions: ['*'] },
 ];
 
+const views = (): Promise<typeof import('./view-sandbox')> => import('./view-sandbox');
+
 export const desktopHost: Host = {
   async chooseToOpen({ title, kind }) {
     const properties = [kind === 'folder' ? ('openDirectory' as const) : ('openFile' as const)];
@@ -29,5 +31,10 @@ export const desktopHost: Host = {
   copyText: async (text) => clipboard.writeText(text),
   offerCommands: async (commands) => enableInMenu(commands),
   setTheme: async (theme) => void (nativeTheme.themeSource = theme),
+  openSandbox: async (contents) => (await views()).sandbox.openSandbox(contents),
+  sandboxEvents: async (url) => (await views()).sandbox.sandboxEvents(url),
+  grantPermission: async (...grant) => (await views()).sandbox.grantPermission(...grant),
+  closeSandbox: async (url) => (await views()).sandbox.closeSandbox(url),
+  inspectAt: async (x, y) => (await views()).inspectAt(x, y),
   reveal: async (path) => shell.showItemInFolder(path),
 };

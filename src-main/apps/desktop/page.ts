@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { extname, posix } from 'node:path';
+import { VIEW_SCHEME } from '@shared/mcp-apps/sandbox';
 import { app, protocol, session } from 'electron';
 import { distPath } from '../../platform/bundled';
 
@@ -13,7 +14,10 @@ export const PAGE_URL =
 export function registerPageScheme(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
+    { scheme: VIEW_SCHEME, privileges: { standard: true, secure: true } },
   ]);
+  // A view's script must not take the focus from a field, and with it what is typed next.
+  app.commandLine.appendSwitch('enable-blink-features', 'BlockingFocusWithoutUserActivation');
 }
 
 /** The page has a scheme of its own, because on `file:` it could read any file. */

@@ -4,6 +4,7 @@ import type { Handlers } from '@shared/api/procedure';
 import { clip } from '@shared/format';
 import { indent, replaceAt } from '@shared/json/text';
 import { dig } from '@shared/json/values';
+import { declaresApps, viewUriOf } from '@shared/mcp-apps/definitions';
 import { describeError } from '@shared/messages';
 import type { ServerConfig } from '@shared/server-config';
 import { callParams } from '../../connect/client/call-params';
@@ -14,7 +15,9 @@ import { textOf } from '../../recording/store/payload';
 import { partOf } from '../../recording/store/recording';
 import type { Flow } from '../../recording/flows/flow';
 import { flowAt, flowOf, latestFlows, taskFlows } from '../../recording/flows/flows';
+import { connectionState } from '../../recording/flows/peer';
 import { stderrSeqsOf } from '../../recording/flows/stderr';
+import { listedItem, recordedViewRead } from '../../recording/flows/view-resource';
 import { lastEvent } from '../../recording/store/summaries';
 import { LiveSession } from './live-session';
 import type { Workspace } from './workspace';
@@ -27,6 +30,15 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
   const ifLive = (session: string): LiveSession | undefined => {
     const found = workspace.session(session);
     return found instanceof LiveSession ? found : undefined;
+  };
+  const appViewOf = (session: string, flow: Flow): string | undefined => {
+    if (flow.method !== 'tools/call' || flow.fromView) return undefined;
+    const uri = viewUriOf(listedItem(flow.recording, 'tools', flow.name)?.value);
+    if (uri === undefined) return undefined;
+    const isShown = ifLive(session)
+      ? declaresApps(connectionState(flow.recording).peer?.clientCapabilities)
+      : recordedViewRead(flow, uri);
+    return isShown ? uri : undefined;
   };
   const viewOf = (session: string, flow: Flow): CallView => ({
     seq: flow.seq,
@@ -42,12 +54,19 @@ export function callHandlers(workspace: Workspace): Handlers<typeof callProcedur
     task: flow.task,
     deadline: ifLive(session)?.connection.conversation?.calls.get(flow.seq)?.deadline.at,
     beforeRestart: (lastEvent(flow.recording, 'opening')?.seq ?? 0) > flow.seq,
+    view: appViewOf(session, flow),
+    fromView: flow.fromView || undefined,
   });
   const newest = (session: string, flows: Iterable<Flow>, name?: string): CallView[] => {
     const views: CallView[] = [];
-    for (const flow of flows)
-      if ((name === undefined || flow.name === name) && views.push(viewOf(session, flow)) === CALLS_SHOWN)
-        break;
+    let hasOwn = false;
+    for (const flow of flows) {
+      if (name !== undefined && flow.name !== name) continue;
+      // However often a view calls its own tool, the call that it shows stays in the list.
+      if (views.length < CALLS_SHOWN || !flow.fromView) views.push(viewOf(session, flow));
+      hasOwn ||= !flow.fromView;
+      if (views.length >= CALLS_SHOWN && hasOwn) break;
+    }
     return views;
   };
   const adjust = (session: string, change: Partial<ServerConfig>): void => {

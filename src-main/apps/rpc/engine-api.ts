@@ -14,6 +14,7 @@ import { interceptHandlers } from './intercept-handlers';
 import { loadHandlers } from './load-handlers';
 import { logHandlers } from './log-handlers';
 import { loginHandlers } from './login-handlers';
+import { mcpAppHandlers } from './mcp-app-handlers';
 import { recordingHandlers } from './recording-handlers';
 import { replayHandlers } from './replay-handlers';
 import { resultHandlers } from './result-handlers';
@@ -44,6 +45,7 @@ export function createEngineApi(workspace: Workspace): EngineApi {
     ...servingHandlers(workspace),
     ...interceptHandlers(workspace),
     ...resultHandlers(workspace),
+    ...mcpAppHandlers(workspace),
     ...schemaHandlers(),
     ...loadHandlers(workspace),
     ...logHandlers(workspace),

@@ -1,8 +1,9 @@
 import type { Settings } from '@shared/api/settings';
 import type { CommandId } from '@shared/commands';
+import type { Sandbox } from '@shared/mcp-apps/sandbox';
 
 /** What only the desktop can do for the engine. */
-export interface Host {
+export interface Host extends Sandbox {
   /** Undefined if the user chose nothing. */
   chooseToOpen(options: {
     title: string;
@@ -16,6 +17,8 @@ export interface Host {
   reveal(path: string): Promise<void>;
   /** Enables these commands in the native menus, and no others. */
   offerCommands(commands: CommandId[]): Promise<void>;
+  /** Opens DevTools on what is at this point of the page. */
+  inspectAt(x: number, y: number): Promise<void>;
   setTheme(theme: Settings['theme']): Promise<void>;
 }
 

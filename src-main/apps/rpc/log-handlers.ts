@@ -13,6 +13,13 @@ import { snippetOf } from '../../workflows/snippets/snippet';
 import { callToCopy } from './edit-loop-handlers';
 import type { Workspace } from './workspace';
 
+/** A view's HTML and its requests come by themselves, and do not take the detail pane from the call. */
+function latestOwnCall(recording: Recording, method: string): number {
+  for (const flow of latestFlows(recording, method))
+    if (!flow.fromView && !flow.name.startsWith('ui://')) return flow.seq;
+  return 0;
+}
+
 export function logHandlers(workspace: Workspace): Handlers<typeof logProcedures> {
   const logs = new WeakMap<Recording, Log>();
   const recordingOf = (session: string): Recording => workspace.session(session).recording;
@@ -32,9 +39,7 @@ export function logHandlers(workspace: Workspace): Handlers<typeof logProcedures
     logValues: ({ session }) => logOf(session).values(),
     prepareSearch: ({ session }) => prepareSearch(recordingOf(session)),
     latestCall: ({ session }) =>
-      Math.max(
-        ...CALL_METHODS.map((method) => latestFlows(recordingOf(session), method).next().value?.seq ?? 0),
-      ) || undefined,
+      Math.max(...CALL_METHODS.map((method) => latestOwnCall(recordingOf(session), method))) || undefined,
     logDetail: ({ session, seq, filter }) => logDetail(recordingOf(session), seq, filter),
     recordText: ({ session, seq, filter }) => recordText(recordingOf(session), seq, filter),
     recordBytes: ({ session, seq, page, as }) => bytesPage(exactBytes(recordingOf(session), seq), page, as),

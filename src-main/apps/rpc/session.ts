@@ -95,6 +95,7 @@ export abstract class Session {
     const { kind, method = '' } = summaryAt(this.recording, record.seq) ?? {};
     if (this.recordsInBeat++ === 0) setTimeout(() => this.endBeat(), BEAT_MS);
     this.paced(this.topics.log);
+    if (record.type === 'app-message') return;
     if (kind === 'connection' || kind === 'oauth' || isOpeningMethod(method)) return this.changedAll();
     if (kind === 'stderr' || method === 'notifications/message') return;
     this.paced(this.topics.calls);

@@ -108,6 +108,11 @@ export class Flow {
     return this.interceptionSlots.length;
   }
 
+  /** Wirelens sent it for the view of an MCP App. */
+  get fromView(): boolean {
+    return this.index.has(this.slot, Flag.app);
+  }
+
   /** The call that it is part of. */
   get parent(): Flow | undefined {
     const parent = this.index.parentOf(this.slot);

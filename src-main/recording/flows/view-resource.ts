@@ -1,6 +1,8 @@
 // The tools and the HTML of MCP Apps, as a recording has them.
 import { asArray, asString, dig } from '@shared/json/values';
 import type { Recording } from '../store/recording';
+import type { Flow } from './flow';
+import { latestFlows } from './flows';
 import { type Catalog, catalogOf, keyOf } from './list-view';
 import type { ListedItem } from './listing';
 
@@ -41,4 +43,19 @@ export function viewResourceIn(recording: Recording, uri: string, result: unknow
   const ui =
     dig(contents, '_meta', 'ui') ?? dig(listedItem(recording, 'resources', uri)?.value, '_meta', 'ui');
   return { position, mimeType: asString(dig(contents, 'mimeType')), html, ui };
+}
+
+/** The read that a call's view was made from: the next in that run of the server, or else the last before. */
+export function recordedViewRead({ recording, seq }: Flow, uri: string): Flow | undefined {
+  const { index } = recording;
+  const restart = index.events.find((slot) => index.seqAt(slot) > seq && index.nameAt(slot) === 'opening');
+  const runEnd = restart === undefined ? Infinity : index.seqAt(restart);
+  const reads = [...latestFlows(recording, 'resources/read')].filter(
+    ({ name, outcome }) => name === uri && outcome === 'ok',
+  );
+  return (
+    reads.findLast((read) => read.seq > seq && read.seq < runEnd) ??
+    reads.find((read) => read.seq < seq) ??
+    reads.at(-1)
+  );
 }

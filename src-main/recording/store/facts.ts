@@ -11,9 +11,15 @@ export function isHttp(index: RecordIndex, slot: number): boolean {
   return kind >= Kind.httpRequest && kind <= Kind.httpEnd;
 }
 
+export function isAppMessage(index: RecordIndex, slot: number): boolean {
+  const kind = index.kind[slot] ?? 0;
+  return kind >= Kind.appRequest && kind <= Kind.appNotification;
+}
+
 /** A JSON-RPC or HTTP request. */
 export function isRequest(index: RecordIndex, slot: number): boolean {
-  return index.kind[slot] === Kind.request || index.kind[slot] === Kind.httpRequest;
+  const kind = index.kind[slot];
+  return kind === Kind.request || kind === Kind.httpRequest || kind === Kind.appRequest;
 }
 
 /** The frame that a record belongs to: itself, the one that its HTTP exchange sent, or the one that it reports as abandoned. */

@@ -2,6 +2,7 @@ import { asString } from '@shared/json/values';
 import { type ParsedFrame, parseFrame, subjectOf } from '@shared/messages';
 import type { Outcome } from '@shared/outcome';
 import type { AbandonCause, ConnectionEntry, FrameEntry, InterceptEntry, WireRecord } from '@shared/records';
+import { AppIndexer } from './app-indexer';
 import { DiscoverNoise } from './discover-noise';
 import { Pairing } from './pairing';
 import { sizeOf, textOf } from './payload';
@@ -28,6 +29,7 @@ export function parseRecordedFrame(frame: FrameEntry): ParsedFrame {
 export class Indexer {
   readonly index = new RecordIndex();
   private readonly pairing = new Pairing(this.index);
+  private readonly apps = new AppIndexer(this.index);
   private readonly noise = new DiscoverNoise(this.index);
 
   add(record: WireRecord, { offset, length }: Place, parsed?: ParsedFrame): number {
@@ -101,6 +103,10 @@ export class Indexer {
       case 'intercept':
         this.addInterception(slot, record);
         return Kind.intercept;
+      case 'app-message':
+        return this.apps.addMessage(slot, record);
+      case 'app-event':
+        return this.apps.addEvent(slot, record);
       case 'connection':
         this.addEvent(slot, record);
         return Kind.connection;

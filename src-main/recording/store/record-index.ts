@@ -19,6 +19,11 @@ export const Kind = {
   other: 14,
   oauth: 15,
   intercept: 16,
+  /** Between a view and its host. What is no JSON-RPC counts as a notification, and is flagged invalid. */
+  appRequest: 17,
+  appResponse: 18,
+  appNotification: 19,
+  appEvent: 20,
 } as const;
 
 export const Flag = {
@@ -37,6 +42,8 @@ export const Flag = {
   findingError: 128,
   findingWarning: 256,
   findingInfo: 512,
+  /** A view's message or event, or a request that was sent to the server for a view. */
+  app: 1024,
 } as const;
 
 /** No slot. */

@@ -53,6 +53,18 @@ const SHAPES = new Map<unknown, (record: JsonObject) => boolean>([
       optional(record.to, (to) => (to === 'client' || to === 'server') && hasPayload(record)),
   ],
   [
+    'app-message',
+    (record) =>
+      isNumber(record.view) && (record.from === 'view' || record.from === 'host') && isText(record.text),
+  ],
+  [
+    'app-event',
+    (record) =>
+      [record.event, record.message].every(isText) &&
+      isNumber(record.event === 'opened' ? record.call : record.view) &&
+      (record.event !== 'forwarded' || isNumber(record.frame)),
+  ],
+  [
     'oauth',
     (record) =>
       [record.step, record.outcome, record.message].every(isText) &&

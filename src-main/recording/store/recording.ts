@@ -148,7 +148,9 @@ export abstract class Recording {
   protected add(record: WireRecord, place: Place): void {
     const parsed = record.type === 'frame' ? parseRecordedFrame(record) : undefined;
     const arrival = this.remember({ record, parsed, slot: this.indexer.add(record, place, parsed) });
-    if (record.type === 'intercept') this.revision++;
+    const marksEarlier =
+      record.type === 'app-event' && (record.event === 'forwarded' || record.event === 'closed');
+    if (record.type === 'intercept' || marksEarlier) this.revision++;
     for (const observer of this.observers) observer(arrival);
   }
 

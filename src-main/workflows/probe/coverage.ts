@@ -1,6 +1,7 @@
 // What a set of findings is worth: which probes passed, and what was never looked at.
 import type { Coverage, ProbeOutcome, ProbeVerdict } from '@shared/api/findings';
 import { clip, formatCount, plural } from '@shared/format';
+import { asString, dig } from '@shared/json/values';
 import { declares, LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
 import { skillFrom } from '@shared/skills';
 import { PROBE } from '../../analysis/rules/checks/probe-requests';
@@ -11,6 +12,7 @@ import { catalogOf } from '../../recording/flows/list-view';
 import { listings } from '../../recording/flows/listing';
 import { connectionState } from '../../recording/flows/peer';
 import type { Recording } from '../../recording/store/recording';
+import { summaries } from '../../recording/store/summaries';
 
 const NOUNS: Record<ListKind, string> = {
   tools: 'tool',
@@ -68,6 +70,8 @@ export function coverageOf({ recording, muted, fault }: Findings, probes: ProbeV
     else if (unused > 0) notChecked.push(`${plural(unused, NOUNS[kind])} not ${verb}`);
   }
   const views = new Set(catalogOf(recording, 'tools').view.items.flatMap(({ view }) => view ?? []));
+  for (const { seq, name } of views.size > 0 ? summaries(recording, { kinds: ['appEvent'] }) : [])
+    if (name === 'opened') views.delete(asString(dig(recording.read(seq), 'uri')) ?? '');
   if (views.size > 0) notChecked.push(`${plural(views.size, 'view')} not run`);
   const skills = catalogOf(recording, 'skills');
   const reads = skills.items.length > 0 ? readsSince(recording, skills.view.seq ?? 0) : new Map();

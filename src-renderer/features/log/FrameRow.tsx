@@ -1,6 +1,7 @@
 import type { LogRow } from '@shared/api/log';
 import { formatBytes, formatDuration, plural } from '@shared/format';
 import {
+  AppWindow,
   ArrowLeft,
   ArrowRight,
   ChevronDown,
@@ -10,6 +11,8 @@ import {
   Globe,
   Info,
   Split,
+  SquareArrowLeft,
+  SquareArrowRight,
   StickyNote,
   Terminal,
   TriangleAlert,
@@ -37,6 +40,9 @@ const SOURCES = {
   process: [Cpu, 'process'],
   http: [Globe, 'transport'],
   note: [Info, 'note'],
+  view: [SquareArrowRight, 'from the view'],
+  host: [SquareArrowLeft, 'to the view'],
+  app: [AppWindow, 'view'],
 } as const;
 const MARKS = { error: CircleAlert, warning: TriangleAlert, info: Info };
 
@@ -66,7 +72,7 @@ export function FrameRow(props: FrameRowProps): ReactNode {
     <Mark className={`tone-${mark}`} role="img" aria-label={row.finding ? `${mark} finding` : mark} />
   );
   // A frame keeps its arrow. Any other row says in its title what it is.
-  const isFrame = row.source === 'client' || row.source === 'server';
+  const isFrame = ['client', 'server', 'view', 'host'].includes(row.source);
   const share = (time: number): string => `calc((100% - 5px) * ${Math.min(1, time / (end || 1)).toFixed(4)})`;
   const spans = row.response !== undefined ? (row.duration ?? 0) : 0;
   const states = [row.problem && `problem-${row.problem}`, shown && 'shown', hasMenu && 'has-menu'];

@@ -20,6 +20,7 @@ function Summary({ call }: { call: CallView }): ReactNode {
         <span className="muted">
           #{call.seq} · {new Date(Date.parse(session.started) + call.t).toLocaleTimeString()}
           {call.duration !== undefined && ` · ${formatDuration(call.duration)}`}
+          {call.fromView && ' · from the view'}
         </span>
       </span>
       {args !== undefined && <span className="mono truncate">{clip(args, 200)}</span>}

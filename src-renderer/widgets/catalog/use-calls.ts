@@ -10,7 +10,7 @@ import { useSession } from '../../core/session-context';
 export interface Calls {
   /** Newest first. */
   all: CallView[];
-  /** The one that the user picked, or else the newest. */
+  /** The one that the user picked, or else the newest that no view made. */
   shown?: CallView;
   show: (seq: number) => void;
   send: (request: { name: string; args?: string; asTask?: boolean }) => void;
@@ -33,7 +33,7 @@ export function useCalls(method: CallMethod, name: string | undefined, alias = n
     shown:
       picked?.method === method && (picked.name === name || picked.name === alias)
         ? (all.find((call) => call.seq === picked.seq) ?? picked)
-        : all[0],
+        : (all.find(({ fromView }) => !fromView) ?? all[0]),
     show: (call) => goTo(session, { call }),
     send: (request) => {
       goTo(session, { call: undefined });

@@ -11,7 +11,7 @@ import './results.css';
 export const MAX_TEXT = 20_000;
 
 /** The address as the browser will read it, which may not be how the server spelt it. */
-function Address({ url }: { url: URL }): ReactNode {
+export function Address({ url }: { url: URL }): ReactNode {
   const start = url.href.indexOf('/', url.protocol.length + 2) - url.host.length;
   return (
     <>

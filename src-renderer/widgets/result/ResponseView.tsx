@@ -7,7 +7,7 @@ import { type ReactNode, useState } from 'react';
 import { useEngine } from '../../core/use-engine';
 import { PageToOpen } from './PageToOpen';
 import { useSession } from '../../core/session-context';
-import { type ResultViewSlot, Slot, useResultViews } from '../../core/slots';
+import { type ResultViewSlot, Slot } from '../../core/slots';
 import { Segmented } from '../../ui/Choices';
 import { Notice } from '../../ui/Notice';
 import { BlockView } from './BlockView';
@@ -69,15 +69,24 @@ interface ResponseViewProps {
   call: CallView;
   response: NonNullable<CallView['response']>;
   outputSchema?: string;
+  /** The further views that apply to the call. The pane itself shows one that lasts. */
+  added: ResultViewSlot[];
+  chosen?: string;
+  onChoose: (view: string) => void;
 }
 
-export function ResponseView({ call, response: { seq, path }, outputSchema }: ResponseViewProps): ReactNode {
+export function ResponseView({
+  call,
+  response: { seq, path },
+  outputSchema,
+  added,
+  chosen,
+  onChoose,
+}: ResponseViewProps): ReactNode {
   const { id: session } = useSession();
   const [scale, setScale] = useState(1);
-  const [chosen, setChosen] = useState<string>();
   const input = { session, seq, path, method: call.method, scale };
   const { data: result, error } = useEngine('result', input, { keepPrevious: true });
-  const added = useResultViews(call);
   const optionsOf = (slots: ResultViewSlot[]): { value: string; label: string }[] =>
     slots.map(({ id, label }) => ({ value: id, label }));
   const options = result
@@ -88,7 +97,7 @@ export function ResponseView({ call, response: { seq, path }, outputSchema }: Re
       ]
     : [];
   const view = (options.find(({ value }) => value === chosen) ?? options[0])?.value;
-  const AddedView = added.find(({ id }) => id === view)?.View;
+  const AddedView = added.find(({ id, lasts }) => id === view && !lasts)?.View;
   const showMore = scale < LIMITS.resultScale ? (): void => setScale(scale * 4) : undefined;
   const caching = [
     result?.ttlMs && `ttlMs ${result.ttlMs}`,
@@ -99,7 +108,7 @@ export function ResponseView({ call, response: { seq, path }, outputSchema }: Re
     <FrameContext value={{ session, seq, showMore }}>
       {view && options.length > 1 && (
         <div className="result-views">
-          <Segmented label="Show" value={view} options={options} onChange={setChosen} />
+          <Segmented label="Show" value={view} options={options} onChange={onChoose} />
         </div>
       )}
       <div className="scroll stack result-body" tabIndex={0}>

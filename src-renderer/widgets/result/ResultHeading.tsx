@@ -14,6 +14,7 @@ export function ResultHeading({ call, edited }: { call: CallView; edited?: boole
   const facts = [
     call.duration !== undefined && formatDuration(call.duration),
     call.response && formatBytes(call.response.size),
+    call.fromView && 'from the view',
     call.rounds > 0 && plural(call.rounds, 'input round'),
   ]
     .filter(Boolean)

@@ -1,7 +1,7 @@
 import type { CallView } from '@shared/api/calls';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { useSession } from '../../core/session-context';
-import { Slot } from '../../core/slots';
+import { Slot, useResultViews } from '../../core/slots';
 import { Empty } from '../../ui/Empty';
 import { Notice } from '../../ui/Notice';
 import { ResponseView } from './ResponseView';
@@ -22,6 +22,49 @@ interface ResultPaneProps {
   children?: ReactNode;
 }
 
+type CallProps = Pick<ResultPaneProps, 'outputSchema' | 'children'> & {
+  call: CallView;
+  onCancel: () => void;
+};
+
+function CallBody({ call, outputSchema, children, onCancel }: CallProps): ReactNode {
+  const [chosen, setChosen] = useState<string>();
+  const added = useResultViews(call);
+  const lasting = children ? undefined : added.find(({ lasts }) => lasts);
+  const showsLasting = lasting !== undefined && (chosen ?? lasting.id) === lasting.id;
+  return (
+    <>
+      {call.response ? (
+        (children ?? (
+          <ResponseView
+            key={call.response.seq}
+            call={call}
+            response={call.response}
+            outputSchema={outputSchema}
+            added={added}
+            chosen={chosen}
+            onChoose={setChosen}
+          />
+        ))
+      ) : (
+        <div className="scroll stack result-body">
+          {call.outcome === 'pending' ? (
+            <Pending call={call} onCancel={onCancel} />
+          ) : (
+            <Notice tone="warning">{call.message}</Notice>
+          )}
+          <Stderr call={call} />
+        </div>
+      )}
+      {lasting && (
+        <div className="result-lasting" hidden={!showsLasting}>
+          <lasting.View call={call} />
+        </div>
+      )}
+    </>
+  );
+}
+
 /** One call: its progress while it waits, then its response or why none came. */
 export function ResultPane({ call, edited, outputSchema, hint, children }: ResultPaneProps): ReactNode {
   const { live } = useSession();
@@ -31,25 +74,14 @@ export function ResultPane({ call, edited, outputSchema, hint, children }: Resul
       {call ? (
         <>
           <ResultHeading call={call} edited={edited} />
-          {call.response ? (
-            (children ?? (
-              <ResponseView
-                key={call.response.seq}
-                call={call}
-                response={call.response}
-                outputSchema={outputSchema}
-              />
-            ))
-          ) : (
-            <div className="scroll stack result-body">
-              {call.outcome === 'pending' ? (
-                <Pending call={call} onCancel={() => region.current?.focus()} />
-              ) : (
-                <Notice tone="warning">{call.message}</Notice>
-              )}
-              <Stderr call={call} />
-            </div>
-          )}
+          <CallBody
+            key={call.seq}
+            call={call}
+            outputSchema={outputSchema}
+            onCancel={() => region.current?.focus()}
+          >
+            {children}
+          </CallBody>
           <Slot name="resultDock" props={{ call }} />
         </>
       ) : (

@@ -26,9 +26,34 @@ const returns = (result: object, ui?: object) => [
   withUi(ui),
   exchange(2, 'tools/call', { name: 'a' }, result),
 ];
+const runs = (event: object) => [
+  returns({ content: [{ type: 'text', text: '3 orders' }] }),
+  { type: 'app-event', event: 'opened', call: 6, uri, message: '' },
+  { type: 'app-message', view: 8, from: 'view', text: '{"jsonrpc":"2.0","id":2,"method":"ui/initialize"}' },
+  { type: 'app-event', view: 8, ...event },
+];
+const CLOSES = runs({ event: 'closed', message: 'You stopped it.' });
 const SCRIPT = '<script src="https://cdn.example.com/chart.js"></script>';
 
 export const appCases: Cases = {
+  'app-never-initializes': {
+    fires: [[runs({ event: 'stalled', message: 'Not yet.' }), 'Not yet.']],
+    silent: [CLOSES],
+  },
+  'app-forbidden-tool': {
+    fires: [[runs({ event: 'refused', tool: 'b', message: 'It called b.' }), 'It called b.']],
+    silent: [CLOSES],
+  },
+  'app-blocked-request': {
+    fires: [[runs({ event: 'blocked', url: 'https://example.com', message: 'Blocked.' }), 'Blocked.']],
+    silent: [CLOSES],
+  },
+  'app-exception': {
+    fires: [
+      [runs({ event: 'exception', level: 'error', message: 'Uncaught TypeError' }), 'Uncaught TypeError'],
+    ],
+    silent: [runs({ event: 'console', level: 'error', message: 'Retrying' })],
+  },
   'app-invalid-meta': {
     fires: [
       [withUi({ resourceUri: 'https://example.com/view' }), 'has to start with ui://'],

@@ -1,5 +1,9 @@
 import type { Family } from '../rule';
 import { appResourceRules } from './resource-rules';
+import { runningViewRules } from './running-rules';
 import { appToolRules } from './tool-rules';
 
-export const appRules: Family = { name: 'MCP Apps', rules: [...appToolRules, ...appResourceRules] };
+export const appRules: Family = {
+  name: 'MCP Apps',
+  rules: [...appToolRules, ...appResourceRules, ...runningViewRules],
+};

@@ -25,6 +25,9 @@ const SOURCES: Record<LogRow['source'], [mark: string, style: Style]> = {
   process: ['·', 'dim'],
   http: ['·', 'dim'],
   note: ['·', 'dim'],
+  view: ['⇢', 'blue'],
+  host: ['⇠', 'magenta'],
+  app: ['·', 'dim'],
 };
 /** Records are printed in batches of about this size, since a write for each is slow. */
 const BATCH_BYTES = 64 * 1024;
