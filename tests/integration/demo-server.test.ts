@@ -36,7 +36,7 @@ describe.each(['modern', 'legacy'])('the demo server in the %s era', (era) => {
   it('serves every resource that it lists, its template and its prompt', async () => {
     const { client } = await connectOfficial(demoServer(), era);
     const { resources } = await client.listResources();
-    expect(resources).toHaveLength(3);
+    expect(resources).toHaveLength(4);
     for (const { uri } of [...resources, { uri: 'orders://order/A-1003' }]) {
       expect((await client.readResource({ uri })).contents[0]).toMatchObject({
         uri,

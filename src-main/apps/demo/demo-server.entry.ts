@@ -15,8 +15,8 @@ serveStdio(() => {
     { instructions: INSTRUCTIONS, capabilities: { logging: {} } },
   );
   addOrderTools(server);
-  addReportTools(server);
   addResources(server);
+  addReportTools(server);
   addPrompts(server);
   return server;
 });

@@ -1,20 +1,35 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { McpServer } from '@modelcontextprotocol/server';
+import { VIEW_MIME_TYPE } from '@shared/mcp-apps/definitions';
 import { z } from 'zod';
 import { orders } from './orders';
 import { failure, READ_ONLY } from './results';
-import { salesChart } from './sales-chart';
+import { salesBy, salesChart } from './sales-chart';
+import salesView from './sales-view.html?raw';
+
+const SALES_VIEW = 'ui://orders/sales.html';
 
 export function addReportTools(server: McpServer): void {
+  server.registerResource(
+    'sales_view',
+    SALES_VIEW,
+    { description: 'The view of sales_chart, for hosts with MCP Apps.', mimeType: VIEW_MIME_TYPE },
+    () => ({ contents: [{ uri: SALES_VIEW, mimeType: VIEW_MIME_TYPE, text: salesView }] }),
+  );
+
   server.registerTool(
     'sales_chart',
     {
       title: 'Chart the sales',
-      description: 'Draws the sales of each product as an image.',
+      description: 'Draws the sales of each product, as an image and as an interactive view.',
       inputSchema: z.object({ measure: z.enum(['revenue', 'units']).default('revenue') }),
       annotations: READ_ONLY,
+      _meta: { ui: { resourceUri: SALES_VIEW } },
     },
-    ({ measure }) => ({ content: [{ type: 'image', mimeType: 'image/svg+xml', data: salesChart(measure) }] }),
+    ({ measure }) => ({
+      content: [{ type: 'image', mimeType: 'image/svg+xml', data: salesChart(measure) }],
+      structuredContent: { measure, rows: salesBy(measure) },
+    }),
   );
 
   server.registerTool(

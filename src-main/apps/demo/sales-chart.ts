@@ -3,15 +3,21 @@ import { orders, priceOf, PRODUCTS } from './orders';
 const ROW_HEIGHT = 34;
 const LONGEST_BAR = 220;
 
-/** A bar for each product, as SVG in base64. */
-export function salesChart(measure: 'revenue' | 'units'): string {
+type Measure = 'revenue' | 'units';
+
+export function salesBy(measure: Measure): { title: string; value: number }[] {
   const sold = orders.filter(({ status }) => status !== 'cancelled').flatMap(({ items }) => items);
-  const rows = Object.entries(PRODUCTS).map(([sku, { title }]) => ({
+  return Object.entries(PRODUCTS).map(([sku, { title }]) => ({
     title,
     value: sold
       .filter((item) => item.sku === sku)
       .reduce((sum, item) => sum + (measure === 'units' ? item.quantity : priceOf(item)), 0),
   }));
+}
+
+/** A bar for each product, as SVG in base64. */
+export function salesChart(measure: Measure): string {
+  const rows = salesBy(measure);
   const most = Math.max(1, ...rows.map(({ value }) => value));
   const bars = rows.map(({ title, value }, index) => {
     const width = Math.round((value / most) * LONGEST_BAR);
