@@ -16,7 +16,13 @@ async function host(request?: (method, params, signal) => Promise<never>) {
   const read = await readView(call, uri, server, new AbortController().signal);
   const desktop = { sandboxEvents: () => new Promise(() => {}), closeSandbox: vi.fn(async () => {}) };
   const plan = { ...read, call, uri, url: 'mcp-view://a/', context: {}, partialInput: false };
-  const view = new ViewSession(plan, { ...server, request: request ?? server.request }, desktop, {}, respondToView);
+  const view = new ViewSession(
+    plan,
+    { ...server, request: request ?? server.request },
+    desktop,
+    {},
+    respondToView,
+  );
   onTestFinished(() => (view.end('The test is over.'), recording.close()));
   const send = (message: object) => view.receive(JSON.stringify({ jsonrpc: '2.0', ...message }));
   const posted = async () => {
@@ -33,7 +39,11 @@ test('a view is sent nothing before it says that it is initialized', async () =>
   view.changeContext({ theme: 'dark' });
   expect(await posted()).toMatchObject([{ id: 1, result: { protocolVersion: '2026-01-26' } }]);
   send({ method: 'ui/notifications/initialized' });
-  expect((await posted()).map(({ method }) => method.split('/').at(-1))).toEqual(['host-context-changed', 'tool-input', 'tool-result']);
+  expect((await posted()).map(({ method }) => method.split('/').at(-1))).toEqual([
+    'host-context-changed',
+    'tool-input',
+    'tool-result',
+  ]);
 });
 
 test('a view can have 64 requests open, and cancelling one makes room', async () => {
@@ -41,7 +51,9 @@ test('a view can have 64 requests open, and cancelling one makes room', async ()
     (_method, _params, signal) => new Promise((_, reject) => signal.addEventListener('abort', reject)),
   );
   for (let id = 1; id <= 65; id++) send({ id, method: 'tools/call', params: { name: 'count' } });
-  expect(await posted()).toMatchObject([{ id: 65, error: { message: 'The view has 64 requests open already.' } }]);
+  expect(await posted()).toMatchObject([
+    { id: 65, error: { message: 'The view has 64 requests open already.' } },
+  ]);
   send({ method: 'notifications/cancelled', params: { requestId: 1 } });
   expect(await posted()).toEqual([]);
   send({ id: 66, method: 'ping' });
