@@ -1,4 +1,5 @@
 import type { Peer } from '@shared/api/workspace';
+import { formatDuration } from '@shared/format';
 import { dig, type JsonObject } from '@shared/json/values';
 import { DEFAULT_TIMEOUT_SECONDS } from '@shared/limits';
 import { type ListKind, LISTS } from '@shared/lists';
@@ -95,12 +96,24 @@ export class Conversation {
   /** All pages. A refusal ends up in the listing's `problem`; no response at all rejects. */
   async list(kind: ListKind, signal?: AbortSignal): Promise<Listing> {
     const listing = new Listing(kind);
-    while (!listing.finished)
-      listing.add(
-        (await this.call(LISTS[kind].method, { cursor: listing.nextCursor }, signal).outcome).response,
-      );
+    while (!listing.finished) listing.add((await this.nextPage(listing, {}, signal).outcome).response);
     this.remember(listing);
     return listing;
+  }
+
+  /** Only an item is progress, so a run of empty pages has the timeout of one request. */
+  nextPage({ kind, nextCursor, emptyForMs }: Listing, params: JsonObject = {}, signal?: AbortSignal): Call {
+    const { method } = LISTS[kind];
+    const call = this.call(method, { ...params, cursor: nextCursor }, signal);
+    const { timeoutMs } = call.context;
+    // A request that is given up is how the recording shows where and why the list ended.
+    if (emptyForMs >= timeoutMs)
+      call.abandon('limit', {
+        stage: 'answer',
+        message: `${method} gave only empty pages for ${formatDuration(timeoutMs)}.`,
+        advice: 'The last page must have no nextCursor. If the server needs longer, raise the timeout.',
+      });
+    return call;
   }
 
   remember({ kind, items }: Listing): void {

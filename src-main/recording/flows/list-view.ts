@@ -6,6 +6,7 @@ import { aboutItem, type ListKind, LISTS } from '@shared/lists';
 import { headerAnnotations } from '@shared/mcp-headers';
 import { isModern } from '@shared/protocol-versions';
 import { revealedLine } from '@shared/visible';
+import { LiveRecording } from '../store/live-recording';
 import type { Recording } from '../store/recording';
 import { type ListedItem, type Listing, listings } from './listing';
 import { connectionState } from './peer';
@@ -17,18 +18,31 @@ export interface Catalog {
 
 /** Each one is read from disk again, so the search for a list that differs ends here. */
 const MAX_REPEATS = 4;
+/** While pages keep coming, a list is built again once they have grown by this share, so that all builds are linear. */
+const GROWTH = 0.25;
 
-const cached = new WeakMap<Recording, Partial<Record<ListKind, Catalog & { stamp: string }>>>();
+const cached = new WeakMap<
+  Recording,
+  Partial<Record<ListKind, Catalog & { stamp: string; requests: number }>>
+>();
 
 /** A list as it stands in the recording. While it is fetched again, the earlier items stay in view. */
 export function catalogOf(recording: Recording, kind: ListKind): Catalog {
-  const last = recording.requests(LISTS[kind].method).at(-1) ?? -1;
+  const requests = recording.requests(LISTS[kind].method);
+  const last = requests.at(-1) ?? -1;
   const stamp = `${last} ${recording.responseSlot(last)} ${recording.index.flags[last]}`;
   const catalogs = cached.get(recording) ?? {};
   cached.set(recording, catalogs);
   const known = catalogs[kind];
   if (known?.stamp === stamp) return known;
-  const built = { ...buildCatalog(recording, kind), stamp };
+  const goesOn = recording instanceof LiveRecording && recording.index.outcomeAt(last) === 'pending';
+  if (
+    goesOn &&
+    known?.view.state === 'loading' &&
+    requests.length - known.requests < known.view.pages * GROWTH
+  )
+    return known;
+  const built = { ...buildCatalog(recording, kind), stamp, requests: requests.length };
   catalogs[kind] = built;
   return built;
 }

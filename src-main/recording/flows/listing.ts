@@ -28,6 +28,9 @@ export class Listing {
   last?: RecordedMessage;
   ttlMs?: number;
   cacheScope?: string;
+  /** From the first to the last of the empty pages in a row at its end. */
+  emptyForMs = 0;
+  private emptySince?: number;
   private readonly cursors = new Set<string>();
 
   constructor(readonly kind: ListKind) {}
@@ -51,6 +54,8 @@ export class Listing {
       return;
     }
     this.pages++;
+    this.emptySince = values.length > 0 ? undefined : (this.emptySince ?? page.t);
+    this.emptyForMs = page.t - (this.emptySince ?? page.t);
     this.ttlMs ??= asNumber(dig(result, 'ttlMs'));
     this.cacheScope ??= asString(dig(result, 'cacheScope'));
     const room = LIMITS.listItems - this.items.length;

@@ -2,7 +2,7 @@
 import { membersOf } from '@shared/json/compare';
 import { RawJson, stringifyExact } from '@shared/json/exact';
 import type { JsonObject } from '@shared/json/values';
-import { type ListKind, LISTS } from '@shared/lists';
+import type { ListKind } from '@shared/lists';
 import type { Call } from '../../connect/client/call';
 import type { Conversation } from '../../connect/client/conversation';
 import { Listing } from '../../recording/flows/listing';
@@ -42,7 +42,7 @@ export async function turnPages(
 ): Promise<void> {
   const listing = new Listing(kind);
   while (!listing.finished && listing.pages < mostPages) {
-    const page = conversation.call(LISTS[kind].method, { ...paramsFrom(params), cursor: listing.nextCursor });
+    const page = conversation.nextPage(listing, paramsFrom(params));
     listing.add((await finish(page)).response);
   }
   if (listing.finished) conversation.remember(listing);

@@ -1,7 +1,7 @@
 // Puts a step's request on a connection, and reads what came of it from the recording.
 import { messageOf } from '@shared/format';
 import { type ExactValue, stringifyExact } from '@shared/json/exact';
-import { type ListKind, LISTS } from '@shared/lists';
+import type { ListKind } from '@shared/lists';
 import { callResponse, listResponse } from '../../analysis/diff/responses';
 import type { Call } from '../../connect/client/call';
 import { callParams } from '../../connect/client/call-params';
@@ -45,11 +45,12 @@ export async function sendStep(
     const flow = call && flowAt(conversation.recording, call.seq, Infinity);
     if (flow) flows.push(flow);
   };
-  const request = (...[method, params]: Parameters<Conversation['call']>): Call['outcome'] => {
-    const call = conversation.call(method, params, signal);
+  const outcomeOf = (call: Call): Call['outcome'] => {
     note(call);
     return call.outcome;
   };
+  const request = (...[method, params]: Parameters<Conversation['call']>): Call['outcome'] =>
+    outcomeOf(conversation.call(method, params, signal));
   const lastResponse = (): string =>
     callResponse(flows.at(-1)?.response, flows.at(-1)?.inputRequests ?? [], false);
   const name = textOf(target);
@@ -59,7 +60,7 @@ export async function sendStep(
     if (kind === 'list') {
       const listing = new Listing(name as ListKind);
       while (!listing.finished)
-        listing.add((await request(LISTS[listing.kind].method, { cursor: listing.nextCursor })).response);
+        listing.add((await outcomeOf(conversation.nextPage(listing, {}, signal))).response);
       if (!listing.problem) conversation.remember(listing);
       return {
         flows,
