@@ -66,8 +66,8 @@ export function nameInServerInfo(serverInfo: unknown): string | undefined {
 }
 
 /** `name`, or `name 2`, `name 3` and so on if it is taken. */
-export function freeName(name: string, taken: string[]): string {
+export function freeName(name: string, taken: ReadonlySet<string>): string {
   let candidate = name;
-  for (let count = 2; taken.includes(candidate); count++) candidate = `${name} ${count}`;
+  for (let count = 2; taken.has(candidate); count++) candidate = `${name} ${count}`;
   return candidate;
 }

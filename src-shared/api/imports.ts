@@ -57,8 +57,10 @@ export const importProcedures = {
   /** The configurations in the hosts' usual places. Topic `servers`. */
   hostConfigurations: takes({}).gives<ConfigurationView[]>(),
   readConfiguration: takes({ origin: originSchema, values: values.optional() }).gives<ConfigurationView>(),
-  /** Saves it and starts nothing. */
-  importServer: takes({ origin: originSchema, name, values }).gives(),
+  /** Saves them and starts nothing. Gives, for each server in turn, why it was not saved, or null. */
+  importServers: takes({
+    from: z.array(z.object({ origin: originSchema, servers: z.array(z.object({ name, values })) })),
+  }).gives<(string | null)[]>(),
   searchRegistry: takes({ query: z.string(), cursor: z.string().optional() }).gives<RegistryPage>(),
   /** What a session waits for before it can start. `attempt` goes up with each start. Topic `log`. */
   missingValues: takes({ session }).gives<{ variables: Variable[]; attempt: number }>(),

@@ -99,5 +99,5 @@ test.each([
 });
 
 test('a taken name gets the next free number', () => {
-  expect(freeName('a', ['a', 'a 2'])).toBe('a 3');
+  expect(freeName('a', new Set(['a', 'a 2']))).toBe('a 3');
 });

@@ -1,8 +1,9 @@
 import type { importProcedures, Origin } from '@shared/api/imports';
-import type { Handlers } from '@shared/api/procedure';
+import type { Handlers, InputOf } from '@shared/api/procedure';
+import { messageOf } from '@shared/format';
 import type { ServerConfig } from '@shared/server-config';
 import { exportServer } from '../../workflows/host-config/export-server';
-import { importServer, viewOf } from '../../workflows/host-config/import-servers';
+import { importServers, viewOf } from '../../workflows/host-config/import-servers';
 import {
   type Configuration,
   findConfigurations,
@@ -21,6 +22,22 @@ async function read(origin: Origin, values?: Values): Promise<Configuration> {
   return 'file' in origin ? readConfigFile(origin.file, values) : readConfig(origin.text, undefined, values);
 }
 
+/** Each chosen server, or why it cannot be read. A configuration is read once for each set of values. */
+async function chosenServers({
+  from,
+}: InputOf<typeof importProcedures.importServers>): Promise<(ServerConfig | string)[]> {
+  const chosen: (ServerConfig | string)[] = [];
+  for (const { origin, servers } of from) {
+    const readings = new Map<string, Promise<Configuration>>();
+    for (const { name, values } of servers) {
+      const reading = readings.get(JSON.stringify(values)) ?? read(origin, values);
+      readings.set(JSON.stringify(values), reading);
+      chosen.push(await reading.then((configuration) => pickServer(configuration, name)).catch(messageOf));
+    }
+  }
+  return chosen;
+}
+
 export function importHandlers(workspace: Workspace): Handlers<typeof importProcedures> {
   const actions = new ServerActions(workspace);
   const serverNamed = async (name: string): Promise<ServerConfig> => (await actions.settings(name)).server;
@@ -30,9 +47,14 @@ export function importHandlers(workspace: Workspace): Handlers<typeof importProc
       return found.map((configuration) => viewOf(configuration, saved));
     },
     readConfiguration: async ({ origin, values }) => viewOf(await read(origin, values), await listServers()),
-    async importServer({ origin, name, values }) {
-      await importServer(pickServer(await read(origin, values), name));
+    async importServers(input) {
+      const chosen = await chosenServers(input);
+      const imported = (await importServers(chosen.filter((each) => typeof each !== 'string'))).values();
       workspace.changed('servers');
+      return chosen.map((each) => {
+        const outcome = typeof each === 'string' ? { problem: each } : imported.next().value;
+        return outcome && 'problem' in outcome ? outcome.problem : null;
+      });
     },
     async searchRegistry({ query, cursor }) {
       const { searchRegistry } = await import('../../workflows/host-config/registry');

@@ -147,10 +147,7 @@ export class ServerActions {
   /** `own` is the name of the server that asks, which is free to it. */
   private async freeName(wanted: string, own?: string): Promise<string> {
     const taken = [...(await listServers().catch(() => [])), ...this.sessions()].map(({ name }) => name);
-    return freeName(
-      wanted,
-      taken.filter((name) => name !== own),
-    );
+    return freeName(wanted, new Set(taken.filter((name) => name !== own)));
   }
 
   /** A session from the command line may share its name with a saved server that is quite another. */

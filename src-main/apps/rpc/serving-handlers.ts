@@ -80,12 +80,7 @@ export function servingHandlers(workspace: Workspace): Handlers<typeof servingPr
         : withSecrets(await serverOf(session), secrets);
       const live = workspace.view().sessions.filter((one) => one.live);
       const twin = live.find(({ target }) => target === maskedTarget(server));
-      const name =
-        twin?.name ??
-        freeName(
-          server.name,
-          live.map((one) => one.name),
-        );
+      const name = twin?.name ?? freeName(server.name, new Set(live.map((one) => one.name)));
       const id = twin?.status === 'ready' ? twin.id : workspace.connect({ ...server, name });
       workspace.select(id);
       return workspace.session(id).summary();

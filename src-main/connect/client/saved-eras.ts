@@ -5,7 +5,8 @@ import { resolve } from 'node:path';
 import { maskedTarget } from '@shared/describe-server';
 import { asObject, asString, dig } from '@shared/json/values';
 import type { ServerConfig } from '@shared/server-config';
-import { type Change, JsonFile } from '../../platform/storage/json-file';
+import type { Change } from '../../platform/storage/json-changes';
+import { JsonFile } from '../../platform/storage/json-file';
 import { listServers } from '../config/saved-servers';
 
 /** A server that gains 2026-07-28 may still respond to `initialize` exactly as before. */

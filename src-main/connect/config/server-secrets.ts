@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { asObject, asString } from '@shared/json/values';
 import { hiddenParts, LOGIN_SECRETS, MASK, maskServer } from '@shared/masking';
 import type { ServerConfig } from '@shared/server-config';
-import { getSecret, setSecret } from '../../platform/storage/secret-store';
+import type { SecretBatch } from '../../platform/storage/secret-store';
 
 type Sensitive = Pick<ServerConfig, 'command' | 'url' | 'args' | 'env' | 'headers' | 'login'>;
 
@@ -54,6 +54,7 @@ export function secretKeysOf(entry: unknown): Map<string, string> {
 export async function putSecretsAway(
   server: ServerConfig,
   storedKeys: Map<string, string>,
+  store: SecretBatch,
 ): Promise<{ masked: ServerConfig; secrets?: Record<string, string> }> {
   const masks = valuesOf(maskServer(server));
   const secrets: [string, string][] = [];
@@ -63,9 +64,9 @@ export async function putSecretsAway(
       continue;
     }
     let key = storedKeys.get(place);
-    if (!key || (await getSecret(key)) !== value) {
+    if (!key || (await store.get(key)) !== value) {
       key = `server/${randomUUID()}`;
-      await setSecret(key, value);
+      await store.set(key, value);
     }
     secrets.push([place, key]);
   }
@@ -85,12 +86,13 @@ function isOlderMask(place: string, secret: string, mask: string): boolean {
 export async function fetchSecrets(
   stored: ServerConfig,
   keys: Map<string, string>,
+  store: SecretBatch,
 ): Promise<{ server: ServerConfig; missing: string[] }> {
   const masks = valuesOf(stored);
   const places = [...keys.keys()].filter((place) => masks.get(place)?.includes(MASK));
   const found = new Map<string, string>();
   for (const place of places) {
-    const secret = await getSecret(keys.get(place) as string);
+    const secret = await store.get(keys.get(place) as string);
     if (secret !== undefined) found.set(place, secret);
   }
   // A secret that does not fit the stored text belongs to a URL or argument that was since edited.

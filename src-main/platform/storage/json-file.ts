@@ -1,29 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { messageOf } from '@shared/format';
 import { parseCommented } from '@shared/json/commented';
-import type { JsonPath } from '@shared/json/text';
 import { isObject, type JsonObject } from '@shared/json/values';
-import { applyEdits, findNodeAtLocation, modify, type Node, parseTree } from 'jsonc-parser';
 import { homePath } from '../home';
+import { type Change, withChanges } from './json-changes';
 import { lock } from './lock';
 import { StoredFileError } from './stored-file-error';
 
-/** Sets the value at a path, or removes it if the value is undefined. */
-export type Change = [path: JsonPath, value: unknown];
-
 /** Longer than the 10 s after which the lock of a killed process counts as stale. */
 const LOCK_WAIT_MS = 15_000;
-
-function changed(text: string, [path, value]: Change): string {
-  // Removing an object's only member would leave its trailing comma behind, so the object is emptied instead.
-  const member = findNodeAtLocation(parseTree(text) as Node, path)?.parent;
-  if (value === undefined && member?.type === 'property' && member.parent?.children?.length === 1)
-    return changed(text, [path.slice(0, -1), {}]);
-  return applyEdits(
-    text,
-    modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
-  );
-}
 
 /**
  * A private, versioned JSON file in the home folder that several processes may use at once. Changes are made
@@ -58,7 +43,7 @@ export class JsonFile {
       const changes = await decide(before);
       if (changes.length === 0) return before;
       if (before.version === undefined) changes.push([['version'], this.version]);
-      for (const change of changes) text = changed(text, change);
+      text = withChanges(text, changes);
       const after = this.parse(text);
       if (lost)
         throw new StoredFileError(`${path} was not saved, because another process took its lock. Try again.`);

@@ -1,7 +1,7 @@
 // Secrets by key: in the OS keychain or, without one, in a private file.
 import { createHash } from 'node:crypto';
 import type { AsyncEntry } from '@napi-rs/keyring';
-import { asString, dig } from '@shared/json/values';
+import { asString, dig, type JsonObject } from '@shared/json/values';
 import { homePath } from '../home';
 import { JsonFile } from './json-file';
 
@@ -25,27 +25,54 @@ async function inKeychain<Result>(
   }
 }
 
-async function fromFile(key: string): Promise<string | undefined> {
-  return asString(dig(await file.read(), 'secrets', key));
+/** For many secrets at a time: it reads the file once, and `save` writes it once. */
+export class SecretBatch {
+  private stored?: Promise<JsonObject>;
+  private readonly changes = new Map<string, string | undefined>();
+
+  /** The file goes first: it has a key only if the keychain did not take the newest value. */
+  async get(key: string): Promise<string | undefined> {
+    return (await this.fromFile(key)) ?? (await inKeychain(key, (entry) => entry.getPassword())) ?? undefined;
+  }
+
+  async set(key: string, value: string): Promise<void> {
+    const kept = await inKeychain(key, (entry) => entry.setPassword(value).then(() => true));
+    if (kept) await this.dropFromFile(key);
+    else this.changes.set(key, value);
+  }
+
+  async delete(key: string): Promise<void> {
+    await inKeychain(key, (entry) => entry.deleteCredential());
+    await this.dropFromFile(key);
+  }
+
+  async save(): Promise<void> {
+    if (this.changes.size > 0)
+      await file.update(() => [...this.changes].map(([key, value]) => [['secrets', key], value]));
+  }
+
+  private async fromFile(key: string): Promise<string | undefined> {
+    if (this.changes.has(key)) return this.changes.get(key);
+    return asString(dig(await (this.stored ??= file.read()), 'secrets', key));
+  }
+
+  private async dropFromFile(key: string): Promise<void> {
+    if ((await this.fromFile(key)) !== undefined) this.changes.set(key, undefined);
+  }
 }
 
-async function dropFromFile(key: string): Promise<void> {
-  if ((await fromFile(key)) !== undefined) await file.update(() => [[['secrets', key], undefined]]);
-}
-
-/** The file goes first: it has a key only if the keychain did not take the newest value. */
-export async function getSecret(key: string): Promise<string | undefined> {
-  return (await fromFile(key)) ?? (await inKeychain(key, (entry) => entry.getPassword())) ?? undefined;
-}
+export const getSecret = (key: string): Promise<string | undefined> => new SecretBatch().get(key);
 
 export async function setSecret(key: string, value: string): Promise<void> {
-  const kept = await inKeychain(key, (entry) => entry.setPassword(value).then(() => true));
-  await (kept ? dropFromFile(key) : file.update(() => [[['secrets', key], value]]));
+  const batch = new SecretBatch();
+  await batch.set(key, value);
+  await batch.save();
 }
 
 export async function deleteSecret(key: string): Promise<void> {
-  await inKeychain(key, (entry) => entry.deleteCredential());
-  await dropFromFile(key);
+  const batch = new SecretBatch();
+  await batch.delete(key);
+  await batch.save();
 }
 
 /** The file that takes secrets, or undefined where the keychain does. */

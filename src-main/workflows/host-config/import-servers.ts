@@ -2,19 +2,28 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ConfigurationView } from '@shared/api/imports';
 import { maskedTarget } from '@shared/describe-server';
+import { messageOf } from '@shared/format';
 import type { ServerConfig } from '@shared/server-config';
 import { freeName } from '@shared/server-name';
 import { transportKindOf } from '@shared/transport-kind';
-import { listServers, readServer, type SavedServer, saveServer } from '../../connect/config/saved-servers';
+import { type SavedServer, savedServers, saveServers, type Saving } from '../../connect/config/saved-servers';
+import { serverFromEntry } from '../../connect/config/server-entry';
 import { type Configuration, isTapCommand } from './read-config';
 
-/** The saved server that came from the same entry of the same file. */
-function savedFrom({ source }: ServerConfig, saved: SavedServer[]): string | undefined {
-  if (!source?.path) return undefined;
-  return saved.find(
-    ({ server }) =>
-      server?.source?.file === source.file && isDeepStrictEqual(server?.source?.path, source.path),
-  )?.name;
+/** The name that a server is saved under, or why it is not saved. */
+export type Imported = { name: string } | { problem: string };
+
+/** What a host says of a server. The rest of a saved one is the user's. */
+const REACH = new Set(['command', 'args', 'env', 'envFile', 'url', 'headers', 'transport']);
+
+/** The same for two servers that came from the same entry of the same file. */
+const entryKeyOf = ({ source }: ServerConfig): string | undefined =>
+  source?.path && JSON.stringify([source.file, source.path]);
+
+function namesByEntry(saved: SavedServer[]): Map<string | undefined, string> {
+  const names = new Map(saved.toReversed().map(({ name, server }) => [server && entryKeyOf(server), name]));
+  names.delete(undefined);
+  return names;
 }
 
 export function detailsOf({
@@ -37,6 +46,7 @@ export function detailsOf({
 }
 
 export function viewOf({ servers, ...file }: Configuration, saved: SavedServer[]): ConfigurationView {
+  const names = namesByEntry(saved);
   return {
     ...file,
     servers: servers.map(({ server, variables = [], ...found }) => ({
@@ -46,39 +56,59 @@ export function viewOf({ servers, ...file }: Configuration, saved: SavedServer[]
       ...(server && {
         target: maskedTarget(server),
         transport: transportKindOf(server),
-        savedAs: savedFrom(server, saved),
+        savedAs: names.get(entryKeyOf(server)),
       }),
     })),
   };
 }
 
 /**
- * Gives the name that it is saved under. An entry that was imported before is brought up to date, and keeps
- * the settings that its host has no field for. No other saved server is ever replaced.
+ * Saves them in one write, and one that is refused does not block the rest. An entry that was imported before is
+ * brought up to date, and keeps the settings that its host has no field for. No other saved server is ever replaced.
  */
-export async function importServer(server: ServerConfig): Promise<string> {
-  const saved = await listServers();
-  const earlier = savedFrom(server, saved);
-  if (isTapCommand(server.args)) {
-    if (earlier !== undefined) return earlier;
-    // Saved under that name, it would start itself without end.
-    if (server.args?.includes('--server') && !server.args.includes('--'))
-      throw new Error(`"${server.name}" is a Wirelens tap of a saved server, so there is nothing to import.`);
-  }
-  if (earlier !== undefined) {
-    const reach = ['command', 'args', 'env', 'envFile', 'url', 'headers', 'transport'];
-    const own = Object.entries((await readServer(earlier)).server).filter(
-      ([field]) => !reach.includes(field),
+export async function importServers(servers: ServerConfig[]): Promise<Imported[]> {
+  const saved = await savedServers();
+  const list = saved.list();
+  const byEntry = namesByEntry(list);
+  const taken = new Set(list.map(({ name }) => name));
+  const usable = new Set(list.flatMap(({ name, server }) => (server ? name : [])));
+  const savings = new Map<string, Saving>();
+  const read = async (name: string): Promise<ServerConfig> =>
+    savings.get(name)?.server ?? (await saved.read(name)).server;
+  const keep = (server: ServerConfig): string => {
+    const { name } = server;
+    serverFromEntry(name, server);
+    savings.set(name, { server, replaces: usable.has(name) ? name : undefined });
+    taken.add(name);
+    if (server.source?.path) byEntry.set(entryKeyOf(server), name);
+    return name;
+  };
+
+  const place = async (server: ServerConfig): Promise<string> => {
+    const { name, args } = server;
+    const earlier = byEntry.get(entryKeyOf(server));
+    if (isTapCommand(args)) {
+      if (earlier !== undefined) return earlier;
+      // Saved under that name, it would start itself without end.
+      if (args?.includes('--server') && !args.includes('--'))
+        throw new Error(`"${name}" is a Wirelens tap of a saved server, so there is nothing to import.`);
+    }
+    if (earlier !== undefined) {
+      const own = Object.entries(await read(earlier)).filter(([field]) => !REACH.has(field));
+      return keep({ ...Object.fromEntries(own), ...server, name: earlier });
+    }
+    if ((usable.has(name) || savings.has(name)) && isDeepStrictEqual(await read(name), server)) return name;
+    return keep({ ...server, name: freeName(name, taken) });
+  };
+
+  const imported: Imported[] = [];
+  for (const server of servers)
+    imported.push(
+      await place(server).then(
+        (name) => ({ name }),
+        (error: unknown) => ({ problem: messageOf(error) }),
+      ),
     );
-    await saveServer({ ...Object.fromEntries(own), ...server, name: earlier }, earlier);
-    return earlier;
-  }
-  const namesake = saved.some((each) => each.name === server.name && each.server);
-  if (namesake && isDeepStrictEqual((await readServer(server.name)).server, server)) return server.name;
-  const name = freeName(
-    server.name,
-    saved.map((each) => each.name),
-  );
-  await saveServer({ ...server, name });
-  return name;
+  if (savings.size > 0) await saveServers([...savings.values()]);
+  return imported;
 }

@@ -137,13 +137,13 @@ function readEntries(root: JsonObject, file: string | undefined, values: Values)
   );
   const host = place.host ?? dialectByShape(root, entries);
   const inputs = declaredInputs(root);
-  const names: string[] = [];
+  const names = new Set<string>();
   const servers = entries.map(({ name: key, value, path, project = place.project }): Found => {
-    const ofProject = key && names.includes(key) && project ? `${key} (${win32.basename(project)})` : key;
+    const ofProject = key && names.has(key) && project ? `${key} (${win32.basename(project)})` : key;
     try {
       const read = serverFromHostEntry(key || 'server', value, host);
       const name = freeName(ofProject || suggestName(read), names);
-      names.push(name);
+      names.add(name);
       const folder = project ?? (file && !place.isUsers ? dirname(file) : undefined);
       const source: Source = { host, ...(file && { file, path }), ...(folder && { folder }) };
       const server = { ...inProject(read, project), name, source };

@@ -148,10 +148,10 @@ export function readServerJson(document: JsonObject, values: Values): Found[] {
   ];
   if (ways.length === 0)
     return [{ name: short, problem: `"${short}" lists no package and no remote.`, notes: [] }];
-  const names: string[] = [];
+  const names = new Set<string>();
   return ways.map(({ entry, kind = 'package', read }) => {
     const name = freeName(ways.length > 1 ? `${short} (${kind})` : short, names);
-    names.push(name);
+    names.add(name);
     const inputs = new Inputs(values);
     try {
       const reach = read(entry, inputs);

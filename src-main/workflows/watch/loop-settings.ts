@@ -3,7 +3,8 @@ import { type LoopSettings, loopSettingsSchema } from '@shared/api/edit-loop';
 import { maskedTarget } from '@shared/describe-server';
 import { asObject, dig, type JsonObject } from '@shared/json/values';
 import type { ServerConfig } from '@shared/server-config';
-import { type Change, JsonFile } from '../../platform/storage/json-file';
+import type { Change } from '../../platform/storage/json-changes';
+import { JsonFile } from '../../platform/storage/json-file';
 
 const file = new JsonFile('edit-loop.json', 1);
 

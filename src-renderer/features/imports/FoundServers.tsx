@@ -16,12 +16,12 @@ export interface Pick {
 
 export const PicksContext = createContext<[Pick[], (picks: Pick[]) => void]>([[], () => {}]);
 
-const isSame = (a: Origin, b: Origin): boolean => JSON.stringify(a) === JSON.stringify(b);
+/** Tells origins apart on one page, which shows either files or texts. */
+export const originKey = (origin: Origin): string => ('file' in origin ? origin.file : origin.text);
 
-function FoundRow({ found, origin }: { found: FoundView; origin: Origin }): ReactNode {
+function FoundRow({ found, origin, pick }: { found: FoundView; origin: Origin; pick?: Pick }): ReactNode {
   const { name, transport, problem, disabled, savedAs, notes, variables } = found;
   const [picks, setPicks] = use(PicksContext);
-  const pick = picks.find((each) => each.name === name && isSame(each.origin, origin));
   // The command follows what is typed, but a secret is not put on screen.
   const shown = Object.entries(pick?.values ?? {})
     .filter(([, value]) => value)
@@ -72,13 +72,14 @@ export function FoundServers({
 }): ReactNode {
   const [picks, setPicks] = use(PicksContext);
   const usable = servers.filter(({ transport }) => transport);
-  const own = picks.filter((pick) => isSame(pick.origin, origin));
-  const rest = usable.filter(({ name }) => !own.some((pick) => pick.name === name));
+  const isOwn = (pick: Pick): boolean => originKey(pick.origin) === originKey(origin);
+  const own = new Map(picks.filter(isOwn).map((pick) => [pick.name, pick]));
+  const rest = usable.filter(({ name }) => !own.has(name));
   const toggleAll = (): void =>
     setPicks(
       rest.length > 0
         ? [...picks, ...rest.map(({ name }) => ({ origin, name, values: {} }))]
-        : picks.filter((pick) => !own.includes(pick)),
+        : picks.filter((pick) => !isOwn(pick)),
     );
   return (
     <section className="imports-file" aria-label={[DIALECT_LABELS[host], file].join(' ').trim()}>
@@ -98,7 +99,7 @@ export function FoundServers({
       {servers.length > 0 && (
         <ul>
           {servers.map((found, position) => (
-            <FoundRow key={position} found={found} origin={origin} />
+            <FoundRow key={position} found={found} origin={origin} pick={own.get(found.name)} />
           ))}
         </ul>
       )}

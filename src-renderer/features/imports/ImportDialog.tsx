@@ -1,9 +1,10 @@
 import { messageOf, plural } from '@shared/format';
+import { groupedBy } from '@shared/host-summary';
 import { type ReactNode, useState } from 'react';
 import { engine } from '../../core/engine';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
-import { type Pick, PicksContext } from './FoundServers';
+import { originKey, type Pick, PicksContext } from './FoundServers';
 import { FilePage, HostsPage } from './pages';
 import { RegistryPage } from './RegistryPage';
 import { closeImportDialog, type ImportPage, showImport } from '../../core/import-dialogs';
@@ -19,16 +20,21 @@ export function ImportDialog({ page }: { page: ImportPage }): ReactNode {
 
   const importPicks = async (): Promise<void> => {
     setState({ busy: true });
-    const failed = new Map<Pick, string>();
-    for (const pick of picks) {
-      const values = Object.fromEntries(Object.entries(pick.values).filter(([, value]) => value));
-      await engine
-        .importServer({ ...pick, values })
-        .catch((error: unknown) => failed.set(pick, messageOf(error)));
-    }
-    if (failed.size === 0) return closeImportDialog();
-    setPicks([...failed.keys()]);
-    setState({ problem: [...new Set(failed.values())].join(' ') });
+    const groups = groupedBy(picks, ({ origin }) => originKey(origin));
+    const from = groups.map((group) => ({
+      origin: group[0].origin,
+      servers: group.map(({ name, values }) => ({
+        name,
+        values: Object.fromEntries(Object.entries(values).filter(([, value]) => value)),
+      })),
+    }));
+    const problems = await engine
+      .importServers({ from })
+      .catch((error: unknown) => picks.map(() => messageOf(error)));
+    const failed = groups.flat().filter((_, position) => problems[position] !== null);
+    if (failed.length === 0) return closeImportDialog();
+    setPicks(failed);
+    setState({ problem: [...new Set(problems.filter(Boolean))].join(' ') });
   };
   const turnTo = (next: ImportPage): void => {
     setPicks([]);

@@ -6,7 +6,7 @@ import { transportKindOf } from '@shared/transport-kind';
 import { visible } from '@shared/visible';
 import { Argument, Option } from 'commander';
 import { exportServer } from '../../../workflows/host-config/export-server';
-import { detailsOf, importServer } from '../../../workflows/host-config/import-servers';
+import { detailsOf, importServers } from '../../../workflows/host-config/import-servers';
 import {
   type Configuration,
   findConfigurations,
@@ -112,7 +112,12 @@ async function importFrom(file: string, options: Options): Promise<void> {
       : await readConfigFile(file, values);
   for (const name of options.server ?? []) pickServer(configuration, name);
   const rows = rowsOf(configuration).filter(({ name }) => options.server?.includes(name) ?? true);
-  for (const row of rows) if (row.server) row.name = await importServer(row.server);
+  const imported = (await importServers(rows.flatMap(({ server }) => server ?? []))).values();
+  for (const row of rows) {
+    const outcome = row.server && imported.next().value;
+    if (outcome && 'problem' in outcome) throw new UsageError(outcome.problem);
+    row.name = outcome?.name ?? row.name;
+  }
   report(rows, options);
   if (!rows.some(({ server }) => server)) throw new UsageError(`There is no server to import in ${file}.`);
   warn('Saved. Nothing was started.');
