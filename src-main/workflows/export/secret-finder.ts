@@ -2,7 +2,7 @@
 import { messageOf } from '@shared/format';
 import { assignmentsIn } from '@shared/secrets/assignments';
 import { type Hit, hitAt, MASK, secretsInPath, shapesIn, type Why } from '@shared/secrets/shapes';
-import { pushTo } from '@shared/push-to';
+import { TextIndex } from '@shared/text-index';
 import { ExportError } from './export-error';
 import { vendorTokensIn } from './vendor-tokens';
 
@@ -28,10 +28,8 @@ export class SecretFinder {
   /** It was told more values than it can look for. */
   overflowed = false;
   private readonly values = new Set<string>();
-  /** Each way to write a value, by its first characters. */
-  private readonly forms = new Map<string, (Why & { form: string; value: string })[]>();
-  private starts?: RegExp;
-
+  /** By each way to write a value. */
+  private readonly forms = new TextIndex<Why & { value: string }>();
   private readonly ownUrls?: RegExp;
 
   /** A random path is taken for a key only in the server's own URL: elsewhere it is mostly an id. */
@@ -61,9 +59,7 @@ export class SecretFinder {
     const encoded = encodeURIComponent(bytes.toString());
     const forms = [value, encoded, encoded.replaceAll('%20', '+'), JSON.stringify(value).slice(1, -1)];
     forms.push(bytes.toString('latin1'), bytes.toString('base64').replace(/=+$/, ''));
-    for (const form of new Set(forms))
-      pushTo(this.forms, form.slice(0, SHORTEST_VALUE), { form, value, reason, label });
-    this.starts = undefined;
+    for (const form of new Set(forms)) this.forms.add(form, { value, reason, label });
   }
 
   /** Colour codes may stand between a name and its value, or inside either. */
@@ -103,16 +99,11 @@ export class SecretFinder {
   }
 
   private findKnown(text: string): Hit[] {
-    const hits: Hit[] = [];
-    if (this.forms.size === 0) return hits;
-    const starts = (this.starts ??= new RegExp([...this.forms.keys()].map(escapeRegExp).join('|'), 'g'));
-    for (let match = starts.exec(text); match; match = starts.exec(text)) {
-      const start = match.index;
-      for (const { form, ...found } of this.forms.get(match[0]) ?? [])
-        if (text.startsWith(form, start)) hits.push({ start, end: start + form.length, ...found });
-      starts.lastIndex = start + 1;
-    }
-    return hits;
+    return this.forms
+      .placesIn(text)
+      .flatMap(({ start, found }) =>
+        this.forms.get(found).map((known) => ({ start, end: start + found.length, ...known })),
+      );
   }
 }
 

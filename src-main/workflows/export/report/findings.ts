@@ -13,7 +13,7 @@ interface Scope {
 }
 
 const placeOf = ({ rule, seq, path }: Finding): string => JSON.stringify([rule, seq, path]);
-const isSame = (a: Finding, b: Finding): boolean => a.rule === b.rule && a.message === b.message;
+const wordsOf = ({ rule, message }: Finding): string => `${rule} ${message}`;
 
 function within(findings: Findings, scope?: Scope): Finding[] {
   if (!scope) return findings.list();
@@ -21,9 +21,7 @@ function within(findings: Findings, scope?: Scope): Finding[] {
     ...findings.list().filter(({ tool }) => tool !== undefined && scope.tools.has(tool)),
     ...[...scope.records].flatMap((seq) => findings.at(seq)),
   ];
-  const distinct = new Map(
-    all.toReversed().map((finding) => [`${finding.rule} ${finding.message}`, finding]),
-  );
+  const distinct = new Map(all.toReversed().map((finding) => [wordsOf(finding), finding]));
   return [...distinct.values()].toSorted((a, b) => bySeverity(a, b) || a.seq - b.seq);
 }
 
@@ -44,8 +42,7 @@ export function reportedFindings(
     const { message = info.title, fix = info.fix } = worded.get(placeOf(finding))?.shift() ?? {};
     return { severity, seq, count, info, message, fix };
   });
-  const elsewhere = scope
-    ? exact.list().filter((one) => !found.some((other) => isSame(one, other))).length
-    : 0;
+  const reported = new Set(found.map(wordsOf));
+  const elsewhere = scope ? exact.list().filter((one) => !reported.has(wordsOf(one))).length : 0;
   return { findings, elsewhere };
 }

@@ -28,7 +28,7 @@ export function addressOf(node: ValueNode, known: KnownValues, toSave = false): 
 }
 
 function keyStep({ key }: ValueNode, known: KnownValues): string | undefined {
-  const variable = known.variables.find(({ value }) => value === key);
+  const [variable] = known.variablesWith(key);
   if (variable) return `["\${${variable.name}}"]`;
   return known.holdsSecret(key) ? undefined : escapeVariables(formatPath([key]).slice(1));
 }

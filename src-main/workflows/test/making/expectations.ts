@@ -85,7 +85,7 @@ export class Expectations {
           ({ key }) => /^\D{0,20}\d+$/.test(key) || (key.length > 15 && looksLikeId({ key: '', plain: key })),
         );
       for (const child of node.children)
-        if (isKeyed ? known.variables.some(({ value }) => value === child.key) : !PASSED_OVER.test(child.key))
+        if (isKeyed ? known.variablesWith(child.key).length > 0 : !PASSED_OVER.test(child.key))
           yield* this.visit(child, tool);
     } else if (holdsParts(node)) {
       for (const part of node.children) yield* this.visit(part, tool);
@@ -146,7 +146,7 @@ export class Expectations {
     // `deleted: 1` may be the id that was sent, or a count.
     if (known.holdsSecret(plain) || known.used.some(({ value }) => value === plain)) return shapeOf(leaf);
     const isEcho = known.sent.has(plain) || known.isWritten(leaf);
-    const namesVariable = [...known.used, ...known.variables].some(({ value }) => plain.includes(value));
+    const namesVariable = known.used.some(({ value }) => plain.includes(value)) || known.holdsVariable(plain);
     if (!isEcho && isVolatile(leaf)) return shapeOf(leaf);
     if (text.startsWith('"'))
       return isEcho && !namesVariable ? escapeVariables(plain) : this.forProse(leaf, plain, isChosen);
@@ -158,9 +158,9 @@ export class Expectations {
 
   private forProse(leaf: ValueNode, prose: string, isChosen: boolean): ExactValue {
     const { known } = this;
-    const written = [...known.written].filter(
-      (text) => !known.holdsSecret(text) && !known.variables.some(({ value }) => text.includes(value)),
-    );
+    const written = known
+      .writtenInside(prose)
+      .filter((text) => !known.holdsSecret(text) && !known.holdsVariable(text));
     // It may be a list of records, of which only the test's own is sure to be there.
     const [own] = (!isChosen && prose.match(wordPattern(written))) || [];
     if (own) return mapping({ pattern: escapeRegExp(own) });

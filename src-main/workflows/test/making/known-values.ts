@@ -1,4 +1,5 @@
 // What a test in the making knows at one step: what it has saved, what it has sent, and what is secret.
+import { TextIndex } from '@shared/text-index';
 import * as ids from '../../../analysis/diff/ids';
 import { escapeRegExp } from '../../export/secret-finder';
 import { escapeVariables } from '../variables';
@@ -27,28 +28,70 @@ export function wordPattern(values: string[]): RegExp {
 }
 
 export class KnownValues {
-  readonly variables: Variable[] = [];
   /** Those that this step's request uses. */
   used: Variable[] = [];
   /** The values of this step's request. */
   sent = new Set<string>();
+  private readonly variables = new TextIndex<Variable>();
+  private readonly byName = new Map<string, Variable>();
   /** The texts that earlier steps wrote, by which a record shows that it is the test's own. */
-  readonly written = new Set<string>();
+  private readonly written = new TextIndex<true>();
+  private readonly longSecrets = new TextIndex<true>();
+  private readonly secrets = new Map<string, string>();
 
-  constructor(readonly secrets: Map<string, string> = new Map()) {}
+  /** Each secret has the label that gave it away. */
+  constructor(secrets: Map<string, string> = new Map()) {
+    for (const [secret, label] of secrets) this.addSecret(secret, label);
+  }
+
+  addVariable(variable: Variable): void {
+    this.variables.add(variable.value, variable);
+    this.byName.set(variable.name, variable);
+  }
+
+  variableNamed(name: string): Variable | undefined {
+    return this.byName.get(name);
+  }
+
+  variablesWith(value: string): Variable[] {
+    return this.variables.get(value);
+  }
+
+  holdsVariable(text: string): boolean {
+    return this.variables.textsIn(text).length > 0;
+  }
+
+  addWritten(text: string): void {
+    if (!this.wasWritten(text)) this.written.add(text, true);
+  }
+
+  wasWritten(text: string): boolean {
+    return this.written.get(text).length > 0;
+  }
+
+  writtenInside(text: string): string[] {
+    return this.written.textsIn(text);
+  }
+
+  addSecret(secret: string, label: string): void {
+    if (secret.length >= SHORTEST_IN_TEXT) this.longSecrets.add(secret, true);
+    this.secrets.set(secret, label);
+  }
+
+  labelOfSecret(text: string): string | undefined {
+    return this.secrets.get(text);
+  }
 
   holdsSecret(text: string): boolean {
     return this.secrets.has(text) || this.secretsInside(text).length > 0;
   }
 
   secretsInside(text: string): string[] {
-    return [...this.secrets.keys()].filter(
-      (secret) => secret.length >= SHORTEST_IN_TEXT && text.includes(secret),
-    );
+    return this.longSecrets.textsIn(text);
   }
 
   isWritten({ plain = '' }: ValueNode): boolean {
-    return this.written.has(plain) && !this.holdsSecret(plain);
+    return this.wasWritten(plain) && !this.holdsSecret(plain);
   }
 
   /** The same short id may name a user and an order, so it needs a further sign. */
@@ -59,7 +102,7 @@ export class KnownValues {
     const isBesideOwn = (): boolean => parent?.children.some((sibling) => this.isWritten(sibling)) === true;
     const fits = ({ value, isNumber }: Variable): boolean =>
       value === plain && isNumber !== text.startsWith('"');
-    const pool = (isShort && !isBesideOwn() ? this.used : this.variables).filter(fits);
+    const pool = (isShort && !isBesideOwn() ? this.used : this.variablesWith(plain)).filter(fits);
     return isShort && new Set(pool.map(({ call }) => call)).size > 1 ? undefined : pool[0];
   }
 
@@ -72,7 +115,8 @@ export class KnownValues {
    * becomes its group. `others` is how many ids it leaves open.
    */
   linePattern(line: string, capture?: string): { pattern: string; isFixed: boolean; others: number } {
-    const named = [...this.used, ...this.variables.filter(({ value }) => ids.isDistinctive(value))];
+    const inLine = this.variables.textsIn(line).filter(ids.isDistinctive);
+    const named = [...this.used, ...inLine.flatMap((value) => this.variablesWith(value))];
     const whole = [
       ...named.map(({ value }) => value),
       ...this.secretsInside(line),

@@ -10,6 +10,7 @@ import { reference } from './known-values';
 /** Gives each secret a name of its own. */
 export class SecretNames {
   private readonly bySecret = new Map<string, string>();
+  private readonly free = new FreeNames('_');
 
   get names(): string[] {
     return [...this.bySecret.values()];
@@ -25,15 +26,25 @@ export class SecretNames {
         .toUpperCase() || 'SECRET';
     // A server's variable and an argument with its value are one secret.
     const key = label.startsWith('env.') && secrecyOf(label.slice(4)) === 'always' ? label : secret;
-    if (!this.bySecret.has(key)) this.bySecret.set(key, freeVariable(base, this.names, '_'));
+    if (!this.bySecret.has(key)) this.bySecret.set(key, this.free.take(base));
     return reference(this.bySecret.get(key) as string);
   }
 }
 
-export function freeVariable(base: string, taken: string[], separator = ''): string {
-  let name = base;
-  for (let count = 2; taken.includes(name); count++) name = `${base}${separator}${count}`;
-  return name;
+/** Gives out each name once: `id`, then `id2`, `id3` and so on. */
+export class FreeNames {
+  private readonly taken = new Set<string>();
+  private readonly lastCounts = new Map<string, number>();
+
+  constructor(private readonly separator = '') {}
+
+  take(base: string): string {
+    let [name, count] = [base, this.lastCounts.get(base) ?? 1];
+    while (this.taken.has(name)) name = `${base}${this.separator}${++count}`;
+    this.lastCounts.set(base, count);
+    this.taken.add(name);
+    return name;
+  }
 }
 
 /** The `server` for a test file at `file`. Without a file, its working directory stays absolute. */

@@ -13,10 +13,11 @@ import { escapeVariables, textOf } from '../variables';
 import { addressOf } from './address';
 import { Expectations } from './expectations';
 import { type KnownValues, reference, type Variable, wordPattern } from './known-values';
+import { LaterUses, madeIds } from './later-uses';
 import type { RecordedCall } from './recorded-calls';
-import { isInList, leavesOf, treeOf, type ValueNode } from './response-values';
-import { freeVariable, type SecretNames } from './secret-names';
-import { looksLikeId, mapping } from './volatile';
+import { leavesOf, treeOf, type ValueNode } from './response-values';
+import { FreeNames, type SecretNames } from './secret-names';
+import { mapping } from './volatile';
 
 /** A value that a later step takes from a response. */
 interface Wanted {
@@ -35,13 +36,16 @@ export class StepMaker {
   /** What to look at before the test is trusted. */
   readonly notes = new Set<string>();
   private readonly expectations: Expectations;
+  private readonly later: LaterUses;
+  private readonly variableNames = new FreeNames();
 
   constructor(
-    private readonly calls: RecordedCall[],
+    calls: RecordedCall[],
     private readonly known: KnownValues,
     private readonly names: SecretNames,
   ) {
     this.expectations = new Expectations(known);
+    this.later = new LaterUses(calls);
   }
 
   /** Give the calls in their order. `picks` are values to assert in any case. */
@@ -71,7 +75,7 @@ export class StepMaker {
           !ids.namesAKind(key) &&
           !call.origins.some(({ value }) => value === plain)
         )
-          known.written.add(plain);
+          known.addWritten(plain);
 
     return mapping({
       [kind]: list ?? members.get('uri') ?? escapeVariables(kind === 'send' ? method : name),
@@ -104,9 +108,9 @@ export class StepMaker {
     const whole = variables.find((variable) => variable.value === text);
     if (whole) return reference(whole.name);
     const isSecretField = !isNumber && text !== '' && (secrecyOf(key) === 'always' || text === MASK);
-    const label = this.known.secrets.get(text) ?? (isSecretField ? key : undefined);
+    const label = this.known.labelOfSecret(text) ?? (isSecretField ? key : undefined);
     if (label !== undefined) {
-      this.known.secrets.set(text, label);
+      this.known.addSecret(text, label);
       return this.names.referenceFor(text === MASK ? key : text, label.startsWith('env.') ? label : key);
     }
     if (
@@ -114,7 +118,7 @@ export class StepMaker {
       call.flow.outcome === 'ok' &&
       variables.length === 0 &&
       ids.namesAnId(key) &&
-      !this.known.written.has(text)
+      !this.known.wasWritten(text)
     )
       this.notes.add(
         `${call.name} may change things, and is sent ${key} ${clip(text, 60)}, which no step made. On another server that may be someone else’s.`,
@@ -129,7 +133,7 @@ export class StepMaker {
       piece
         .split(new RegExp(`(${secrets.map(escapeRegExp).join('|') || '(?!)'})`))
         .map((part, at) =>
-          at % 2 ? names.referenceFor(part, known.secrets.get(part) ?? key) : escapeVariables(part),
+          at % 2 ? names.referenceFor(part, known.labelOfSecret(part) ?? key) : escapeVariables(part),
         )
         .join('');
     return text
@@ -148,9 +152,9 @@ export class StepMaker {
     isNumber: boolean | undefined,
     user: RecordedCall,
   ): Variable {
-    const saved = this.known.variables.find(
-      (each) => each.value === value && each.call === call && each.isNumber === (isNumber ?? each.isNumber),
-    );
+    const saved = this.known
+      .variablesWith(value)
+      .find((each) => each.call === call && each.isNumber === (isNumber ?? each.isNumber));
     if (saved) return saved;
     const name = this.names.referenceFor(`${call} ${value}`, `${user.name} ${usedAs}`).slice(2, -1);
     this.notes.add(
@@ -161,30 +165,21 @@ export class StepMaker {
 
   /** What later requests send, and the ids of new records that later responses hold. */
   private wantedFrom(call: RecordedCall, response: ValueNode): Wanted[] {
-    const later = this.calls.slice(this.calls.indexOf(call) + 1);
+    const { known, later } = this;
     const leaves = leavesOf(response);
-    const sent = later.flatMap(({ origins, request }) =>
-      origins.flatMap(({ call: from, value, key, usedAs, inText }) => {
-        if (from !== call.number) return [];
-        const uses = inText ? leaves : leavesOf(treeOf(request)).filter((leaf) => leaf.key === usedAs);
-        const types = uses.filter(({ plain }) => plain === value).map(({ text }) => !text.startsWith('"'));
-        return (types.length > 0 ? types.slice(0, inText ? 1 : undefined) : [false]).map((isNumber) => ({
-          value,
-          key,
-          isNumber,
-        }));
-      }),
-    );
-    const made = leaves.flatMap((leaf) => {
+    const sent = later.sentFrom(call).flatMap(({ value, key, usedAs, inText, request }) => {
+      const uses = inText ? leaves : leavesOf(treeOf(request)).filter((leaf) => leaf.key === usedAs);
+      const types = uses.filter(({ plain }) => plain === value).map(({ text }) => !text.startsWith('"'));
+      return (types.length > 0 ? types.slice(0, inText ? 1 : undefined) : [false]).map((isNumber) => ({
+        value,
+        key,
+        isNumber,
+      }));
+    });
+    const made = madeIds(call, response).flatMap((leaf) => {
       const { plain = '', key, text } = leaf;
-      const isNew =
-        call.mayWrite &&
-        ids.namesAnId(key) &&
-        looksLikeId(leaf) &&
-        !isInList(leaf) &&
-        !this.known.sent.has(plain) &&
-        !this.known.variableFor(leaf);
-      return isNew && later.some((each) => each.response.includes(text))
+      const isNew = !known.sent.has(plain) && !known.variableFor(leaf);
+      return isNew && later.isHeldAfter(call, leaf)
         ? { value: plain, key, isNumber: !text.startsWith('"') }
         : [];
     });
@@ -210,7 +205,7 @@ export class StepMaker {
         : leaf.text.startsWith('"') && leaf.plain?.includes(value),
     );
     const lookup = (name: string): ExactValue | undefined => {
-      const variable = known.variables.find((each) => each.name === name);
+      const variable = known.variableNamed(name);
       return variable && (variable.isNumber ? new RawJson(variable.value) : variable.value);
     };
     for (const leaf of holders.toSorted((a, b) => rank(b) - rank(a))) {
@@ -228,7 +223,7 @@ export class StepMaker {
       const taken = savedValue(call.response, { line: 0, name: '', path, pattern, type }, lookup);
       if (!('value' in taken) || textOf(taken.value) !== value) continue;
       const name = this.nameFor(key ?? 'id', call);
-      known.variables.push({ name, value, isNumber, call: call.number });
+      known.addVariable({ name, value, isNumber, call: call.number });
       return [[name, pattern || type ? mapping({ path, pattern, type }) : path]];
     }
     return [];
@@ -242,9 +237,6 @@ export class StepMaker {
       .slice(-1);
     const base =
       noun && ids.nounsOf(key).length === 0 ? noun + own.charAt(0).toUpperCase() + own.slice(1) : own;
-    return freeVariable(
-      base,
-      this.known.variables.map((variable) => variable.name),
-    );
+    return this.variableNames.take(base);
   }
 }
