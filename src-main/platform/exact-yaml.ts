@@ -1,7 +1,17 @@
 // YAML as exact JSON values, with the line of each.
 import { type ExactObject, type ExactValue, RawJson } from '@shared/json/exact';
 import type { JsonPath } from '@shared/json/text';
-import { type Document, isAlias, isMap, isScalar, LineCounter, type ParsedNode, parseDocument } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isScalar,
+  LineCounter,
+  type Node,
+  type ParsedNode,
+  parseDocument,
+  visit,
+} from 'yaml';
 
 export const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$/;
 /** Aliases can make a small file stand for a huge or an endless value. */
@@ -48,12 +58,25 @@ export function parseYaml(text: string, lineCounter = new LineCounter()): Docume
   throw new YamlError(line, `${message}.${hint ? ` ${hint}` : ''}`);
 }
 
+/** What each alias stands for: the last anchor of its name before it. `Alias.resolve` would walk the file for each. */
+function aliasTargets(document: Document.Parsed): Map<Node, Node | undefined> {
+  const anchors = new Map<string, Node>();
+  const targets = new Map<Node, Node | undefined>();
+  visit(document, {
+    Node(_key, node) {
+      if (isAlias(node)) targets.set(node, anchors.get(node.source));
+      else if (node.anchor) anchors.set(node.anchor, node);
+    },
+  });
+  return targets;
+}
+
 /** A top-level key in `emptyLists` may have no value, as when its items are commented out. Throws a `YamlError`. */
 export function readExactYaml(text: string, { emptyLists = [] }: { emptyLists?: string[] } = {}): ExactYaml {
   const counter = new LineCounter();
   const document = parseYaml(text, counter);
   const lines = new Map<string, number>();
-  const anchors = new Map<ParsedNode, ParsedNode | undefined>();
+  let targets: Map<Node, Node | undefined> | undefined;
   const lineAt = (node: ParsedNode): number => counter.linePos(node.range[0]).line;
   const refuse = (node: ParsedNode, message: string): never => {
     throw new YamlError(lineAt(node), message);
@@ -65,8 +88,8 @@ export function readExactYaml(text: string, { emptyLists = [] }: { emptyLists?: 
       refuse(node, 'The file is nested too deeply or, with its aliases, too large.');
     lines.set(path.join('\0'), lineAt(start));
     if (isAlias(node)) {
-      if (!anchors.has(node)) anchors.set(node, node.resolve(document) as ParsedNode | undefined);
-      return convert(anchors.get(node) ?? refuse(node, `There is no anchor &${node.source}.`), path, start);
+      const target = (targets ??= aliasTargets(document)).get(node) as ParsedNode | undefined;
+      return convert(target ?? refuse(node, `There is no anchor &${node.source}.`), path, start);
     }
     if (isScalar(node)) {
       const { value, source } = node;

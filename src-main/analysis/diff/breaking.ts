@@ -55,9 +55,9 @@ function isSameShape(one: Shape, other: Shape): boolean {
   return [...properties].every(([key, slot]) => other.properties.get(key) === slot);
 }
 
-function takesValue({ kind, choices }: Shape, value: ExactValue): boolean {
-  const canonical = (each: ExactValue): string => canonicalJson(stringifyExact(each));
-  if (kind === 'choice') return choices.some((choice) => canonical(choice.value) === canonical(value));
+const canonical = (value: ExactValue): string => canonicalJson(stringifyExact(value));
+
+function takesValueOfKind({ kind }: Shape, value: ExactValue): boolean {
   if (value instanceof RawJson)
     return kind === 'number' || (kind === 'integer' && Number.isInteger(Number(value.text)));
   return kind === (value instanceof Map ? 'object' : Array.isArray(value) ? 'array' : typeof value);
@@ -101,7 +101,10 @@ class Fit {
   }
 
   private lostChoices({ choices }: Shape, takers: Shape[], path: string): string[] {
-    const lost = choices.filter(({ value }) => !takers.some((taker) => takesValue(taker, value)));
+    const listed = new Set(takers.flatMap((taker) => taker.choices).map(({ value }) => canonical(value)));
+    const lost = choices.filter(
+      ({ value }) => !listed.has(canonical(value)) && !takers.some((taker) => takesValueOfKind(taker, value)),
+    );
     if (lost.length === 0) return [];
     const values = lost.slice(0, 5).map(({ value }) => showValue(value));
     const verb = this.noun === 'argument' ? 'no longer takes' : 'may now be';

@@ -4,7 +4,7 @@ import { formatPath, textAt } from '@shared/json/text';
 import { subjectOf } from '@shared/messages';
 import type { Flow } from '../../recording/flows/flow';
 import type { Single } from '../frames';
-import { matchedParams, paramsOf, preferring, type Script } from './script';
+import { matchedParams, paramsOf, type Script } from './script';
 
 /** Each one is read from disk. */
 const MAX_COMPARED = 500;
@@ -34,16 +34,12 @@ export function nearestCall(script: Script, { text, message }: Single): NearestC
   const { method = '' } = message;
   if (!TAKES_ARGUMENTS.has(method)) return undefined;
   const params = matchedParams(method, textAt(text, ['params']));
-  const name = subjectOf(message);
   const isRetry = ['inputResponses', 'requestState'].some((field) => textAt(params, [field]) !== undefined);
-  const calls = script.distinctCalls.filter((flow) => {
-    const edited = flow.editedRequest;
-    return flow.method === method && (edited ? subjectOf(edited.message) : flow.name) === name;
-  });
-  return nearestOf(
-    preferring(calls, (flow) => (flow.parent !== undefined) === isRetry),
-    params,
-  );
+  const calls = script.distinctCalls.get(method)?.get(subjectOf(message) ?? '') ?? [];
+  const alike: Flow[] = [];
+  for (const flow of calls)
+    if ((flow.parent !== undefined) === isRetry && alike.push(flow) === MAX_COMPARED) break;
+  return nearestOf(alike.length > 0 ? alike : calls, params);
 }
 
 export function placesOf({ differences }: NearestCall): string {

@@ -4,7 +4,7 @@ import { canonicalJson, membersOf } from '@shared/json/compare';
 import { RawJson, stringifyExact } from '@shared/json/exact';
 import { textAt } from '@shared/json/text';
 import { pushTo } from '@shared/push-to';
-import { errorOf } from '@shared/messages';
+import { errorOf, subjectOf } from '@shared/messages';
 import type { Flow } from '../../recording/flows/flow';
 import { flowOf, flowsAt } from '../../recording/flows/flows';
 import { partOf, type Recording } from '../../recording/store/recording';
@@ -61,8 +61,8 @@ function keyOf(method: string, params: string | undefined, withResponses: boolea
 export class Script {
   /** The requests that have a response. */
   readonly calls: Flow[] = [];
-  /** The first of those for each method and params. */
-  readonly distinctCalls: Flow[] = [];
+  /** The first of those for each method and params, by method and by the name that the server got. */
+  readonly distinctCalls = new Map<string, Map<string, Flow[]>>();
   private readonly calledKeys = new Set<string>();
   private readonly exact = new Map<string, ScriptEntry[]>();
   private readonly whateverTheInput = new Map<string, ScriptEntry[]>();
@@ -127,7 +127,11 @@ export class Script {
       const key = keyOf(received, params, true);
       if (flow && hasResponse(entry)) {
         this.calls.push(flow);
-        if (!this.calledKeys.has(key) && received === method) this.distinctCalls.push(flow);
+        if (!this.calledKeys.has(key) && received === method) {
+          const byName = this.distinctCalls.get(method) ?? new Map<string, Flow[]>();
+          this.distinctCalls.set(method, byName);
+          pushTo(byName, edited ? (subjectOf(edited.message) ?? '') : flow.name, flow);
+        }
         this.calledKeys.add(key);
       }
       pushTo(this.exact, key, entry);

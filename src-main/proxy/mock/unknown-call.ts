@@ -4,7 +4,6 @@ import { compact, textAt } from '@shared/json/text';
 import { subjectOf } from '@shared/messages';
 import { ERROR_CODES } from '@shared/protocol-versions';
 import { errorFrame, type Single } from '../frames';
-import type { Flow } from '../../recording/flows/flow';
 import { likeness, nearestOf, placesOf } from './nearest';
 import { matchedParams, type Script } from './script';
 
@@ -13,9 +12,8 @@ export function unknownCall(script: Script, { text, message }: Single): Buffer {
   const { id, method = '' } = message;
   const name = subjectOf(message) ?? '';
   const params = matchedParams(method, textAt(text, ['params']));
-  const ofMethod = mostAlike(script.distinctCalls, method, (flow) => flow.method);
-  const named = mostAlike(ofMethod, name, (flow) => flow.name);
-  const nearest = nearestOf(named, params);
+  const named = mostAlike(mostAlike(script.distinctCalls, method), name);
+  const nearest = nearestOf(named ?? [], params);
 
   const missing = `The mock’s recording has no ${describe(method, name, params)}.`;
   if (!nearest)
@@ -40,9 +38,9 @@ function describe(method: string, name: string, params: string): string {
     .join(' ');
 }
 
-/** The flows whose label has the most letter pairs in common with `wanted`. */
-function mostAlike(flows: Flow[], wanted: string, labelOf: (flow: Flow) => string): Flow[] {
-  const scored = [...new Set(flows.map(labelOf))].map((label) => ({ label, score: likeness(label, wanted) }));
-  const [best] = scored.toSorted((a, b) => b.score - a.score);
-  return flows.filter((flow) => labelOf(flow) === best?.label);
+/** What stands under the label that has the most letter pairs in common with `wanted`. */
+function mostAlike<Value>(byLabel: Map<string, Value> | undefined, wanted: string): Value | undefined {
+  if (!byLabel || byLabel.has(wanted)) return byLabel?.get(wanted);
+  const scored = [...byLabel].map(([label, value]) => ({ value, score: likeness(label, wanted) }));
+  return scored.toSorted((a, b) => b.score - a.score)[0]?.value;
 }

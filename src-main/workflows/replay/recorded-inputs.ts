@@ -1,5 +1,6 @@
 import type { PendingInput } from '@shared/api/calls';
-import { objectText, sameJson } from '@shared/json/compare';
+import { canonicalJson, objectText } from '@shared/json/compare';
+import { pushTo } from '@shared/push-to';
 import { flows } from '../../recording/flows/flows';
 import { asInputRequest, type InputRequest } from '../../recording/flows/input-requests';
 import { portableMembers } from '../../analysis/diff/responses';
@@ -8,22 +9,34 @@ import type { Recording } from '../../recording/store/recording';
 
 const portable = (params: string): string => objectText(portableMembers(params));
 
+const keyOf = ({ method, params }: Pick<InputRequest, 'method' | 'params'>): string =>
+  `${method} ${canonicalJson(portable(params))}`;
+
+/** Those that ask the same stand together, the first one last. */
+function byKey(inputRequests: InputRequest[]): Map<string, InputRequest[]> {
+  const groups = new Map<string, InputRequest[]>();
+  for (const each of inputRequests.toReversed()) pushTo(groups, keyOf(each), each);
+  return groups;
+}
+
 /** Finds the recorded client's response to an input request. */
 export class RecordedInputs {
   /** Why a recorded response was withheld during this call. */
   problem?: string;
   private caller: Caller = { number: 0, name: '', mayWrite: true };
   private ofCall: InputRequest[] = [];
-  private readonly loose: InputRequest[];
-  private all?: InputRequest[];
+  private readonly loose: Map<string, InputRequest[]>;
+  private all?: Map<string, InputRequest[]>;
   private lastRoots?: InputRequest;
 
   constructor(
     private readonly recording: Recording,
     private readonly bindings: Bindings,
   ) {
-    this.loose = [...flows(recording, { from: 'server', until: Infinity })].flatMap(
-      (flow) => asInputRequest(flow) ?? [],
+    this.loose = byKey(
+      [...flows(recording, { from: 'server', until: Infinity })].flatMap(
+        (flow) => asInputRequest(flow) ?? [],
+      ),
     );
   }
 
@@ -37,15 +50,14 @@ export class RecordedInputs {
   /** Undefined for an input request that was never asked. A `result` of undefined is a refusal. */
   find({ method, params }: Omit<PendingInput, 'id'>): { result?: string } | undefined {
     const isAlike = (other: InputRequest): boolean => other.method === method;
-    const isSame = (other: InputRequest): boolean =>
-      isAlike(other) && sameJson(portable(other.params), portable(params));
+    const key = keyOf({ method, params });
     const found =
-      take(this.ofCall, isSame) ??
-      take(this.loose, isSame) ??
+      take(this.ofCall, (other) => keyOf(other) === key) ??
+      this.loose.get(key)?.pop() ??
       take(this.ofCall, isAlike) ??
       (method === 'roots/list' ? this.lastRoots : undefined) ??
       // On stdio nothing says which of several open calls an input request belongs to.
-      this.everyInputRequest().find(isSame);
+      this.everyInputRequest().get(key)?.at(-1);
     if (!found) return undefined;
     if (method === 'roots/list') this.lastRoots = found;
     this.bindings.learn(this.caller, undefined, portable(found.params), { after: portable(params) });
@@ -57,9 +69,9 @@ export class RecordedInputs {
     return {};
   }
 
-  private everyInputRequest(): InputRequest[] {
-    return (this.all ??= [...flows(this.recording, { until: Infinity })].flatMap(
-      (flow) => flow.inputRequests,
+  private everyInputRequest(): Map<string, InputRequest[]> {
+    return (this.all ??= byKey(
+      [...flows(this.recording, { until: Infinity })].flatMap((flow) => flow.inputRequests),
     ));
   }
 }

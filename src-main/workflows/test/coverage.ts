@@ -11,7 +11,9 @@ import type { Recording } from '../../recording/store/recording';
 type Arguments = Map<string, Set<string>>;
 
 function note(all: Arguments, tool: string, holder: unknown): void {
-  all.set(tool, new Set([...(all.get(tool) ?? []), ...Object.keys(asObject(holder))]));
+  const names = all.get(tool) ?? new Set();
+  all.set(tool, names);
+  for (const name of Object.keys(asObject(holder))) names.add(name);
 }
 
 export class ToolUse {

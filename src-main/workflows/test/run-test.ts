@@ -200,9 +200,10 @@ export class TestRunner {
     if (failOn === 'never') return;
     if (findings.fault)
       this.failures.push({ line: this.test.line, message: `The findings are incomplete. ${findings.fault}` });
+    const starts = [...this.starts];
     for (const { rule, severity, side, message, fix, seq } of findings.list()) {
       if ((severity !== 'error' && severity !== failOn) || this.refusedList.has(seq)) continue;
-      const [step] = (seq <= this.endOfSteps && [...this.starts].findLast(([, start]) => start < seq)) || [];
+      const [step] = (seq <= this.endOfSteps && starts.findLast(([, start]) => start < seq)) || [];
       if (side === 'client' && step && this.mayBeWrong.has(step)) continue;
       const failure = {
         line: (step ?? this.test).line,
