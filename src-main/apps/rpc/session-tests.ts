@@ -16,6 +16,8 @@ interface State {
 
 /** A run may end a thousand steps in a second. */
 const PROGRESS_EVERY_MS = 80;
+/** A view has every step so far, so a long run has rarer views, and stays linear. */
+const STEPS_PER_MS = 10;
 
 const serverOf = (session: Session): ServerConfig | undefined =>
   session instanceof LiveSession ? session.connection.server : undefined;
@@ -72,13 +74,16 @@ export class SessionTests {
     this.workspace.changed('tests');
   }
 
-  progressed(id: string, state: State): void {
+  progressed(id: string, state: State, steps = 0): void {
     if (state.isAnnouncing) return;
     state.isAnnouncing = true;
-    setTimeout(() => {
-      state.isAnnouncing = false;
-      this.workspace.changed(`test-run:${id}`);
-    }, PROGRESS_EVERY_MS);
+    setTimeout(
+      () => {
+        state.isAnnouncing = false;
+        this.workspace.changed(`test-run:${id}`);
+      },
+      Math.max(PROGRESS_EVERY_MS, steps / STEPS_PER_MS),
+    );
   }
 
   private open(id: string, folder: string): Suite {
@@ -88,7 +93,7 @@ export class SessionTests {
       server: () => serverOf(session),
       muted: () => [...session.findings.muted],
       filesChanged: () => this.filesChanged(),
-      runChanged: () => this.progressed(id, state),
+      runChanged: (steps) => this.progressed(id, state, steps),
       tested: (test, { recording, steps }) => {
         for (const [position, step] of [...test.steps, ...test.cleanup].entries()) {
           const seq = steps[position]?.seq;

@@ -11,7 +11,7 @@ import type { Recording } from '../../recording/store/recording';
 import { ConnectionError } from '../../connect/transports/transport';
 import { Replay } from './replay';
 
-const RESULTS_PER_MS = 20;
+const STEPS_PER_MS = 20;
 
 /** A replay that the window drives: it can pause between steps, and stays readable after its end. */
 export class ReplayJob {
@@ -21,16 +21,19 @@ export class ReplayJob {
   private ignored: string[] = [];
   private running?: Promise<void>;
   private readonly connection: RecordedConnection;
+  /** The steps that are still to run, the next one last. */
+  private readonly waiting: Step[];
   private progressTimer?: NodeJS.Timeout;
 
-  /** `waiting` are the ones of `steps` that are to run. */
+  /** `chosen` are the ones of `steps` that are to run. */
   constructor(
     private readonly baseline: Recording,
     steps: Step[],
-    private readonly waiting: Step[],
+    chosen: Step[],
     server: ServerConfig,
     private readonly changed: () => void,
   ) {
+    this.waiting = chosen.toReversed();
     this.connection = new RecordedConnection(server, { source: 'replay' });
     this.replay = new Replay(baseline, steps, this.connection);
   }
@@ -59,7 +62,7 @@ export class ReplayJob {
     return {
       state: this.state,
       target: connection.server.name,
-      current: this.state === 'ended' ? undefined : this.waiting[0]?.number,
+      current: this.state === 'ended' ? undefined : this.waiting.at(-1)?.number,
       results: Object.fromEntries(
         [...results].map(([number, { status, message, beforeMs, afterMs }]) => [
           number,
@@ -92,11 +95,11 @@ export class ReplayJob {
   private async run(pause: boolean): Promise<void> {
     const { replay, waiting } = this;
     try {
-      for (let step = waiting[0]; step && !replay.stopped; step = waiting[0]) {
+      for (let step = waiting.at(-1); step && !replay.stopped; step = waiting.at(-1)) {
         await replay.run(step);
         // What a stop cut short is no result.
         if (replay.stopped) replay.results.delete(step.number);
-        waiting.shift();
+        waiting.pop();
         this.showProgress();
         if (pause && !step.skip) break;
       }
@@ -112,13 +115,13 @@ export class ReplayJob {
     this.changed();
   }
 
-  /** A view costs time by the number of results, so views get rarer as they grow, and a run stays linear. */
+  /** A view costs time by the number of steps, so a long replay has rarer views, and stays linear. */
   private showProgress(): void {
     if (this.progressTimer) return;
     this.progressTimer = setTimeout(() => {
       this.progressTimer = undefined;
       this.changed();
-    }, this.replay.results.size / RESULTS_PER_MS).unref();
+    }, this.replay.steps.length / STEPS_PER_MS).unref();
   }
 
   private end(): void {

@@ -16,7 +16,8 @@ export interface SuiteOwner {
   server(): ServerConfig | undefined;
   muted(): string[];
   filesChanged(): void;
-  runChanged(): void;
+  /** `steps` is how many have ended, in a run that goes on. */
+  runChanged(steps?: number): void;
   tested(test: PlannedTest, result: TestResult): void;
 }
 
@@ -135,6 +136,7 @@ export class Suite {
       this.latest.set(`${position} ${file}`, { progress, text: entry.text });
       return progress;
     });
+    let steps = 0;
     const onEvent = (event: TestEvent): void => {
       const progress = progresses[event.index] as TestProgress;
       if (event.type === 'step-end') progress.steps.push(event.step);
@@ -145,7 +147,7 @@ export class Suite {
         Object.assign(progress, { status: 'running', recording: event.recording });
         this.last.summary = `Running ${event.index + 1} of ${tests.length}`;
       }
-      this.owner.runChanged();
+      this.owner.runChanged(event.type === 'step-end' ? ++steps : steps);
     };
     const mute = choice.here ? this.owner.muted() : [];
     const run = await runTests(tests, { signal, forceSignal, mute, onEvent });

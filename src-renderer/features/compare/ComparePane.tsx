@@ -38,6 +38,7 @@ export function ComparePane(): ReactNode {
   const sides = other && (choice?.swapped ? { before: own, after: other } : { before: other, after: own });
   const { data, error } = useEngine('comparison', runs && sides && { session, ...sides }, {
     topic: `calls:${session}`,
+    costly: true,
   });
 
   const runOptions = earlier.map(({ number, started }) => ({

@@ -104,7 +104,7 @@ export function FindingsPane(): ReactNode {
 function SessionFindings(): ReactNode {
   const { id: session, live, indexed } = useSession();
   const { data, error } = useEngine('findings', { session }, { topic: `findings:${session}` });
-  const { data: coverage } = useEngine('coverage', { session }, { topic: `calls:${session}` });
+  const { data: coverage } = useEngine('coverage', { session }, { topic: `calls:${session}`, costly: true });
   if (error) return <Empty title="The findings could not be read">{error}</Empty>;
   if (!data) return undefined;
   if (data.groups.length === 0 && !data.problem)

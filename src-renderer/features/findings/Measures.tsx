@@ -55,7 +55,11 @@ const sizeRow = (name: string, bytes: number, tokens?: number | null): string[] 
 /** How long each method takes, and how much of a model's context the tools fill. */
 export function Measures(): ReactNode {
   const { id: session } = useSession();
-  const { data: latency, error } = useEngine('latency', { session }, { topic: `calls:${session}` });
+  const { data: latency, error } = useEngine(
+    'latency',
+    { session },
+    { topic: `calls:${session}`, costly: true },
+  );
   const { data: list } = useEngine('list', { session, kind: 'tools' }, { topic: `lists:${session}` });
   const counts = useToolTokens(list);
   const tools = list?.items.map(({ name, size }, at) => ({ name, size, tokens: counts?.[at] })) ?? [];

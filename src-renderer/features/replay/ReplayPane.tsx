@@ -22,7 +22,11 @@ function noteworthy({ state, results }: ReplayView): number | undefined {
 export function ReplayPane(): ReactNode {
   const { id: session, live } = useSession();
   const { picked } = useSetup(session);
-  const { data: steps, error } = useEngine('replayPlan', { session }, { topic: `calls:${session}` });
+  const { data: steps, error } = useEngine(
+    'replayPlan',
+    { session },
+    { topic: `calls:${session}`, costly: true },
+  );
   const { data: run } = useEngine('replay', { session }, { topic: `replay:${session}` });
   if (error) return <Empty title="The calls cannot be listed">{error}</Empty>;
   if (!steps) return <Empty title="Reading the calls…" />;

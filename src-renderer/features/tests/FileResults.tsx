@@ -168,6 +168,7 @@ export function FileResults({
 }: FileResultsProps): ReactNode {
   const runFile = start && (() => start({ file: path }));
   useCommand('send', runFile);
+  const byPosition = new Map(ran.map((test) => [test.position, test]));
   return (
     <section className="pane" aria-label="Tests of the file">
       <div className="row tests-heading">
@@ -189,7 +190,7 @@ export function FileResults({
             <Test
               key={position}
               test={test}
-              ran={ran.find((each) => each.position === position)}
+              ran={byPosition.get(position)}
               isOnly={tests.length === 1}
               start={start && (() => start({ file: path, position }))}
             />
