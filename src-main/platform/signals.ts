@@ -12,3 +12,9 @@ export function onStopSignal(listener: (signal: NodeJS.Signals) => void): () => 
 export function exitCodeAfter(signal: NodeJS.Signals): number {
   return 128 + constants.signals[signal];
 }
+
+/** For Ctrl+C at a prompt. Windows has no signals, and would end the process before it could tidy up. */
+export function interruptSelf(): void {
+  if (process.platform !== 'win32') process.kill(process.pid, 'SIGINT');
+  else if (!process.emit('SIGINT', 'SIGINT')) process.exit(exitCodeAfter('SIGINT'));
+}

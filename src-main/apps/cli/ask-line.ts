@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import { visible } from '@shared/visible';
+import { interruptSelf } from '../../platform/signals';
 import { warn } from './terminal';
 
 /** Undefined after Ctrl+D. What is typed for a `secret` is not shown. */
@@ -9,7 +10,7 @@ export async function askLine(label: string, { secret = false } = {}): Promise<s
   const terminal = createInterface({ input: process.stdin, output, terminal: true });
   terminal.on('SIGINT', () => {
     terminal.close();
-    process.kill(process.pid, 'SIGINT');
+    interruptSelf();
   });
   if (secret) process.stderr.write(`${visible(label)} `);
   try {

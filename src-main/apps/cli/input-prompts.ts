@@ -10,6 +10,7 @@ import { readSchema } from '@shared/schema/read';
 import { type Shape, textKeyword } from '@shared/schema/shape';
 import { typedValue } from '@shared/schema/values';
 import { visible } from '@shared/visible';
+import { interruptSelf } from '../../platform/signals';
 import { warn } from './terminal';
 
 type Prompt = (label: string) => Promise<string>;
@@ -19,7 +20,7 @@ export async function promptForInput(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  terminal.on('SIGINT', () => process.kill(process.pid, 'SIGINT'));
+  terminal.on('SIGINT', interruptSelf);
   const prompt: Prompt = (label) => terminal.question(`${visible(label)} `, { signal });
   try {
     return await (method === 'elicitation/create' ? elicit(params, prompt) : sample(params, prompt));

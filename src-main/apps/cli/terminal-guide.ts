@@ -34,7 +34,7 @@ export function reportAuthorizationStep({ step, outcome, message }: OAuthEntry):
 function launchBrowser(url: string): void {
   const { BROWSER } = process.env;
   const [command = '', ...args] = BROWSER ? [BROWSER] : (OPENERS[process.platform] ?? ['xdg-open']);
-  spawn(command, [...args, url], { stdio: 'ignore', detached: true, windowsHide: true })
+  spawn(command, [...args, url], { stdio: 'ignore', detached: true })
     .on('error', () => {})
     .unref();
 }

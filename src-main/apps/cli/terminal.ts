@@ -12,6 +12,15 @@ export type Piece = string | [text: string, style?: Style];
 /** `wirelens log FILE | head` closes the pipe early, which is no fault. */
 const CLOSED_PIPE = new Set(['EPIPE', 'ECONNRESET', 'EOF']);
 
+/** On Windows, a handle that can be written to cannot always be asked what it is. */
+function isFile(descriptor: number): boolean {
+  try {
+    return fstatSync(descriptor).isFile();
+  } catch {
+    return false;
+  }
+}
+
 /** Output that cannot be written is exit 2. Not done on import: the window's thread has no stdout of its own. */
 export function watchOutput(): void {
   process.stderr.on('error', () => {});
@@ -22,7 +31,7 @@ export function watchOutput(): void {
     process.once('exit', () => (process.exitCode = EXIT.usage));
   });
   // Node's stream for a file takes a short write for a whole one, so the write that fills a disk would pass.
-  if (fstatSync(process.stdout.fd).isFile())
+  if (isFile(process.stdout.fd))
     // oxlint-disable-next-line no-underscore-dangle
     process.stdout._write = (chunk: Buffer, _encoding, done) => {
       try {

@@ -1,4 +1,4 @@
-import { MessageChannel, Worker } from 'node:worker_threads';
+import { MessageChannel, SHARE_ENV, Worker } from 'node:worker_threads';
 import { RPC_CHANNEL } from '@shared/api/bridge';
 import { createBirpc } from 'birpc';
 import { app, BrowserWindow, dialog, ipcMain } from 'electron';
@@ -12,6 +12,8 @@ export function startEngine(): EngineControl {
   const host = new MessageChannel();
   const page = new MessageChannel();
   const worker = new Worker(entryPath('engine'), {
+    // On Windows a copy would mind the case of names, and have a Path but no PATH.
+    env: SHARE_ENV,
     workerData: { hostPort: host.port2, windowPort: page.port2 },
     transferList: [host.port2, page.port2],
   });

@@ -4,6 +4,7 @@ import { parseCommented } from '@shared/json/commented';
 import { isObject, type JsonObject } from '@shared/json/values';
 import { homePath } from '../home';
 import { type Change, withChanges } from './json-changes';
+import { replaceFile } from '../replace-file';
 import { lock } from './lock';
 import { StoredFileError } from './stored-file-error';
 
@@ -31,7 +32,6 @@ export class JsonFile {
   /** `decide` gets the current content and runs under the lock. Gives the content as it is afterwards. */
   async update(decide: (content: JsonObject) => Change[] | Promise<Change[]>): Promise<JsonObject> {
     const { path } = this;
-    const { default: writeAtomically } = await import('write-file-atomic');
     const notSaved = (error: unknown): never => {
       throw new StoredFileError(`${path} was not saved: ${messageOf(error)}`, { cause: error });
     };
@@ -47,7 +47,7 @@ export class JsonFile {
       const after = this.parse(text);
       if (lost)
         throw new StoredFileError(`${path} was not saved, because another process took its lock. Try again.`);
-      await writeAtomically(path, text, { mode: 0o600 }).catch(notSaved);
+      await replaceFile(path, text, { mode: 0o600 }).catch(notSaved);
       return after;
     } finally {
       if (!lost) await release();

@@ -2,6 +2,7 @@ import { createReadStream, createWriteStream, statSync } from 'node:fs';
 import { realpath, rename, rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '@shared/format';
+import { despiteReaders } from '../../platform/replace-file';
 import { isSameFile } from '../../platform/same-file';
 import { filesInUse } from '../../recording/store/holds';
 import { RecordingError } from '../../recording/store/record-line';
@@ -20,7 +21,7 @@ export async function writeOutput(path: string, chunks: Chunks, input: string): 
     // A device or a pipe cannot be replaced.
     if (to && !to.isFile()) return await pipeline(chunks, createWriteStream(path));
     await pipeline(chunks, createWriteStream(partial, { mode: 0o600 }));
-    await rename(partial, target);
+    await despiteReaders(() => rename(partial, target));
   } catch (error) {
     await rm(partial, { force: true }).catch(() => {});
     if (!(error as NodeJS.ErrnoException).syscall) throw error;

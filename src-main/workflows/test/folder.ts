@@ -4,7 +4,7 @@ import { relative } from 'node:path';
 import type { TestFileView, TestFolderView } from '@shared/api/tests';
 import { messageOf } from '@shared/format';
 import type { TestFileProblem } from '@shared/test-results';
-import writeFileAtomic from 'write-file-atomic';
+import { replaceFile } from '../../platform/replace-file';
 import { findTestFiles, readTestText } from './files';
 import { parseTestFile, type TestFile } from './test-file';
 import { problemsIn } from './test-file-error';
@@ -73,5 +73,5 @@ export async function replaceText(path: string, before: string, after: string): 
   const current = await readTestText(path);
   if (current.replace(BOM, '') !== before)
     throw new Error(`${path} was not written, because it has changed since it was read.`);
-  await writeFileAtomic(path, (BOM.exec(current)?.[0] ?? '') + after);
+  await replaceFile(path, (BOM.exec(current)?.[0] ?? '') + after);
 }

@@ -1,6 +1,6 @@
 import { messageOf, plural } from '@shared/format';
 import { declares, LIST_KINDS, LISTS } from '@shared/lists';
-import writeAtomically from 'write-file-atomic';
+import { replaceFile } from '../../../platform/replace-file';
 import { definitionsIn } from '../../../analysis/lock/definitions';
 import { lockText } from '../../../analysis/lock/lock-file';
 import type { CliCommand } from '../command';
@@ -44,7 +44,7 @@ export const command: CliCommand<LockOptions> = {
       const text = lockText(definitions);
       if (output === undefined) printJson(text.trimEnd());
       else {
-        await writeAtomically(output, text).catch((error: unknown) => {
+        await replaceFile(output, text).catch((error: unknown) => {
           throw new UsageError(`Cannot write ${output}: ${messageOf(error)}`);
         });
         const counts = kinds

@@ -9,6 +9,9 @@ const HOST_VARIABLES = isWindows
   ? /^(appdata|comspec|homedrive|homepath|localappdata|path|pathext|processor_architecture|programdata|programfiles|systemdrive|systemroot|temp|username|userprofile)$/i
   : /^(HOME|LOGNAME|PATH|SHELL|TERM|USER)$/;
 
+/** How Wirelens itself was started. The first would make a server that is built on Electron act as Node too. */
+const OWN_VARIABLES = /^(ELECTRON_RUN_AS_NODE|WIRELENS_WORDS|WIRELENS_NODE)$/;
+
 /** Windows ignores the case of a variable's name. */
 function sameName(a: string, b: string): boolean {
   return isWindows ? a.toLowerCase() === b.toLowerCase() : a === b;
@@ -30,8 +33,7 @@ export function environmentFor({ name = '', env = {}, minimalEnv }: Partial<Serv
   const inherited = Object.entries(launchEnvironments.get(name) ?? process.env).filter(
     (entry): entry is [string, string] =>
       entry[1] !== undefined &&
-      // It makes Wirelens's own executable act as Node, and would do the same to a server built on Electron.
-      entry[0] !== 'ELECTRON_RUN_AS_NODE' &&
+      !OWN_VARIABLES.test(entry[0]) &&
       (!minimalEnv || HOST_VARIABLES.test(entry[0])) &&
       variable(env, entry[0]) === undefined,
   );

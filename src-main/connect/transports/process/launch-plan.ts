@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
-import { basename, delimiter, resolve } from 'node:path';
-import which from 'which';
+import { delimiter, resolve } from 'node:path';
 import { maskCommand } from '@shared/masking';
 import type { Failure } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
 import { ConnectionError } from '../transport';
 import { readEnvFile } from './env-file';
 import { type Environment, environmentFor, variable } from './environment';
+import { findCommand, foldersSearched, isBareName } from './find-command';
 import { forgetLoginShellPath, loginShellPath } from './login-path';
 
 export type ProcessSettings = Pick<
@@ -62,25 +62,6 @@ function checkedFolder(folder: string | undefined): string {
       ? 'Only a shell expands ~. Write the full path.'
       : 'Choose the folder that the server should start in.',
   });
-}
-
-function isBareName(command: string): boolean {
-  return basename(command) === command;
-}
-
-function foldersSearched(cwd: string, env: Environment): string[] {
-  const folders = (variable(env, 'PATH') ?? '').split(delimiter).filter(Boolean);
-  const absolute = folders.map((folder) => resolve(cwd, folder.replace(/^"(.*)"$/, '$1')));
-  return [...new Set(process.platform === 'win32' ? [cwd, ...absolute] : absolute)];
-}
-
-function findCommand(command: string, cwd: string, env: Environment): string | null {
-  const options = { pathExt: variable(env, 'PATHEXT'), nothrow: true } as const;
-  for (const folder of isBareName(command) ? foldersSearched(cwd, env) : [cwd]) {
-    const found = which.sync(resolve(folder, command), options);
-    if (found) return found;
-  }
-  return null;
 }
 
 function commandFailure(command: string, cwd: string, env: Environment): Failure {

@@ -1,8 +1,11 @@
-import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import { Socket } from 'node:net';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { entryPath } from '../../../platform/bundled';
+import { environmentFor } from './environment';
+import { killDescendants, runSystemProgram } from './windows-tree';
 
+const isWindows = process.platform === 'win32';
 const TERMINATE_WAIT_MS = 1500;
 
 /**
@@ -18,23 +21,27 @@ kill -s KILL -- "-$1"`;
 export class ProcessGroup {
   private readonly watchdog?: ChildProcess;
   private gone: boolean;
+  private endedAt?: number;
 
-  constructor(private readonly leader: ChildProcess) {
+  /** `since` is a time just before the child was spawned. */
+  constructor(
+    private readonly leader: ChildProcess,
+    private readonly since = Date.now(),
+  ) {
     this.gone = leader.pid === undefined;
-    // On Windows, Node puts children in a job that the system ends with their parent.
-    if (this.gone || process.platform === 'win32') return;
-    this.watchdog = startWatchdog(leader.pid!);
-    leader.once('exit', () => this.signal(0));
+    if (this.gone) return;
+    this.watchdog = startWatchdog(leader.pid!, since);
+    leader.once('exit', () => (isWindows ? (this.endedAt = Date.now()) : this.signal(0)));
   }
 
   /** Asks with SIGTERM, then insists. Returns at once where nothing is left. */
   async terminate(): Promise<void> {
-    if (process.platform !== 'win32' && this.signal('SIGTERM')) await this.emptied(TERMINATE_WAIT_MS);
+    if (!isWindows && this.signal('SIGTERM')) await this.emptied(TERMINATE_WAIT_MS);
     await this.kill();
   }
 
   async kill(): Promise<void> {
-    if (process.platform === 'win32') await this.killWindowsTree();
+    if (isWindows) await this.killWindowsTree();
     else this.signal('SIGKILL');
     this.release();
   }
@@ -61,22 +68,30 @@ export class ProcessGroup {
   }
 
   private async killWindowsTree(): Promise<void> {
-    const { pid, exitCode, signalCode } = this.leader;
-    if (this.gone || exitCode !== null || signalCode !== null) return;
-    const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
-    await new Promise((resolve) => {
-      execFile(taskkill, ['/pid', String(pid), '/T', '/F'], { windowsHide: true }, resolve);
-    });
+    const { pid, killed } = this.leader;
+    if (this.gone || pid === undefined) return;
+    // One that ended by itself has had its chance to tidy up, and listing processes takes about a second.
+    if (this.endedAt !== undefined && !killed) return;
+    const isRunning = this.endedAt === undefined && !killed;
+    if (isRunning && (await runSystemProgram('taskkill.exe', ['/pid', `${pid}`, '/T', '/F'])) !== undefined)
+      return;
+    this.leader.kill();
+    await killDescendants({ pid, from: this.since, until: this.endedAt ?? Date.now() });
   }
 }
 
-function startWatchdog(groupId: number): ChildProcess {
-  const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'wirelens-watchdog', String(groupId)], {
-    stdio: ['pipe', 'ignore', 'ignore'],
-    detached: true,
-    cwd: '/',
-    env: { PATH: `/usr/bin:/bin:${process.env.PATH ?? ''}` },
-  });
+function startWatchdog(pid: number, since: number): ChildProcess {
+  const options: SpawnOptions = { stdio: ['pipe', 'ignore', 'ignore'], detached: true, cwd: '/' };
+  const watchdog = isWindows
+    ? spawn(process.execPath, [entryPath('watchdog'), `${pid}`, `${since}`], {
+        ...options,
+        env: { ...environmentFor({ minimalEnv: true }), ELECTRON_RUN_AS_NODE: '1' },
+        windowsHide: true,
+      })
+    : spawn('/bin/sh', ['-c', WATCHDOG, 'wirelens-watchdog', `${pid}`], {
+        ...options,
+        env: { PATH: `/usr/bin:/bin:${process.env.PATH ?? ''}` },
+      });
   // Without its watchdog a server still works, and still ends on an orderly close.
   watchdog.on('error', () => {}).unref();
   if (watchdog.stdin instanceof Socket) watchdog.stdin.on('error', () => {}).unref();

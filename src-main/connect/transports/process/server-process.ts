@@ -1,5 +1,4 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { spawn as spawnDirectly } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable, Writable } from 'node:stream';
 import { messageOf } from '@shared/format';
@@ -9,8 +8,10 @@ import { ConnectionError, type Wire } from '../transport';
 import { settlesWithin } from '../waiting';
 import type { LaunchPlan } from './launch-plan';
 import { ProcessGroup } from './process-group';
+import { spawnerFor } from './spawner';
 import { StderrRecorder } from './stderr-recorder';
 
+const isWindows = process.platform === 'win32';
 const STDIN_CLOSED_WAIT_MS = 500;
 /** A grandchild can hold the pipes open for ever. What the server itself wrote is there at once. */
 const DRAIN_WAIT_MS = 200;
@@ -47,14 +48,13 @@ export class ServerProcess {
     wire: Pick<Wire, 'record'>,
     output: OutputSink,
   ): Promise<ServerProcess> {
-    const isWindows = process.platform === 'win32';
-    // cross-spawn runs batch files through cmd with the right escaping, and changes nothing elsewhere.
-    const spawn = isWindows ? ((await import('cross-spawn')).default as typeof spawnDirectly) : spawnDirectly;
     const { command, resolved, args, cwd, env } = plan;
+    const spawn = await spawnerFor(resolved);
     try {
+      const since = Date.now();
       const child = spawn(resolved, args, { cwd, env, detached: !isWindows, windowsHide: true });
       if (child.pid === undefined) await once(child, 'spawn');
-      const server = new ServerProcess(child, wire, output);
+      const server = new ServerProcess(child, since, wire, output);
       const masked = { args: maskArguments(args), cwd, env: maskEnvironment(env) };
       wire.record({ type: 'process-start', command, resolved, ...masked, pid: child.pid });
       return server;
@@ -63,8 +63,13 @@ export class ServerProcess {
     }
   }
 
-  private constructor(child: ChildProcessWithoutNullStreams, wire: Pick<Wire, 'record'>, output: OutputSink) {
-    this.group = new ProcessGroup(child);
+  private constructor(
+    child: ChildProcessWithoutNullStreams,
+    since: number,
+    wire: Pick<Wire, 'record'>,
+    output: OutputSink,
+  ) {
+    this.group = new ProcessGroup(child, since);
     this.signal = (signal) => void child.kill(signal);
     this.stderrRecorder = new StderrRecorder(wire);
     this.stdin = child.stdin.on('error', ignore);

@@ -5,8 +5,8 @@ import { dirname } from 'node:path';
 import { type ExactObject, type ExactValue, RawJson, stringifyExact } from '@shared/json/exact';
 import type { JsonPath } from '@shared/json/text';
 import { visible } from '@shared/visible';
-import writeFileAtomic from 'write-file-atomic';
 import { isCollection, isMap, isScalar, type ParsedNode } from 'yaml';
+import { replaceFile } from '../../../platform/replace-file';
 import { parseYaml, readExactYaml } from '../../../platform/exact-yaml';
 import { TEST_FILE_VERSION } from '../definition';
 import { readTestText } from '../files';
@@ -75,7 +75,7 @@ export async function saveTest(file: string, made: MadeTest): Promise<Test> {
   const text = before.trim() === '' ? testFileText(made, file) : appendTest(before, made, file);
   const { tests } = parseTestFile(text, file);
   await mkdir(dirname(file), { recursive: true });
-  await writeFileAtomic(file, text);
+  await replaceFile(file, text);
   return tests.at(-1) as Test;
 }
 
