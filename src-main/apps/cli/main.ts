@@ -8,8 +8,8 @@ import { ConnectionError } from '../../connect/transports/transport';
 import { COMMANDS } from './command-list';
 import { EXIT, type ExitCode, UsageError } from './errors';
 import { reportFailure } from './failure-report';
-import { splitAtDashes } from './server-options';
 import { warn, watchOutput } from './terminal';
+import { splitOffServer } from './server-command';
 
 const OWN_WORDS = new Set(['-h', '--help', 'help', '-V', '--version']);
 
@@ -46,11 +46,11 @@ async function dispatch(args: string[]): Promise<ExitCode> {
   const listed = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (!listed) return (await import('./commands/open')).open(args);
   const { command } = await listed.load();
-  const { own, serverCommand } = splitAtDashes(rest);
-  const parsed = command
+  const parser = command
     .define(new Command(`wirelens ${name}`).description(listed.summary).exitOverride())
-    .showHelpAfterError(`See: wirelens ${name} --help`)
-    .parse(own, { from: 'user' });
+    .showHelpAfterError(`See: wirelens ${name} --help`);
+  const { own, serverCommand } = splitOffServer(rest, parser, command);
+  const parsed = parser.parse(own, { from: 'user' });
   return command.run({ args: parsed.args, options: parsed.opts() as never, serverCommand });
 }
 

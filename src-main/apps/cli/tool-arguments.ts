@@ -6,9 +6,12 @@ import { branchesOf, childShape, type Shape } from '@shared/schema/shape';
 import { tryParseExact, typedValue } from '@shared/schema/values';
 import { UsageError } from './errors';
 import { argumentBytes } from './input-file';
+import { AFTER_DASHES } from './server-command';
 
 /** A value as given, or text that still has to take its type from the schema. */
 export type GivenArguments = Map<string, { value: ExactValue } | { text: string }>;
+
+export const isPair = (word: string): boolean => word.includes('=');
 
 export async function readArguments(pairs: string[], args?: string): Promise<GivenArguments> {
   const base = args === undefined ? [] : [...(await readObject(args))];
@@ -17,7 +20,7 @@ export async function readArguments(pairs: string[], args?: string): Promise<Giv
   for (const pair of pairs) {
     const [, key, literal, text = ''] = /^([^=]+?)(:?)=(.*)$/s.exec(pair) ?? [];
     if (key === undefined)
-      throw new UsageError(`"${pair}" is neither key=text nor key:=json. A server’s command goes after --.`);
+      throw new UsageError(`"${pair}" is neither key=text nor key:=json. ${AFTER_DASHES}`);
     if (named.has(key)) throw new UsageError(`"${key}" is given twice. For a list, write ${key}:='[...]'.`);
     named.add(key);
     const value = literal ? tryParseExact(text) : text;

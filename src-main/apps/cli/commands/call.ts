@@ -8,7 +8,7 @@ import type { CliCommand } from '../command';
 import { EXIT } from '../errors';
 import { reportOutcome } from '../outcome-report';
 import { warn } from '../terminal';
-import { readArguments, typeArguments, unknownArguments } from '../tool-arguments';
+import { isPair, readArguments, typeArguments, unknownArguments } from '../tool-arguments';
 import { addOperationOptions, type OperationOptions, withOperations } from '../with-operations';
 
 interface CallOptions extends OperationOptions {
@@ -25,6 +25,7 @@ export const command: CliCommand<CallOptions> = {
     )
       .option('--args <json|@file>', 'the arguments as one JSON object')
       .option('--task', 'ask for a task (2025-11-25); a tool that requires one gets it anyway'),
+  ownsOperand: isPair,
   async run(invocation) {
     const { options } = invocation;
     const [name = '', ...pairs] = invocation.args;

@@ -23,6 +23,7 @@ import { findServer } from '../find-server';
 import { reportSteps } from '../finding-report';
 import { writeJunit } from '../junit';
 import { checkOutputs } from '../outputs';
+import { isPathOperand } from '../server-command';
 import { addServerOptions, collect } from '../server-options';
 import { printJson, warn } from '../terminal';
 import { closingAfter, type ConnectOptions, createConnection, savedMutes } from '../with-server';
@@ -46,6 +47,8 @@ export const command: CliCommand<CheckOptions> = {
       .option('--lock <file>', 'exit with 1 if a definition differs from this lock file')
       .option('--junit <file>', 'write a JUnit report too')
       .option('--json', 'print JSON'),
+
+  ownsOperand: isPathOperand,
 
   async run({ args: [file], options, serverCommand }) {
     checkOutputs(file, options);

@@ -15,6 +15,7 @@ import { type FailOn, fails, hostCases, hostsJson, printHosts } from '../hosts-r
 import { writeJunit } from '../junit';
 import type { LiveRun } from '../live-hosts';
 import { checkOutputs } from '../outputs';
+import { isPathOperand } from '../server-command';
 import { addServerOptions, collect } from '../server-options';
 import { printJson, warn } from '../terminal';
 import { closingAfter, type ConnectOptions, createConnection } from '../with-server';
@@ -48,6 +49,8 @@ export const command: CliCommand<HostsOptions> = {
       )
       .option('--junit <file>', 'write a JUnit report too')
       .option('--json', 'print JSON'),
+
+  ownsOperand: isPathOperand,
 
   async run({ args: [file], options, serverCommand }) {
     checkOutputs(file, options);

@@ -16,7 +16,7 @@ import { addServerOptions } from '../server-options';
 import { clearStatus, showStatus } from '../status-line';
 import { hasTerminal, printJson, warn } from '../terminal';
 import { terminalGuide } from '../terminal-guide';
-import { readArguments, typeArguments } from '../tool-arguments';
+import { isPair, readArguments, typeArguments } from '../tool-arguments';
 import { closingAfter, type ConnectOptions, savedMutes } from '../with-server';
 
 interface LoadOptions extends ConnectOptions {
@@ -82,6 +82,8 @@ export const command: CliCommand<LoadOptions> = {
       .option('--max-errors <count>', 'exit with 1 if more calls fail', wholeNumber(0, LOAD_LIMITS.calls))
       .option('--yes', 'call a tool that is not marked read-only')
       .option('--json', 'print JSON'),
+
+  ownsOperand: isPair,
 
   async run({ args: [tool = '', ...pairs], options, serverCommand }) {
     const given = await readArguments(pairs, options.args);

@@ -2,11 +2,12 @@ import { stringifyExact } from '@shared/json/exact';
 import { ANY } from '@shared/schema/shape';
 import type { CliCommand } from '../command';
 import { reportOutcome } from '../outcome-report';
-import { readArguments, typeArguments } from '../tool-arguments';
+import { isPair, readArguments, typeArguments } from '../tool-arguments';
 import { addOperationOptions, type OperationOptions, withOperations } from '../with-operations';
 
 export const command: CliCommand<OperationOptions> = {
   define: (prompt) => addOperationOptions(prompt.argument('<name>').argument('[arguments...]', 'key=text')),
+  ownsOperand: isPair,
   async run(invocation) {
     const [name, ...pairs] = invocation.args;
     const given = await readArguments(pairs);

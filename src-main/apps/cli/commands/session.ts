@@ -41,6 +41,8 @@ export const command: CliCommand<SessionOptions> = {
         '\nExample:\n  wirelens session start dev -- node build/index.js\n  wirelens call search query=shoes --session dev',
       ),
 
+  ownsOperand: (_word, position) => position === 1,
+
   async run(invocation) {
     const [action, name] = invocation.args;
     const { json, ...settings } = invocation.options;

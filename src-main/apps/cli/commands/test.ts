@@ -16,6 +16,7 @@ import { findServer, writtenServer } from '../find-server';
 import { writeJunit, writeReport } from '../junit';
 import { checkOutputs } from '../outputs';
 import { mutesOf } from '../replay-findings';
+import { isPathOperand } from '../server-command';
 import { addServerOptions, collect, type ServerOptions } from '../server-options';
 import { hasTerminal, print, printJson, warn } from '../terminal';
 import { terminalGuide } from '../terminal-guide';
@@ -56,6 +57,8 @@ export const command: CliCommand<TestOptions> = {
     });
     return test;
   },
+
+  ownsOperand: isPathOperand,
 
   async run(given) {
     if (given.options.schema) {
