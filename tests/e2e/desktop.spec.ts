@@ -113,9 +113,14 @@ test('a later launch hands over its server, its environment and its file', async
       env: { ...process.env, WIRELENS_HOME: home, ONLY_IN_THIS_TERMINAL: 'Zürich 東京' },
     });
 
-  expect((await launchAgain(serverArgs(everythingStdio()), ROOT)).stderr).toContain('already running');
+  // Electron would take the last two for its own: it would wait for a debugger, or print its version and exit.
+  const { command, args } = everythingStdio();
+  const { stderr } = await launchAgain([command, ...args, '--inspect-brk=0', '--version'], ROOT);
+  expect(stderr).toContain('already running');
+  expect(stderr).not.toContain('Debugger listening');
   await callTool(page, 'get-env');
   await expect(result(page)).toContainText('"ONLY_IN_THIS_TERMINAL": "Zürich 東京"');
+  await expect(result(page)).not.toContainText(/WIRELENS_(OPEN|NODE)/);
 
   const copy = tempFile('a bug.wirelens');
   copyFileSync(recordingIn(home), copy);

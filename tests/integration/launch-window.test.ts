@@ -28,7 +28,7 @@ function machine(programs: Record<string, string>) {
   return { bin, launch };
 }
 
-const electron = 'printf "%s\\n" "$@" "as node: $ELECTRON_RUN_AS_NODE"; exit 5';
+const electron = 'printf "%s\\n" "$@" "$WIRELENS_OPEN" "as node: $ELECTRON_RUN_AS_NODE"; exit 5';
 const lacksNss = {
   electron,
   ldd: '[ -e installed ] || echo "libnss3.so => not found"',
@@ -36,9 +36,9 @@ const lacksNss = {
 };
 
 describe.runIf(process.platform === 'linux')('opening the window on Linux', () => {
-  it('passes the arguments on and returns the exit code', () => {
+  it('passes the arguments on, where Electron does not read them, and returns the exit code', () => {
     const { status, stdout } = machine({ electron }).launch({ env: { ELECTRON_RUN_AS_NODE: '1' } });
-    expect(stdout).toBe(`${resolve(ROOT)}\nopen\ntwo words\nas node: \n`);
+    expect(stdout).toBe(`${resolve(ROOT)}\n["open","two words"]\nas node: \n`);
     expect(status).toBe(5);
   });
 

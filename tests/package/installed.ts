@@ -22,7 +22,10 @@ export async function run(program: string, args: string[], { cwd = tempDir(), en
 }
 
 export async function expectCallWorks(wirelens: string, first: string[] = []) {
-  const call = [...first, 'call', 'echo', 'message=zoë 1', '--json', ...serverArgs(sdkStdio())];
+  // Electron, run as Node, exits if it finds this flag anywhere.
+  const server = sdkStdio();
+  server.args.unshift('--use-openssl-ca');
+  const call = [...first, 'call', 'echo', 'message=zoë 1', '--json', ...serverArgs(server)];
   const output = await run(wirelens, call, { env: { DISPLAY: undefined } });
   expect(JSON.parse(output).content[0].text).toContain('zoë 1');
   await expect(run(wirelens, [...first, 'call', '--no-such-flag'])).rejects.toMatchObject({ code: 2 });
@@ -33,7 +36,7 @@ export async function expectTapWorks(wirelens: string) {
   const { command, args } = sdkStdio();
   const file = tempFile(
     'claude_desktop_config.json',
-    JSON.stringify({ mcpServers: { sdk: { command, args } } }),
+    JSON.stringify({ mcpServers: { sdk: { command, args: ['--use-openssl-ca', ...args] } } }),
   );
   const env = { WIRELENS_HOME: tempDir() };
   await run(wirelens, ['servers', 'import', file], { env });

@@ -15,3 +15,10 @@ export function userArguments(argv: string[], isPackaged: boolean): string[] {
     ...argv.slice(dashes),
   ];
 }
+
+/** What `userArguments` leaves to Chromium in the packaged app's arguments. */
+export function chromiumSwitches(argv: string[]): string[] {
+  const given = argv.slice(1);
+  const end = given.findIndex((word) => word === '--' || (!word.startsWith('-') && word !== 'open'));
+  return given.slice(0, end === -1 ? undefined : end).filter((word) => NOT_OURS.test(word));
+}

@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { app } from 'electron';
 import type { Launch } from '../rpc/host';
+import { takeWindowArguments } from '../../platform/own-arguments';
 import { userArguments } from './launch-arguments';
 
 /** Chromium hands at most 32 kB from one instance to another, and its own copy of the arguments counts too. */
@@ -11,8 +12,10 @@ const pack = (launch: Launch): string => gzipSync(JSON.stringify(launch)).toStri
 const unpack = (text: string): Launch =>
   JSON.parse(gunzipSync(Buffer.from(text, 'base64')).toString()) as Launch;
 
+const givenArguments = takeWindowArguments();
+
 export function thisLaunch(): Launch {
-  return { args: userArguments(process.argv, app.isPackaged), cwd: process.cwd() };
+  return { args: givenArguments ?? userArguments(process.argv, app.isPackaged), cwd: process.cwd() };
 }
 
 /**

@@ -1,7 +1,17 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import envPaths from 'env-paths';
 import {
   canFetchFromConda,
   CONDA_ELECTRON_VERSION,
@@ -25,14 +35,37 @@ function npmPackageFolder(): string | undefined {
   }
 }
 
-/** Runs Electron's own installer. Returns why it failed, if it did. */
+/** Not in the package's folder, which after `sudo npm install --global` only root can write to. */
+function cacheFolder(packageFolder: string): string {
+  const { version } = JSON.parse(readFileSync(join(packageFolder, 'package.json'), 'utf8'));
+  return join(envPaths('wirelens', { suffix: '' }).cache, `electron-${version}-${process.arch}`);
+}
+
+/** Runs a copy of Electron's own installer, which unpacks beside itself. Returns why it failed, if it did. */
 function download(packageFolder: string): string | undefined {
   console.error('Downloading Electron (first run only).');
-  const { status, stderr } = spawnSync(process.execPath, [join(packageFolder, 'install.js')], {
-    encoding: 'utf8',
-  });
-  if (status === 0) return undefined;
-  return `Electron's download failed (${/^\w*Error.*/m.exec(stderr)?.[0] ?? `exit code ${status}`})`;
+  const target = cacheFolder(packageFolder);
+  let staged: string | undefined;
+  try {
+    mkdirSync(dirname(target), { recursive: true });
+    staged = mkdtempSync(`${target}-`);
+    for (const file of readdirSync(packageFolder).filter((name) => /\.js(on)?$/.test(name)))
+      copyFileSync(join(packageFolder, file), join(staged, file));
+    const libraries = createRequire(join(packageFolder, 'install.js')).resolve.paths('@electron/get') ?? [];
+    const { status, stderr } = spawnSync(process.execPath, [join(staged, 'install.js')], {
+      encoding: 'utf8',
+      env: { ...process.env, NODE_PATH: libraries.join(delimiter) },
+    });
+    if (status !== 0)
+      return `Electron's download failed (${/^\w*Error.*/m.exec(stderr)?.[0] ?? `exit code ${status}`})`;
+    // In one last rename, so that an interrupted run leaves no half of an Electron there.
+    if (!existsSync(join(target, EXECUTABLE))) renameSync(join(staged, 'dist'), target);
+    return undefined;
+  } catch (error) {
+    return `Electron was not unpacked into ${target} (${(error as Error).message})`;
+  } finally {
+    if (staged) rmSync(staged, { recursive: true, force: true });
+  }
 }
 
 function fallBackToConda(reason: string): string {
@@ -59,8 +92,10 @@ export function findElectron(): string {
   const folder = npmPackageFolder();
   const official = folder && join(folder, 'dist', EXECUTABLE);
   if (official && existsSync(official)) return official;
+  const cached = folder && join(cacheFolder(folder), EXECUTABLE);
+  if (cached && existsSync(cached)) return cached;
   if (existsSync(condaElectronPath())) return condaElectronPath();
-  if (!folder || !official) return fallBackToConda('The electron package is not installed');
+  if (!folder || !cached) return fallBackToConda('The electron package is not installed');
   const failure = download(folder);
-  return failure ? fallBackToConda(failure) : official;
+  return failure ? fallBackToConda(failure) : cached;
 }

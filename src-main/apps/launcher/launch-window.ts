@@ -2,6 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname } from 'node:path';
 import { distPath } from '../../platform/bundled';
+import { windowVariables } from '../../platform/own-arguments';
 import { exitCodeAfter, onStopSignal } from '../../platform/signals';
 import { condaElectronPath } from './conda-electron';
 import { findElectron } from './find-electron';
@@ -17,7 +18,7 @@ export function prepareElectron({ needsXvfb = false } = {}): string {
   return electron;
 }
 
-/** Starts `electron <package root> ...args`. */
+/** Starts Electron on this package. `args` are those of `wirelens open`. */
 export function spawnWindow(args: string[]): ChildProcess {
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     throw new SetupError(
@@ -35,10 +36,15 @@ export function spawnWindow(args: string[]): ChildProcess {
     // This copy lacks libGLESv2.so, so its GPU process would fail three times at each start.
     ...(electron === condaElectronPath() ? ['--disable-gpu'] : []),
   ];
-  return spawn(electron, [...switches, ...(isPackaged ? [] : [root]), ...args], {
+  return spawn(electron, [...switches, ...(isPackaged ? [] : [root])], {
     stdio: 'inherit',
     // Editors built on Electron leave this set in their terminals.
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+    env: {
+      ...process.env,
+      ELECTRON_RUN_AS_NODE: undefined,
+      WIRELENS_NODE: process.versions.electron ? undefined : process.execPath,
+      ...windowVariables(args),
+    },
   });
 }
 
