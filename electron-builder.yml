@@ -39,6 +39,8 @@ fileAssociations:
 
 mac:
   target: dmg
+  # Electron's own limit, from version 44.
+  minimumSystemVersion: '13.0'
   category: public.app-category.developer-tools
 
 win:

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
 let chosen: string | undefined;
@@ -21,4 +22,10 @@ export function homePath(...segments: string[]): string {
     scoped.getStore() || chosen || process.env.WIRELENS_HOME || envPaths('wirelens', { suffix: '' }).data,
     ...segments,
   );
+}
+
+/** An app started from a launcher has the root as its folder, or on Windows its own. No project lies there. */
+export function defaultFolder(): string {
+  const folder = process.cwd();
+  return dirname(folder) === folder || folder === dirname(process.execPath) ? homedir() : folder;
 }

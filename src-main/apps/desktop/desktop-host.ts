@@ -1,28 +1,14 @@
 import { openableLink } from '@shared/links';
-import { clipboard, dialog, nativeTheme, shell } from 'electron';
+import { clipboard, nativeTheme, shell } from 'electron';
 import type { Host } from '../rpc/host';
+import { chooseToOpen, chooseToSave } from './dialogs';
 import { enableInMenu } from './menu';
-
-const RECORDING_FILTERS = [
-  { name: 'Wirelens recordings', extensions: ['wirelens'] },
-  { name: 'All files', extensions: ['*'] },
-];
 
 const views = (): Promise<typeof import('./view-sandbox')> => import('./view-sandbox');
 
 export const desktopHost: Host = {
-  async chooseToOpen({ title, kind }) {
-    const properties = [kind === 'folder' ? ('openDirectory' as const) : ('openFile' as const)];
-    const { filePaths } = await dialog.showOpenDialog({
-      title,
-      properties,
-      filters: kind === 'recording' ? RECORDING_FILTERS : [],
-    });
-    return filePaths[0];
-  },
-  async chooseToSave({ title, defaultName }) {
-    return (await dialog.showSaveDialog({ title, defaultPath: defaultName })).filePath || undefined;
-  },
+  chooseToOpen,
+  chooseToSave,
   async openLink(url) {
     const link = openableLink(url);
     if (!link) throw new Error('Only https: links, and http: links to this computer, are opened.');

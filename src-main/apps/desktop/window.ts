@@ -75,6 +75,9 @@ export function createWindow({ bounds, maximized }: WindowPlace): void {
 export function bringToFront(): void {
   for (const window of BrowserWindow.getAllWindows()) {
     if (window.isMinimized()) window.restore();
+    window.show();
     window.focus();
+    // macOS leaves the terminal in front otherwise.
+    if (process.platform === 'darwin') app.focus({ steal: true });
   }
 }

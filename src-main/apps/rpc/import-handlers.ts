@@ -15,7 +15,7 @@ import { listServers, saveServer } from '../../connect/config/saved-servers';
 import { expandVariables, fillIn, missingVariables, type Values } from '../../connect/config/variables';
 import { readSettings } from '../../platform/settings/settings';
 import { ServerActions } from './server-actions';
-import { defaultFolder } from './server-handlers';
+import { defaultFolder } from '../../platform/home';
 import type { Workspace } from './workspace';
 
 async function read(origin: Origin, values?: Values): Promise<Configuration> {
