@@ -74,7 +74,7 @@ export const test = base.extend<{ launch: Launch }, { ownDisplay: void; cleanUp:
         // A virtual display has no GPU, and the window draws no frames while Chromium keeps trying for one.
         args: ['--disable-gpu', '.', 'open', ...args],
         cwd: ROOT,
-        env: { ...inherited, WIRELENS_HOME: home, ...env },
+        env: { ...inherited, WIRELENS_HOME: home, WIRELENS_KEYCHAIN: 'off', ...env },
         chromiumSandbox: process.getuid?.() !== 0,
         colorScheme: theme ?? colorScheme,
         timeout: 90_000,

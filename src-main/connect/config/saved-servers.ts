@@ -92,7 +92,7 @@ async function updateEntries(decide: (entries: Map<string, unknown>) => Promise<
   });
   const kept = new Set(keysIn(after));
   const store = new SecretBatch();
-  for (const key of before) if (!kept.has(key)) await store.delete(key);
+  for (const key of before) if (!kept.has(key)) store.delete(key);
   await store.save();
 }
 

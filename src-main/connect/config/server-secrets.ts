@@ -66,7 +66,7 @@ export async function putSecretsAway(
     let key = storedKeys.get(place);
     if (!key || (await store.get(key)) !== value) {
       key = `server/${randomUUID()}`;
-      await store.set(key, value);
+      store.set(key, value);
     }
     secrets.push([place, key]);
   }

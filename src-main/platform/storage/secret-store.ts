@@ -1,82 +1,129 @@
-// Secrets by key: in the OS keychain or, without one, in a private file.
+// Secrets by name: encrypted with a key in the OS keychain or, without a keychain, in a private file.
 import { createHash } from 'node:crypto';
-import type { AsyncEntry } from '@napi-rs/keyring';
-import { asString, dig, type JsonObject } from '@shared/json/values';
+import { messageOf } from '@shared/format';
+import { asObject, asString, type JsonObject } from '@shared/json/values';
 import { homePath } from '../home';
+import { decrypt, encryptedFile, writeEncrypted } from './encrypted-secrets';
 import { JsonFile } from './json-file';
+import { inKeychain, isKeychainOff, readKeychain } from './keychain';
+import { lock } from './lock';
+import { StoredFileError } from './stored-file-error';
 
-const file = new JsonFile('secrets.json', 1);
+/** A value of undefined deletes the secret. */
+type Changes = [name: string, value: string | undefined][];
 
-/** Undefined where the keychain is absent, locked, turned off, or refuses, as Windows does a long value. */
-async function inKeychain<Result>(
-  key: string,
-  act: (entry: AsyncEntry) => Promise<Result>,
-): Promise<Result | undefined> {
-  if (process.env.WIRELENS_KEYCHAIN === 'off') return undefined;
-  const home = createHash('sha256').update(homePath()).digest('hex').slice(0, 12);
-  try {
-    const keyring = await import('@napi-rs/keyring');
-    // Left to itself the library falls back to Linux's kernel keyring, which forgets at a reboot.
-    return await act(
-      new keyring.AsyncEntry('Wirelens', `${home}/${key}`, { linux: { store: 'secret-service' } }),
-    );
-  } catch {
-    return undefined;
-  }
+/** Long enough for another process's user to type the keychain's password. */
+const LOCK_WAIT_MS = 60_000;
+const LONGEST_WINDOWS_ENTRY = 1280;
+
+const plainFile = new JsonFile('secrets.json', 1);
+/** A keychain can answer, and still refuse the key. */
+let savedUnencrypted = false;
+
+const secretsIn = async (file: JsonFile): Promise<JsonObject> => asObject((await file.read()).secrets);
+
+/** Version 0.1.0 gave each secret a keychain entry of its own. */
+function ownEntry(name: string): string {
+  return `${createHash('sha256').update(homePath()).digest('hex').slice(0, 12)}/${name}`;
 }
 
-/** For many secrets at a time: it reads the file once, and `save` writes it once. */
+/** For many secrets at a time: it reads each file once, and `save` writes it once. */
 export class SecretBatch {
-  private stored?: Promise<JsonObject>;
+  private plain?: Promise<JsonObject>;
+  private encrypted?: Promise<JsonObject>;
   private readonly changes = new Map<string, string | undefined>();
 
-  /** The file goes first: it has a key only if the keychain did not take the newest value. */
-  async get(key: string): Promise<string | undefined> {
-    return (await this.fromFile(key)) ?? (await inKeychain(key, (entry) => entry.getPassword())) ?? undefined;
+  /** The plain file goes first: it has a name only if its newest value could not be encrypted. */
+  async get(name: string): Promise<string | undefined> {
+    if (this.changes.has(name)) return this.changes.get(name);
+    const plain = asString((await (this.plain ??= secretsIn(plainFile)))[name]);
+    if (plain !== undefined) {
+      // Any other value was saved without a keychain, as over SSH, and has to go on working there.
+      if (process.platform === 'win32' && plain.length > LONGEST_WINDOWS_ENTRY) await migrate(name, plain);
+      return plain;
+    }
+    const encrypted = (await (this.encrypted ??= secretsIn(encryptedFile)))[name];
+    if (encrypted !== undefined) return decrypt(name, encrypted);
+    const older = await readKeychain(ownEntry(name));
+    // It may have been moved since the file was read.
+    if (older === undefined) return decrypt(name, (await secretsIn(encryptedFile))[name]);
+    await migrate(name, older);
+    return older;
   }
 
-  async set(key: string, value: string): Promise<void> {
-    const kept = await inKeychain(key, (entry) => entry.setPassword(value).then(() => true));
-    if (kept) await this.dropFromFile(key);
-    else this.changes.set(key, value);
+  set(name: string, value: string): void {
+    this.changes.set(name, value);
   }
 
-  async delete(key: string): Promise<void> {
-    await inKeychain(key, (entry) => entry.deleteCredential());
-    await this.dropFromFile(key);
+  delete(name: string): void {
+    this.changes.set(name, undefined);
   }
 
   async save(): Promise<void> {
-    if (this.changes.size > 0)
-      await file.update(() => [...this.changes].map(([key, value]) => [['secrets', key], value]));
-  }
-
-  private async fromFile(key: string): Promise<string | undefined> {
-    if (this.changes.has(key)) return this.changes.get(key);
-    return asString(dig(await (this.stored ??= file.read()), 'secrets', key));
-  }
-
-  private async dropFromFile(key: string): Promise<void> {
-    if ((await this.fromFile(key)) !== undefined) this.changes.set(key, undefined);
+    if (this.changes.size > 0) await alone(() => store([...this.changes]));
   }
 }
 
-export const getSecret = (key: string): Promise<string | undefined> => new SecretBatch().get(key);
+export const getSecret = (name: string): Promise<string | undefined> => new SecretBatch().get(name);
+export const setSecret = (name: string, value: string): Promise<void> => alone(() => store([[name, value]]));
+export const deleteSecret = (name: string): Promise<void> => alone(() => store([[name, undefined]]));
 
-export async function setSecret(key: string, value: string): Promise<void> {
-  const batch = new SecretBatch();
-  await batch.set(key, value);
-  await batch.save();
-}
-
-export async function deleteSecret(key: string): Promise<void> {
-  const batch = new SecretBatch();
-  await batch.delete(key);
-  await batch.save();
-}
-
-/** The file that takes secrets, or undefined where the keychain does. */
+/** The file that takes secrets unencrypted, or undefined where the keychain serves. */
 export async function secretsFileInUse(): Promise<string | undefined> {
-  const reachable = await inKeychain('probe', (entry) => entry.getPassword().then(() => true));
-  return reachable ? undefined : file.path;
+  const answers = await inKeychain('probe', (entry) => entry.getPassword().then(() => true));
+  return answers && !savedUnencrypted ? undefined : plainFile.path;
+}
+
+/** A change spans several places, and a value that is being moved must not overwrite a newer one. */
+async function alone(change: () => Promise<void>): Promise<void> {
+  const release = await lock(homePath('secrets'), LOCK_WAIT_MS, () => {}).catch((error: unknown) => {
+    throw new StoredFileError(`${plainFile.path} was not saved: ${messageOf(error)}`, { cause: error });
+  });
+  try {
+    await change();
+  } finally {
+    await release().catch(() => {});
+  }
+}
+
+async function store(changes: Changes): Promise<void> {
+  const values = changes.filter((change): change is [string, string] => change[1] !== undefined);
+  if (values.length > 0) {
+    savedUnencrypted = !(await encrypt(values));
+    if (savedUnencrypted) await write(plainFile, values);
+  }
+  const deleted = changes.filter(([, value]) => value === undefined).map(([name]) => name);
+  await remove(encryptedFile, deleted);
+  await removeOlderCopies(deleted);
+}
+
+async function encrypt(values: [name: string, value: string][]): Promise<boolean> {
+  const isKept = await writeEncrypted(values);
+  if (isKept) await removeOlderCopies(values.map(([name]) => name));
+  return isKept;
+}
+
+/** What cannot be moved, as on a read-only disk, stays where it is and still works. */
+async function migrate(name: string, value: string): Promise<void> {
+  if (isKeychainOff()) return;
+  await alone(async () => {
+    const [plain, encrypted] = [await secretsIn(plainFile), await secretsIn(encryptedFile)];
+    const newest = plain[name] ?? encrypted[name] ?? (await readKeychain(ownEntry(name)));
+    if (newest === value) await encrypt([[name, value]]);
+  }).catch(() => {});
+}
+
+async function removeOlderCopies(names: string[]): Promise<void> {
+  for (const name of names) await inKeychain(ownEntry(name), (entry) => entry.deleteCredential());
+  await remove(plainFile, names);
+}
+
+async function remove(file: JsonFile, names: string[]): Promise<void> {
+  const stored = names.length > 0 ? await secretsIn(file) : {};
+  const removals: Changes = names.filter((name) => name in stored).map((name) => [name, undefined]);
+  if (removals.length > 0) await write(file, removals);
+}
+
+async function write(file: JsonFile, changes: Changes): Promise<void> {
+  await file.update(() => changes.map(([name, value]) => [['secrets', name], value]));
 }
