@@ -83,7 +83,7 @@ test('a host’s server is found, imported, asked about, copied out, tapped and 
     .toContain('API_KEY = "hush"');
 
   await dialog.getByRole('tab', { name: 'Tap this in its host' }).click();
-  await expect(dialog.getByRole('group', { name: 'Change' })).toContainText('ELECTRON_RUN_AS_NODE');
+  await expect(dialog.getByRole('group', { name: 'Change' })).toContainText(/launcher.+wirelens\.(sh|mjs)/);
   await expectAccessible(page, 'the change to a host');
   const edited = CURSOR.replace('--era', '--era-edited');
   writeFileSync(file, edited);

@@ -42,6 +42,13 @@ const window = createBirpc<WindowEvents, EngineApi>(createEngineApi(workspace), 
 // A login shell can take a second, so it is asked once the page is up, ahead of the first connection.
 windowPort.once('message', () => void loginShellPath());
 
+// Hosts' taps follow the Wirelens that was opened last. If this fails, they go on with the one before.
+windowPort.once('message', () => {
+  import('../../proxy/tap/entry-launcher')
+    .then(({ refreshLauncher }) => refreshLauncher())
+    .catch(console.error);
+});
+
 // The settings dialog says what is wrong with a file that cannot be read.
 readSettings().then(
   ({ theme }) => (theme === 'system' ? undefined : host.setTheme(theme)),

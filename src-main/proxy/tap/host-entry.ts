@@ -1,9 +1,10 @@
 // What a host's configuration needs to start a tap or a mock. Hosts have neither the shell's PATH nor its folder.
-import { relative, resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { bearerTokenOf } from '@shared/login-steps';
 import type { ServerConfig } from '@shared/server-config';
-import { entryPath } from '../../platform/bundled';
 import { homePath } from '../../platform/home';
+import { hideFromElectron } from '../../platform/own-arguments';
+import { ensureLauncher, thisInstallation } from './entry-launcher';
 
 export interface HostEntry {
   command: string;
@@ -12,32 +13,14 @@ export interface HostEntry {
   env?: Record<string, string>;
 }
 
-/** How this copy of Wirelens is run. */
-export interface Installation {
-  executable: string;
-  cli: string;
-  isElectron: boolean;
-  /** An AppImage's own file. What is inside it gets a new path at every start. */
-  appImage?: string;
-}
-
-/** These would act on the tap's own Node, so they go to the server by `--env`. */
+/** These would act on the tap's own Node. */
 const STEERS_NODE = /^(NODE_OPTIONS|ELECTRON_RUN_AS_NODE)$/i;
 /** These decide where the library is. */
 const MOVES_HOME = /^(WIRELENS_HOME|XDG_DATA_HOME|HOME|USERPROFILE|LOCALAPPDATA)$/i;
 
-/** Takes the script's place in `argv`. An AppImage's launcher may put this flag first unless it finds it, and Node would refuse that. */
-const SCRIPT_STAND_IN = '--no-sandbox';
-
-function thisInstallation(): Installation {
-  const { APPIMAGE, APPDIR } = process.env;
-  return {
-    executable: process.execPath,
-    cli: entryPath('cli'),
-    isElectron: Boolean(process.versions.electron),
-    // The terminal of an editor that is an AppImage has these variables too.
-    appImage: APPDIR && process.execPath.startsWith(APPDIR) ? APPIMAGE : undefined,
-  };
+/** Whether a server's variable goes to it by `--env`. The launcher's shell would drop a name such as `a.b`, and on macOS `DYLD_…`. */
+export function goesByFlag(name: string): boolean {
+  return STEERS_NODE.test(name) || (process.platform !== 'win32' && !/^(?!DYLD_)[A-Za-z_]\w*$/.test(name));
 }
 
 /**
@@ -52,7 +35,7 @@ export function tapEntry(
   const { name, command, args = [], cwd, url, headers = {}, transport, tls = {}, transportModule } = server;
   const token = login && bearerTokenOf(server.login);
   const variables = Object.entries(url ? {} : (server.env ?? {}));
-  const steering = variables.filter(([key]) => STEERS_NODE.test(key));
+  const steering = variables.filter(([key]) => goesByFlag(key));
   const words = [
     ...option('--name', name),
     ...homeOption(variables.some(([key]) => MOVES_HOME.test(key))),
@@ -96,13 +79,35 @@ function homeOption(movedByServer = false): string[] {
   return movedByServer || WIRELENS_HOME || XDG_DATA_HOME ? ['--home', homePath()] : [];
 }
 
-function cliEntry(words: string[], variables: Record<string, string>, installation: Installation): HostEntry {
-  const { executable, cli, isElectron, appImage } = installation;
+export function cliEntry(
+  words: string[],
+  variables: Record<string, string>,
+  installation = thisInstallation(),
+): HostEntry {
+  const { command, script, isElectron } = ensureLauncher(installation);
   const env = isElectron ? { ...variables, ELECTRON_RUN_AS_NODE: '1' } : variables;
-  const inImage = `import(url.pathToFileURL(path.resolve(process.execPath,${JSON.stringify(relative(executable, cli))})))`;
   return {
-    command: appImage ?? executable,
-    args: [...(appImage ? ['-e', inImage, '--', SCRIPT_STAND_IN] : [cli]), ...words],
+    command,
+    args: [script, ...(isElectron ? words.map(hideFromElectron) : words)],
     ...(Object.keys(env).length > 0 && { env }),
   };
+}
+
+/**
+ * How an entry that Wirelens wrote starts it, and the words from `tap` or `mock` on. Version 0.1.0 named
+ * the installation's own files, or gave an AppImage a script with `-e`.
+ */
+export function startOfEntry(
+  command: string,
+  args: string[],
+): { script?: string; isLauncher: boolean; words: string[] } | undefined {
+  const [first = '', second = ''] = args;
+  const isImage = first === '-e' && /^import\(url\.pathToFileURL\(.*cli\.js/.test(second);
+  const isLauncher = /[\\/]launcher[\\/]wirelens\.(sh|mjs)$/.test(first);
+  const isInstalled = isAbsolute(first) && /[\\/]dist[\\/]main[\\/]cli\.js$/.test(first);
+  const words = args.slice(isImage ? 4 : 1);
+  const isOurs = (isImage || isLauncher || isInstalled) && /^(tap|mock)$/.test(words[0] ?? '');
+  return isOurs && isAbsolute(command)
+    ? { script: isImage ? undefined : first, isLauncher, words }
+    : undefined;
 }

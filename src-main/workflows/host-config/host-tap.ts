@@ -6,12 +6,12 @@ import type { HostTapPlan } from '@shared/api/imports';
 import { messageOf } from '@shared/format';
 import type { ServerConfig } from '@shared/server-config';
 import { structuredPatch } from 'diff';
-import writeAtomically from 'write-file-atomic';
+import { replaceFile } from '../../platform/replace-file';
 import { homePath } from '../../platform/home';
 import { readConfigText } from './document';
 import { serverFromHostEntry } from './host-fields';
 import { isTapCommand } from './read-config';
-import { entryIn, type EntryPlace, withoutTap, withTap } from './tap-edit';
+import { entryIn, type EntryPlace, withLauncher, withoutTap, withTap } from './tap-edit';
 
 const digest = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
 
@@ -42,7 +42,7 @@ function diffOf(before: string, after: string): string[] {
   );
 }
 
-async function replaceFile(
+async function replaceWithBackup(
   place: EntryPlace,
   before: string,
   after: string,
@@ -56,8 +56,16 @@ async function replaceFile(
   await writeFile(backup, before, { mode: 0o600, flush: true });
   if ((await readConfigText(file)) !== before)
     throw new Error(`${file} has changed since it was read, so nothing was written. Try again.`);
-  await writeAtomically(file, after);
+  await replaceFile(file, after);
   return backup;
+}
+
+/** Plans the change that makes a tap or a mock start through the launcher. */
+export async function planRepair(place: EntryPlace): Promise<{ diff: string[]; apply(): Promise<string> }> {
+  const before = await readConfigText(place.file);
+  const after = withLauncher(before, place);
+  if (after === before) throw new Error('Its launcher was written anew, and still does not start.');
+  return { diff: diffOf(before, after), apply: () => replaceWithBackup(place, before, after, 'repair') };
 }
 
 /** Plans the tap or, where there is one, its removal. `apply` makes the change and gives the backup's path. */
@@ -77,7 +85,7 @@ export async function planHostTap(
     const token = digest(diff.filter((line) => /^[+-]/.test(line)).join('\n'));
     return {
       plan: { host, file, undoes, bridges: Boolean(url), diff, token },
-      apply: () => replaceFile(place, before, after, undoes ? 'undo' : 'tap'),
+      apply: () => replaceWithBackup(place, before, after, undoes ? 'undo' : 'tap'),
     };
   } catch (error) {
     throw new Error(`${file}: ${messageOf(error).replace(/\.$/, '')}.`, { cause: error });

@@ -4,7 +4,7 @@ import type { Dialect } from '@shared/hosts';
 import { asArray, asObject, dig, isObject, type JsonObject } from '@shared/json/values';
 import type { ServerConfig } from '@shared/server-config';
 import { referencesIn } from '../../connect/config/variables';
-import { type HostEntry, tapEntry } from '../../proxy/tap/host-entry';
+import { cliEntry, goesByFlag, type HostEntry, startOfEntry, tapEntry } from '../../proxy/tap/host-entry';
 import { formatOf, parseDocument } from './document';
 import { EntryEditor } from './entry-editor';
 import { serverFromHostEntry, TARGET_FIELDS } from './host-fields';
@@ -133,6 +133,27 @@ export function withTap(text: string, place: EntryPlace, name: string, login: bo
   return rewrite(text, place, wanted);
 }
 
+/** An entry that Wirelens wrote, started through the launcher. The rest of its arguments stay as they are. */
+export function withLauncher(text: string, place: EntryPlace): string {
+  const { host } = place;
+  const { fields } = editorFor(text, place);
+  const { command = '', args = [] } = serverFromHostEntry('server', entryIn(text, place), host);
+  const [action, ...rest] = startOfEntry(command, args)?.words ?? [];
+  if (!action) throw new Error('Wirelens did not write this entry');
+  const envField = envFieldOf(fields, host);
+  const { ELECTRON_RUN_AS_NODE: _, ...own } = asObject(fields[envField]);
+  const isFlag = ([key]: [string, unknown]): boolean =>
+    action === 'tap' && rest.includes('--') && key !== 'NODE_OPTIONS' && goesByFlag(key);
+  const flags = Object.entries(own)
+    .filter(isFlag)
+    .flatMap(([key, value]) => ['--env', `${key}=${String(value)}`]);
+  const entry = cliEntry([action, ...rest.toSpliced(rest.indexOf('--'), 0, ...flags)], {});
+  const env = { ...Object.fromEntries(Object.entries(own).filter((pair) => !isFlag(pair))), ...entry.env };
+  const wanted = { ...fields, ...launchFields(entry, fields, host) };
+  if (envField in fields || entry.env) wanted[envField] = env;
+  return rewrite(text, place, wanted);
+}
+
 /** Takes from `backup` the fields that a tap changes. Whatever else has changed in the file since then stays. */
 export function withoutTap(text: string, place: EntryPlace, backup: string): string {
   const { fields } = editorFor(text, place);
@@ -147,7 +168,8 @@ export function withoutTap(text: string, place: EntryPlace, backup: string): str
   for (const key of [...LAUNCH_FIELDS, ...removed]) restore(wanted, before, key);
   const own = asObject(before[envField]);
   const env = { ...(isRemote(before) && own), ...asObject(fields[envField]) };
-  for (const key of ['ELECTRON_RUN_AS_NODE', 'NODE_OPTIONS']) restore(env, own, key);
+  for (const key of ['ELECTRON_RUN_AS_NODE', 'NODE_OPTIONS', ...Object.keys(own).filter(goesByFlag)])
+    restore(env, own, key);
   if (Object.keys(env).length > 0) wanted[envField] = env;
   else restore(wanted, before, envField);
   return rewrite(text, place, wanted, editor);

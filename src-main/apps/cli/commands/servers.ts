@@ -17,6 +17,7 @@ import {
 import { listServers, removeServer } from '../../../connect/config/saved-servers';
 import { readSettings } from '../../../platform/settings/settings';
 import type { CliCommand } from '../command';
+import { printChange, repairEntries, warnOfStaleEntries } from '../entry-repair';
 import { EXIT, type ExitCode, UsageError } from '../errors';
 import { asUsageError, namedServer } from '../imported-server';
 import { argumentBytes } from '../input-file';
@@ -80,8 +81,10 @@ function report(rows: Row[], { json }: Options): void {
 }
 
 async function list(options: Options): Promise<void> {
-  const rows = options.config ? rowsOf(await readConfigFile(options.config)) : await listServers();
+  const given = options.config ? await readConfigFile(options.config) : undefined;
+  const rows = given ? rowsOf(given) : await listServers();
   report(rows, options);
+  await warnOfStaleEntries(given);
   if (rows.length > 0 || options.json) return;
   warn(
     options.config
@@ -101,6 +104,7 @@ async function find(options: Options): Promise<void> {
     report(rowsOf(configuration), options);
     print();
   }
+  await warnOfStaleEntries();
   if (found.length === 0) warn('No host on this machine has servers in its usual place.');
 }
 
@@ -147,9 +151,7 @@ async function changeTap(name: string, options: Options, undo: boolean): Promise
   const { plan, apply } = await planHostTap(await namedServer(name, undefined, {}), options);
   if (plan.undoes !== undo)
     throw new UsageError(`"${name}" is ${undo ? 'not' : 'already'} tapped in ${plan.file}.`);
-  print([plan.file, 'bold']);
-  for (const line of plan.diff)
-    print([line, ({ '+': 'green', '-': 'red' } as const)[line[0] as '+'] ?? 'dim']);
+  printChange(plan.file, plan.diff);
   if (!options.yes) return warn('Nothing was changed. Add --yes to make this change.');
   warn(`Changed. Restart the server in its host. The file as it was: ${await apply()}`);
 }
@@ -164,6 +166,7 @@ const ACTIONS: Record<string, [operand: string, run: (operand: string, options: 
     search: ['QUERY', search],
     tap: ['NAME', (name, options) => changeTap(name, options, false)],
     untap: ['NAME', (name, options) => changeTap(name, options, true)],
+    repair: ['', (_, options) => repairEntries(options)],
   };
 
 const HELP = `
@@ -175,7 +178,8 @@ Actions:
   export NAME   print a server as --host wants it
   search QUERY  search the registry
   tap NAME      put an imported server behind a tap, in its host's file
-  untap NAME    undo that`;
+  untap NAME    undo that
+  repair        make the taps and mocks in your hosts' files start again`;
 
 export const command: CliCommand<Options> = {
   define: (servers) =>
@@ -183,14 +187,14 @@ export const command: CliCommand<Options> = {
       .addArgument(new Argument('[action]').choices(Object.keys(ACTIONS)))
       .argument('[operand]')
       .option('--json', 'print JSON')
-      .option('--config <file>', 'list, export: any host’s configuration file, or a server.json')
+      .option('--config <file>', 'list, export, repair: any host’s configuration file, or a server.json')
       .option('--server <name>', 'import: only this one; repeatable', collect)
       .option('--input <NAME=VALUE>', 'import, export: the value for a variable; repeatable', collect)
       .addOption(new Option('--host <host>', 'export: whose shape').choices(HOSTS))
       .option('--secrets', 'export: write secret values too')
       .option('--registry <url>', 'search: this registry, not the one in the settings')
       .option('--login', 'tap: reach a URL with Wirelens’s saved token')
-      .option('--yes', 'tap, untap: make the change, and not only show it')
+      .option('--yes', 'tap, untap, repair: make the change, and not only show it')
       .addHelpText('after', HELP),
   async run({ args: [action = 'list', operand], options }): Promise<ExitCode> {
     const [wanted, run] = ACTIONS[action] as (typeof ACTIONS)[string];
