@@ -18,7 +18,10 @@ jobs:
         include:
           - { os: ubuntu-latest, node: '20.19' }
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 75
+    env:
+      # Every runner has it.
+      WIRELENS_TEST_PWSH: pwsh
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
@@ -28,10 +31,15 @@ jobs:
       - name: Let Chromium's sandbox use user namespaces
         if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install a keychain for the tests
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y --no-install-recommends gnome-keyring dbus
       - run: npm ci
       - run: npm run lint
       - run: npm run format:check
       - run: npm run typecheck
+      - run: npm run test:windows
+        if: runner.os == 'Windows'
       - run: npm test
       - run: npm run conformance
         if: runner.os == 'Linux'

@@ -48,6 +48,7 @@ async function run(
   writeFileSync(join(folder, 'wirelens'), `#!/bin/sh\nexec "${process.execPath}" "${wirelens}" "$@"\n`, {
     mode: 0o700,
   });
+  writeFileSync(join(folder, 'wirelens.ps1'), `& '${process.execPath}' '${wirelens}' $args`);
   const [program, file] = {
     typescript: [process.execPath, 'call.mjs'],
     python: [PYTHON, 'call.py'],

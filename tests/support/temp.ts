@@ -6,7 +6,7 @@ const made: string[] = [];
 
 /** A new empty folder. vitest removes it after the test file, Playwright after the worker. */
 export function tempDir(): string {
-  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'wirelens-test-')));
+  const dir = realpathSync.native(mkdtempSync(join(tmpdir(), 'wirelens-test-')));
   made.push(dir);
   return dir;
 }

@@ -41,7 +41,7 @@ test('commands share one connection and one recording, and a stop leaves nothing
   expect(JSON.parse(info.stdout).serverInfo.name).toBe('line-server');
   expect(list.stdout).toContain('current_project');
   expect(JSON.parse(sent.stdout)).toEqual({ jsonrpc: '2.0', id: 'own', result: {} });
-  expect(statSync(join(home, 'control')).mode & 0o077).toBe(0);
+  if (process.platform !== 'win32') expect(statSync(join(home, 'control')).mode & 0o077).toBe(0);
   expect(JSON.parse((await run('session', 'list', '--json')).stdout).sessions).toMatchObject([
     { name: 'dev', status: 'ready', recording },
   ]);
@@ -66,20 +66,24 @@ test('a server that died stays dead until a restart, which goes on in the same r
   expect((await inDev('call', 'current_project')).stdout).toBe('none\n');
 });
 
-test('an --answer serves only its own command, and Ctrl+C cancels only its own call', async () => {
-  const { inDev, home, recording } = await start();
-  const confirm = () => inDev('call', 'confirm', '--answer', '{"action":"accept","content":{}}');
-  expect((await confirm()).stdout).toBe('accept\n');
-  const hanging = startCli(['call', 'hang', '--session', 'dev'], { home });
-  await expect.poll(() => hanging.output.stderr).toContain('hanging');
-  expect(await confirm()).toMatchObject({
-    stdout: 'decline\n',
-    stderr: expect.stringContaining('several commands'),
-  });
-  hanging.child.kill('SIGINT');
-  await expect.poll(() => readFileSync(recording, 'utf8')).toContain('notifications/cancelled');
-  expect((await confirm()).stdout).toBe('accept\n');
-});
+// On Windows, one process cannot send another an interrupt.
+test.skipIf(process.platform === 'win32')(
+  'an --answer serves only its own command, and Ctrl+C cancels only its own call',
+  async () => {
+    const { inDev, home, recording } = await start();
+    const confirm = () => inDev('call', 'confirm', '--answer', '{"action":"accept","content":{}}');
+    expect((await confirm()).stdout).toBe('accept\n');
+    const hanging = startCli(['call', 'hang', '--session', 'dev'], { home });
+    await expect.poll(() => hanging.output.stderr).toContain('hanging');
+    expect(await confirm()).toMatchObject({
+      stdout: 'decline\n',
+      stderr: expect.stringContaining('several commands'),
+    });
+    hanging.child.kill('SIGINT');
+    await expect.poll(() => readFileSync(recording, 'utf8')).toContain('notifications/cancelled');
+    expect((await confirm()).stdout).toBe('accept\n');
+  },
+);
 
 test('a session ends when it is idle', async () => {
   const { pid, left } = await start(['--idle', '0.002', ...PROJECTS]);
