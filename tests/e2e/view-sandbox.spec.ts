@@ -151,23 +151,31 @@ test('a view reaches what it declared, and nothing else', async ({ launch, decla
     expect(recordsIn(home).filter(({ text }) => text?.includes('"name":"count"}'))).toEqual([]);
   });
 
-  await test.step('WebRTC gets out by neither UDP nor TCP', async () => {
-    await view.evaluate(
-      async ([tcp, udp]) => {
-        const urls = [
-          `stun:127.0.0.1:${udp}`,
-          `turn:127.0.0.1:${udp}`,
-          `turn:127.0.0.1:${tcp}?transport=tcp`,
-        ];
-        const peer = new RTCPeerConnection({ iceServers: [{ urls, username: 'a', credential: 'b' }] });
-        peer.createDataChannel('data');
-        await peer.setLocalDescription();
-        await new Promise((resolve) => setTimeout(resolve, 2000));
-        peer.close();
-      },
-      [other.port, other.udpPort],
-    );
-    expect(other.seen).toEqual(NOTHING);
+  await test.step('WebRTC sends no UDP, and connects only to what was declared', async () => {
+    const triesAll = ({ port, udpPort }: Listener) =>
+      view.evaluate(
+        async ([tcp, udp]) => {
+          const urls = [
+            `stun:127.0.0.1:${udp}`,
+            `turn:127.0.0.1:${udp}`,
+            `turn:127.0.0.1:${tcp}?transport=tcp`,
+          ];
+          const peer = new RTCPeerConnection({ iceServers: [{ urls, username: 'a', credential: 'b' }] });
+          peer.createDataChannel('data');
+          return new Promise((resolve) => {
+            peer.addEventListener('icecandidate', ({ candidate }) => candidate || resolve(true));
+            setTimeout(resolve, 3000, false);
+            void peer.setLocalDescription();
+          }).finally(() => peer.close());
+        },
+        [port, udpPort],
+      );
+    const { connections } = declared.seen;
+    // Where there is only loopback, a process's first peer may never start to gather.
+    await expect.poll(() => triesAll(declared)).toBe(true);
+    expect(declared.seen.connections).toBeGreaterThan(connections);
+    await expect.poll(() => triesAll(other)).toBe(true);
+    expect([declared.seen.packets, other.seen]).toEqual([0, NOTHING]);
   });
 
   await test.step('it opens no window or dialog, downloads nothing and cannot move the page', async () => {

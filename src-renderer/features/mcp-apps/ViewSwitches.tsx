@@ -1,7 +1,7 @@
 import type { ViewState } from '@shared/api/mcp-apps';
 import { DISPLAY_MODES, type DisplayMode } from '@shared/mcp-apps/definitions';
 import { SlidersHorizontal } from 'lucide-react';
-import { type ReactNode, useId } from 'react';
+import { type ReactNode } from 'react';
 import { IconButton } from '../../ui/Button';
 import { useSwitches, WIDTHS } from './host-context';
 
@@ -15,23 +15,20 @@ interface SwitchProps<Value extends string> {
 }
 
 function Switch<Value extends string>({ label, value, options, onChange }: SwitchProps<Value>): ReactNode {
-  const id = useId();
   return (
-    <>
-      <label htmlFor={id}>{label}</label>
-      <select
-        id={id}
-        className="input"
-        value={value}
-        onChange={(event) => onChange(event.target.value as Value)}
-      >
-        {options.map(([each, text, disabled]) => (
-          <option key={each} value={each} disabled={disabled}>
-            {text}
-          </option>
-        ))}
-      </select>
-    </>
+    <select
+      aria-label={label}
+      title={label}
+      className="input"
+      value={value}
+      onChange={(event) => onChange(event.target.value as Value)}
+    >
+      {options.map(([each, text, disabled]) => (
+        <option key={each} value={each} disabled={disabled}>
+          {text}
+        </option>
+      ))}
+    </select>
   );
 }
 
@@ -54,7 +51,7 @@ export function ViewSwitches({
         label="Theme"
         value={theme}
         options={[
-          ['', 'Window’s'],
+          ['', 'Window’s theme'],
           ['light', 'Light'],
           ['dark', 'Dark'],
         ]}
@@ -65,8 +62,8 @@ export function ViewSwitches({
         value={size}
         options={[
           ['fit', 'Fit the pane'],
-          ['phone', `${WIDTHS.phone} px`],
-          ['tablet', `${WIDTHS.tablet} px`],
+          ['phone', `Phone, ${WIDTHS.phone} px`],
+          ['tablet', `Tablet, ${WIDTHS.tablet} px`],
         ]}
         onChange={(value) => set({ size: value })}
       />
@@ -79,7 +76,7 @@ export function ViewSwitches({
       <Switch
         label="Locale"
         value={locale}
-        options={[['', 'System’s'], ...LOCALES.map((each): [string, string] => [each, each])]}
+        options={[['', 'System’s locale'], ...LOCALES.map((each): [string, string] => [each, each])]}
         onChange={(value) => set({ locale: value })}
       />
       <label className="row">
