@@ -126,6 +126,8 @@ export const rendererConfig = () => ({
   build: {
     outDir: join(root, 'dist/renderer'),
     emptyOutDir: true,
+    // For older browsers `light-dark()` is rewritten, and then cannot follow the theme of an MCP App's view.
+    cssTarget: 'chrome140',
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 5000,

@@ -68,6 +68,8 @@ const LIST = {
   saveAsTest: { menu: 'Server', group: 'call', label: 'Save as test…' },
   callManyTimes: { menu: 'Server', group: 'call', label: 'Call many times (load test)…' },
   copyCall: { menu: 'Server', group: 'call', label: 'Copy the call as a command or code…' },
+  reloadView: { menu: 'Server', group: 'view', label: 'Reload the tool’s view' },
+  stopView: { menu: 'Server', group: 'view', label: 'Stop the tool’s view' },
   refreshList: { menu: 'Server', group: 'requests', label: 'Refresh the list' },
   ping: { menu: 'Server', group: 'requests', label: 'Ping' },
   runChecks: { menu: 'Server', group: 'requests', label: 'Run checks' },

@@ -82,6 +82,7 @@ test('a tool’s view runs in Result, and its traffic is in the log and the reco
       const response = request(view, method, params);
       await button(askCard(page), choice).click();
       await expect(askCard(page)).toBeHidden();
+      await expect(result(page).getByRole('group', { name: 'View', exact: true })).toBeFocused();
       return response;
     };
     const url = 'https://example.com/forecast';
@@ -137,6 +138,13 @@ test('a tool’s view runs in Result, and its traffic is in the log and the reco
     await expect
       .poll(context)
       .toMatchObject({ theme: 'dark', locale: 'de-DE', containerDimensions: { width: 375 } });
+    const text = await view.evaluate(async () => {
+      const color = (await window.started).hostContext.styles.variables['--color-text-primary'];
+      Object.assign(document.body.style, { colorScheme: 'dark', color });
+      return getComputedStyle(document.body).color;
+    });
+    expect(text).toBe('rgb(227, 230, 236)');
+    await expect(page.locator('.app-frame')).toHaveCSS('background-color', 'rgb(20, 22, 27)');
     await view.evaluate(() =>
       window.send({ method: 'ui/notifications/size-changed', params: { height: 123 } }),
     );

@@ -40,6 +40,7 @@ const listener = async ({}, provide) => {
 const test = base.extend<{ declared: Listener; other: Listener }>({ declared: listener, other: listener });
 const viewFaults = /127\.0\.0\.1|app:\/\/wirelens\/index\.html/;
 const NOTHING = { connections: 0, packets: 0, paths: [] };
+const PERMISSION_DENIED = 1;
 const fetches = (frame, url: string) =>
   frame.evaluate(
     (to) =>
@@ -58,7 +59,7 @@ test('a view reaches what it declared, and nothing else', async ({ launch, decla
     frameDomains: only,
   };
   const file = viewsFile({
-    open: { html: viewHtml('<button>Go</button>'), ui: { csp, permissions: { clipboardWrite: {} } } },
+    open: { html: viewHtml('<button>Go</button>'), ui: { csp, permissions: { clipboardWrite: {}, geolocation: {} } } },
     closed: { html: viewHtml(), ui: {} },
   });
   const { app, page, home } = await launch({ args: appServerArgs(file), viewFaults });
@@ -219,8 +220,14 @@ test('a view reaches what it declared, and nothing else', async ({ launch, decla
       await button(askCard(page), choice).click();
       expect(await copied).toBe(allowed);
     }
+    const located = view.evaluate(
+      () => new Promise((resolve) => navigator.geolocation.getCurrentPosition(resolve, ({ code }) => resolve(code))),
+    );
+    await expect(askCard(page)).toContainText('know your location');
+    await button(askCard(page), 'Deny').click();
+    expect(await located).toBe(PERMISSION_DENIED);
     const features = await view.evaluate(() => document.featurePolicy.allowedFeatures());
-    for (const feature of ['camera', 'microphone', 'geolocation', 'display-capture', 'clipboard-read'])
+    for (const feature of ['camera', 'microphone', 'display-capture', 'clipboard-read'])
       expect(features).not.toContain(feature);
     expect(await view.evaluate(() => Notification.requestPermission())).toBe('denied');
   });
@@ -273,6 +280,7 @@ test('a view that loops, floods or wants the focus leaves the window usable', as
     huge: runs(
       'let part = [1]; for (let n = 0; n < 40; n++) part = [part, part]; send({ method: "a", params: part })',
     ),
+    trap: runs('onkeydown = (event) => event.preventDefault()'),
     focus: runs(
       'let n = 0; const timer = setInterval(() => { window.focus(); document.querySelector("input").focus(); if (++n > 600) clearInterval(timer) }, 50)',
     ),
@@ -306,4 +314,20 @@ test('a view that loops, floods or wants the focus leaves the window usable', as
   await expect.poll(() => recordsIn(home).at(-1).text).toContain('tool-result');
   await field(page, 'city').first().pressSequentially('Trondheim', { delay: 60 });
   await expect(field(page, 'city').first()).toHaveValue('Trondheim');
+
+  const earlier = await runningView(page);
+  await callTool(page, 'trap');
+  await (await runningView(page, earlier)).getByLabel('Inner').click();
+  // Playwright's own keys go past the main process.
+  await app.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0].webContents.sendInputEvent({
+      type: 'keyDown',
+      keyCode: 'k',
+      modifiers: [process.platform === 'darwin' ? 'meta' : 'control'],
+    }),
+  );
+  await expect(page.getByRole('dialog').getByRole('combobox')).toBeFocused();
+  await page.keyboard.type('Stop the tool’s view');
+  await page.keyboard.press('Enter');
+  await expect(result(page)).toContainText('You stopped it.');
 });

@@ -1,7 +1,8 @@
 // The main process's guards around a view. They are set up for the first view, and stay. Only one view runs at a
 // time and the page has no other frame, so all that the page itself did not do is that view's doing.
+import { COMMANDS } from '@shared/commands';
 import { type Permission, type Sandbox, VIEW_SCHEME } from '@shared/mcp-apps/sandbox';
-import { BrowserWindow, protocol, session, type WebContents, type WebFrameMain } from 'electron';
+import { BrowserWindow, Menu, protocol, session, type WebContents, type WebFrameMain } from 'electron';
 import { PAGE_URL } from './page';
 import { SandboxedView } from './sandboxed-view';
 import { eventOfConsole } from './view-console';
@@ -78,6 +79,18 @@ function guardPermissions(): void {
   });
 }
 
+/** The page does not hear the keys that are pressed in a view, and the view can swallow Tab. */
+function keepWayOut(page: WebContents): void {
+  page.on('before-input-event', (event, { type, key, code, control, meta, alt, shift }) => {
+    const isHeld = (process.platform === 'darwin' ? meta : control) && !alt && !shift;
+    const { keys } = COMMANDS.palette;
+    const isKey = key.toUpperCase() === keys || code === `Key${keys}`;
+    if (type !== 'keyDown' || !isHeld || !isKey || !page.focusedFrame?.parent) return;
+    event.preventDefault();
+    Menu.getApplicationMenu()?.getMenuItemById('palette')?.click();
+  });
+}
+
 function reachOnly(hosts: string[]): Promise<void> {
   // Under `npm run dev` the page comes over HTTP.
   const own = PAGE.protocol === 'http:' ? [PAGE.host] : [];
@@ -102,6 +115,7 @@ const page = window.webContents;
 guardRequests(page);
 guardNavigation(page);
 guardPermissions();
+keepWayOut(page);
 page.on('console-message', (line) => {
   if (line.frame?.parent) view?.report(eventOfConsole(line));
 });

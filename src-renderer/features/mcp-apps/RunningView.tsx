@@ -8,6 +8,7 @@ import { engine } from '../../core/engine';
 import { fillWithResult } from '../../core/panes';
 import { attempt } from '../../core/problems';
 import { useSession } from '../../core/session-context';
+import { useCommand } from '../../core/use-command';
 import { IconButton } from '../../ui/Button';
 import { Notice } from '../../ui/Notice';
 import { useMedia } from '../../ui/use-media';
@@ -114,6 +115,15 @@ export function RunningView({ call }: { call: CallView }): ReactNode {
     const { x = 0, y = 0 } = holder.current?.getBoundingClientRect() ?? {};
     attempt(engine.inspectView({ x: x + 8, y: y + 8 }));
   };
+  const reload = (): void => setLoads(loads + 1);
+  const stop = (): void => frame.current?.stop('You stopped it.');
+  useCommand('reloadView', reload);
+  useCommand('stopView', runs && stop);
+  const respond = (ask: number, allowed: boolean): void => {
+    // The button that has the focus is about to go.
+    holder.current?.parentElement?.focus({ preventScroll: true });
+    attempt(engine.respondToViewAsk({ view: view(), ask, allowed }));
+  };
   const height = dimensions.height ?? Math.min(Math.max(state?.height ?? room.height, 24), MAX_INLINE_HEIGHT);
   const ask = state?.ask;
 
@@ -125,12 +135,12 @@ export function RunningView({ call }: { call: CallView }): ReactNode {
         </span>
         <SwitchesButton open={showsSwitches} onToggle={() => setShowsSwitches(!showsSwitches)} />
         <IconButton icon={Bug} label="Open the view’s DevTools" disabled={!runs} onClick={inspect} />
-        <IconButton icon={RotateCw} label="Reload the view" onClick={() => setLoads(loads + 1)} />
+        <IconButton icon={RotateCw} label="Reload the view" onClick={reload} />
         <IconButton
           icon={CircleStop}
           label="Stop the view"
           aria-disabled={!runs}
-          onClick={() => frame.current?.stop('You stopped it.')}
+          onClick={stop}
         />
       </div>
       {showsSwitches && <ViewSwitches state={state} onMode={chooseMode} />}
@@ -158,7 +168,7 @@ export function RunningView({ call }: { call: CallView }): ReactNode {
         <ViewAskCard
           key={ask.id}
           ask={ask}
-          onRespond={(allowed) => attempt(engine.respondToViewAsk({ view: view(), ask: ask.id, allowed }))}
+          onRespond={(allowed) => respond(ask.id, allowed)}
         />
       )}
     </div>

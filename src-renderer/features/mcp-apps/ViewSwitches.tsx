@@ -1,7 +1,7 @@
 import type { ViewState } from '@shared/api/mcp-apps';
 import { DISPLAY_MODES, type DisplayMode } from '@shared/mcp-apps/definitions';
 import { SlidersHorizontal } from 'lucide-react';
-import { type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { IconButton } from '../../ui/Button';
 import { useSwitches, WIDTHS } from './host-context';
 
