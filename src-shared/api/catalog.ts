@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { LIST_KINDS } from '../lists';
-import type { Caller } from '../mcp-apps/definitions';
 import { seq, session, takes } from './procedure';
 
 export interface ListItem {
@@ -16,7 +15,7 @@ export interface ListItem {
   taskSupport?: 'optional' | 'required';
   /** MCP Apps: the URI of the tool's view, and who may call the tool where that is not everyone. */
   view?: string;
-  callers?: Caller[];
+  callers?: string;
   /** In bytes. */
   size: number;
   /** What is wrong with it, with the JSON path. */

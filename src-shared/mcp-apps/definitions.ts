@@ -7,7 +7,7 @@ export const VIEW_MIME_TYPE = 'text/html;profile=mcp-app';
 export const FLAT_URI_KEY = 'ui/resourceUri';
 
 export const CALLERS = ['model', 'app'] as const;
-export type Caller = (typeof CALLERS)[number];
+type Caller = (typeof CALLERS)[number];
 
 export function viewUriOf(tool: unknown): string | undefined {
   return asString(dig(tool, '_meta', 'ui', 'resourceUri') ?? dig(tool, '_meta', FLAT_URI_KEY));
@@ -16,6 +16,13 @@ export function viewUriOf(tool: unknown): string | undefined {
 export function callersOf(tool: unknown): Caller[] {
   const visibility = dig(tool, '_meta', 'ui', 'visibility');
   return CALLERS.filter((caller) => !Array.isArray(visibility) || visibility.includes(caller));
+}
+
+/** Such as "app only". Undefined for a tool that everyone may call. */
+export function callersMarkOf(tool: unknown): string | undefined {
+  const [first, second] = callersOf(tool);
+  if (second) return undefined;
+  return first ? `${first} only` : 'no caller';
 }
 
 export function declaresApps(clientCapabilities: unknown): boolean {

@@ -59,7 +59,10 @@ test('a view reaches what it declared, and nothing else', async ({ launch, decla
     frameDomains: only,
   };
   const file = viewsFile({
-    open: { html: viewHtml('<button>Go</button>'), ui: { csp, permissions: { clipboardWrite: {}, geolocation: {} } } },
+    open: {
+      html: viewHtml('<button>Go</button>'),
+      ui: { csp, permissions: { clipboardWrite: {}, geolocation: {} } },
+    },
     closed: { html: viewHtml(), ui: {} },
   });
   const { app, page, home } = await launch({ args: appServerArgs(file), viewFaults });
@@ -221,7 +224,10 @@ test('a view reaches what it declared, and nothing else', async ({ launch, decla
       expect(await copied).toBe(allowed);
     }
     const located = view.evaluate(
-      () => new Promise((resolve) => navigator.geolocation.getCurrentPosition(resolve, ({ code }) => resolve(code))),
+      () =>
+        new Promise((resolve) =>
+          navigator.geolocation.getCurrentPosition(resolve, ({ code }) => resolve(code)),
+        ),
     );
     await expect(askCard(page)).toContainText('know your location');
     await button(askCard(page), 'Deny').click();

@@ -31,6 +31,17 @@ test.each([
   );
 });
 
+test('list and describe say that a tool has a view, and who may call it', async () => {
+  const { stdout } = await runCli(['list', 'tools', ...server]);
+  expect(stdout).toMatch(/^good +\[view\] The tool good/m);
+  expect(stdout).toMatch(/^count +\[app only\] The/m);
+  expect(stdout).toMatch(/^private +\[model only\] The/m);
+  expect(stdout).toMatch(/^wipe +The tool wipe/m);
+  expect((await runCli(['describe', 'good', ...server])).stdout).toMatch(
+    /^good {2}view: ui:\/\/test\/good\n/,
+  );
+});
+
 test('check reads each view, and says that it ran none', async () => {
   const { code, stdout } = await runCli(['check', '--json', ...server]);
   const report = JSON.parse(stdout);

@@ -1,7 +1,7 @@
 import type { ListItem, ListView } from '@shared/api/catalog';
 import { clip } from '@shared/format';
 import { asString, dig, isObject } from '@shared/json/values';
-import { CALLERS, callersOf, viewUriOf } from '@shared/mcp-apps/definitions';
+import { callersMarkOf, viewUriOf } from '@shared/mcp-apps/definitions';
 import { aboutItem, type ListKind, LISTS } from '@shared/lists';
 import { headerAnnotations } from '@shared/mcp-headers';
 import { isModern } from '@shared/protocol-versions';
@@ -115,7 +115,6 @@ function summarize(item: ListedItem, kind: ListKind, position: number): ListItem
   const taskSupport = dig(value, 'execution', 'taskSupport');
   const readOnly = dig(value, 'annotations', 'readOnlyHint') === true;
   const problem = problemOf(value, kind);
-  const callers = callersOf(value);
   return {
     key,
     name: asString(dig(about, 'name')) || key,
@@ -125,7 +124,7 @@ function summarize(item: ListedItem, kind: ListKind, position: number): ListItem
     destructive: !readOnly && dig(value, 'annotations', 'destructiveHint') === true,
     taskSupport: taskSupport === 'optional' || taskSupport === 'required' ? taskSupport : undefined,
     view: kind === 'tools' ? viewUriOf(value) : undefined,
-    callers: kind === 'tools' && callers.length < CALLERS.length ? callers : undefined,
+    callers: kind === 'tools' ? callersMarkOf(value) : undefined,
     size: Buffer.byteLength(text),
     problem:
       problem && `$.${LISTS[kind].field}[${position}]${problem} Hosts may drop the whole list over it.`,

@@ -136,12 +136,7 @@ export function RunningView({ call }: { call: CallView }): ReactNode {
         <SwitchesButton open={showsSwitches} onToggle={() => setShowsSwitches(!showsSwitches)} />
         <IconButton icon={Bug} label="Open the view’s DevTools" disabled={!runs} onClick={inspect} />
         <IconButton icon={RotateCw} label="Reload the view" onClick={reload} />
-        <IconButton
-          icon={CircleStop}
-          label="Stop the view"
-          aria-disabled={!runs}
-          onClick={stop}
-        />
+        <IconButton icon={CircleStop} label="Stop the view" aria-disabled={!runs} onClick={stop} />
       </div>
       {showsSwitches && <ViewSwitches state={state} onMode={chooseMode} />}
       <div ref={stage} className="scroll app-stage" tabIndex={0} role="group" aria-label="View">
@@ -164,13 +159,7 @@ export function RunningView({ call }: { call: CallView }): ReactNode {
         />
       </div>
       {state && <ViewOutput state={state} />}
-      {ask && (
-        <ViewAskCard
-          key={ask.id}
-          ask={ask}
-          onRespond={(allowed) => respond(ask.id, allowed)}
-        />
-      )}
+      {ask && <ViewAskCard key={ask.id} ask={ask} onRespond={(allowed) => respond(ask.id, allowed)} />}
     </div>
   );
 }

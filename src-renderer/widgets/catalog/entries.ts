@@ -32,7 +32,7 @@ function marksOf(item: ListItem): Mark[] {
     item.change !== undefined && { text: item.change, tone: 'accent' },
     item.destructive === true && { text: 'destructive', tone: 'warning' },
     item.view !== undefined && { text: 'view', tone: 'accent' },
-    item.callers !== undefined && { text: item.callers[0] ? `${item.callers[0]} only` : 'no caller' },
+    item.callers !== undefined && { text: item.callers },
     item.readOnly === true && { text: 'read-only' },
   ];
   return marks.filter((mark) => mark !== false);

@@ -3,6 +3,7 @@ import { clip } from '@shared/format';
 import { type ExactObject, parseExact, RawJson, stringifyExact } from '@shared/json/exact';
 import { compact, textAt } from '@shared/json/text';
 import { asString, dig, isObject } from '@shared/json/values';
+import { callersMarkOf, viewUriOf } from '@shared/mcp-apps/definitions';
 import { branchLabel, choiceLabel, describeShape, showValue } from '@shared/schema/describe';
 import { exampleFor } from '@shared/schema/examples';
 import { readSchema } from '@shared/schema/read';
@@ -58,7 +59,9 @@ function printTool(name: string, tool: unknown, text: string, example: string | 
   const hints = Object.entries(isObject(annotations) ? annotations : {})
     .filter(([, value]) => typeof value === 'boolean')
     .map(([key, value]) => `${key}: ${String(value)}`);
-  print([revealedLine(name), 'bold'], [hints.length > 0 ? `  ${revealedLine(hints.join(', '))}` : '', 'dim']);
+  const view = viewUriOf(tool);
+  const marks = [...hints, view && `view: ${view}`, callersMarkOf(tool)].filter(Boolean).join(', ');
+  print([revealedLine(name), 'bold'], [marks && `  ${revealedLine(marks)}`, 'dim']);
   const description = asString(dig(tool, 'description'));
   if (description) print(revealed(description));
   for (const [title, field] of Object.entries({

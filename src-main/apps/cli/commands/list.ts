@@ -1,6 +1,7 @@
 import { clip } from '@shared/format';
 import { asString, dig } from '@shared/json/values';
 import { aboutItem, LIST_KINDS, type ListKind, LISTS } from '@shared/lists';
+import { callersMarkOf, viewUriOf } from '@shared/mcp-apps/definitions';
 import { headerAnnotations } from '@shared/mcp-headers';
 import { isModern } from '@shared/protocol-versions';
 import { revealedLine } from '@shared/visible';
@@ -40,7 +41,9 @@ function printItems(kind: ListKind, { items, problem }: ListOutcome, mirrorsHead
       ? `Excluded: ${excluded.reason}`
       : asString(dig(aboutItem(kind, value), 'description'));
     const about = name === undefined ? text : (description ?? '');
-    return [name ?? '(invalid)', [clip(revealedLine(about), 100), 'dim']];
+    const marks = kind === 'tools' ? [viewUriOf(value) && 'view', callersMarkOf(value)] : [];
+    const prefix = marks.map((mark) => (mark ? `[${mark}] ` : '')).join('');
+    return [name ?? '(invalid)', [clip(prefix + revealedLine(about), 100), 'dim']];
   });
   printTable(rows);
 }
