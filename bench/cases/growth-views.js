@@ -14,6 +14,8 @@ import { TOOLS } from '../support/growth/orders.js';
 import { count, rowsOf, trialsOf } from '../support/growth/sizes.js';
 import { openWindow, usageOf } from '../support/window.js';
 
+export { giveUpMs } from '../support/growth/sizes.js';
+
 export const title = 'The CPU time of each view for 10N request and response pairs, against that for N';
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
@@ -60,6 +62,20 @@ async function readRecording({ page, measure, open, shared, n }) {
   });
 }
 
+async function showCatalogs({ page, measure, open, shared, n }) {
+  const path = recording(shared, 'catalogs', n);
+  await measure('the log', () => open(path, 3 * n));
+  await measure('Handshake', async () => {
+    await showView(page, 'Handshake');
+    await page.getByText('io.modelcontextprotocol/skills').first().waitFor();
+  });
+  for (const view of ['Resources', 'Prompts', 'Skills', 'Tasks'])
+    await measure(view, async () => {
+      await showView(page, view);
+      await page.getByRole('listbox', { name: view }).getByRole('option').first().waitFor();
+    });
+}
+
 async function showHosts({ page, measure, open, shared, n }) {
   const path = recording(shared, 'tools', n);
   await measure('cpuMs', async () => {
@@ -88,12 +104,12 @@ async function compare({ app, page, measure, open, shared, n }) {
 }
 
 async function runAll({ page, measure, open, shared, n }) {
-  await open(recording(shared, 'orders', n), n);
+  await open(recording(shared, 'chained', n), n);
   await measure('cpuMs', async () => {
     await showView(page, 'Replay');
     await button(page, 'Run all').click();
     await button(page, 'Start it and run').click();
-    await statusSays(page, 'Replay', new RegExp(`^${count(n / 2 + 1)} same, ${count(n / 2)} different`));
+    await statusSays(page, 'Replay', new RegExp(`^1 same, ${count(n)} different`));
   });
 }
 
@@ -133,11 +149,34 @@ const following = (view, shows) =>
     await tap.end('patched', n);
   };
 
+function typeServer(page, pages) {
+  const words = serverArgs(pages).slice(1);
+  return page
+    .getByRole('textbox')
+    .first()
+    .fill(words.map((word) => JSON.stringify(word)).join(' '));
+}
+
+async function callManyTimes({ page, measure, n }) {
+  await typeServer(page);
+  await page.keyboard.press('Enter');
+  await page.getByRole('option', { name: /^get_order/ }).click();
+  await page.getByRole('button', { name: 'Call many times' }).click();
+  await page.getByLabel('Arguments', { exact: true }).fill('{"id": "${uuid}"}');
+  await page.getByLabel('Calls', { exact: true }).fill(String(n));
+  await measure('cpuMs', async () => {
+    await page.keyboard.press('Enter');
+    await page.getByText(`${count(n)} calls in`).waitFor();
+  });
+  await page.keyboard.press('Escape');
+  await measure('Raw afterwards', async () => {
+    await showView(page, 'Raw');
+    await page.getByRole('button', { name: /^Send/ }).waitFor();
+  });
+}
+
 async function listPages({ page, measure, n }) {
-  const line = serverArgs(n)
-    .slice(1)
-    .map((word) => JSON.stringify(word));
-  await page.getByRole('textbox').first().fill(line.join(' '));
+  await typeServer(page, n);
   await measure('cpuMs', async () => {
     await page.keyboard.press('Enter');
     await page
@@ -165,9 +204,10 @@ async function importAll({ page, measure, folder, n }) {
 
 const JOBS = {
   'A recording': job(10_000, readRecording),
+  'N of each kind of item': job(2000, showCatalogs),
   'Hosts, a call of each tool': job(500, showHosts),
   Compare: job(1000, compare),
-  'Run all, a new id in every other response': job(1000, runAll),
+  'Run all, a new id in each response': job(1000, runAll),
   Tests: job(500, runTests),
   'Intercept, open on a tap': job(
     2000,
@@ -177,6 +217,7 @@ const JOBS = {
     2000,
     following('Replay', (n) => `${count(n)} calls`),
   ),
+  'Call many times': job(5000, callManyTimes),
   'Tools, a tool to a page': job(1000, listPages),
   'Import servers': job(100, importAll),
 };

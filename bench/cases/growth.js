@@ -3,6 +3,7 @@ import {
   hostConfiguration,
   hostFrames,
   newOrders,
+  putInLibrary,
   recording,
   rulesFile,
   serverArgs,
@@ -10,6 +11,8 @@ import {
   times,
 } from '../support/growth/inputs.js';
 import { count, rowsOf, trialsOf } from '../support/growth/sizes.js';
+
+export { giveUpMs } from '../support/growth/sizes.js';
 
 export const title = 'The CPU time of each command for 10N request and response pairs, against that for N';
 
@@ -27,6 +30,10 @@ const job = (size, describe) => [
 
 const exported = (size, format, kind, expect) =>
   job(size, ({ n, file }) => ({ args: ['export', file(kind), '--format', format], ...expect(n) }));
+
+/** For a command that makes one request: the server pings it N times before it responds. */
+const pinged = (argsFor) =>
+  job(2000, ({ n }) => ({ args: [...argsFor(n), ...serverArgs()], prints: `${n} pings` }));
 
 const JOBS = {
   log: job(5000, ({ n, file }) => ({ args: ['log', file('orders')], prints: 'tools/call', often: 2 * n })),
@@ -86,10 +93,21 @@ const JOBS = {
     prints: 'stock list',
     often: n,
   })),
-  'call, server pings': job(2000, ({ n }) => ({
-    args: ['call', 'ping_back', `count=${n}`, ...serverArgs()],
-    prints: `${n} pings`,
+  'describe, a tool to a page': job(1000, ({ n }) => ({
+    args: ['describe', `tool.${n}`, ...serverArgs(n)],
+    prints: `entry ${n} in`,
   })),
+  'call, server pings': pinged((n) => ['call', 'ping_back', `count=${n}`]),
+  'read, server pings': pinged((n) => ['read', `pings:${n}`]),
+  'prompt, server pings': pinged((n) => ['prompt', 'ping_back', `count=${n}`]),
+  'send, server pings': pinged((n) => [
+    'send',
+    hostFrames([{ name: 'ping_back', arguments: { count: n } }]).at(-1),
+  ]),
+  recordings: job(5000, ({ n, file, folder }) => {
+    putInLibrary(folder, file('tokens'));
+    return { args: ['recordings'], prints: `${count(n)} errors` };
+  }),
   load: job(2000, ({ n }) => ({
     args: ['load', 'get_order', 'id=${uuid}', '--calls', String(n), '--json', ...serverArgs()],
     prints: `"calls": ?${n},`,

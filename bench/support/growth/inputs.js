@@ -1,11 +1,12 @@
 // The files that the growth cases work on, each of any size.
 import { randomBytes } from 'node:crypto';
-import { existsSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { INITIALIZE, numberedTool, orderCalls, resultOf, TOOLS } from './orders.js';
 
 const SERVER = join(import.meta.dirname, 'server.js');
 const URL = 'http://127.0.0.1:1/mcp';
+const STARTED = '2026-01-01T00:00:00.000Z';
 const HELLO = {
   protocolVersion: INITIALIZE.protocolVersion,
   capabilities: {},
@@ -20,14 +21,14 @@ class Recorder {
   lines = [];
   lastId = 0;
 
-  constructor({ tools = TOOLS, overHttp = false } = {}) {
+  constructor({ tools = TOOLS, overHttp = false, capabilities = INITIALIZE.capabilities } = {}) {
     const reach = overHttp
       ? { transport: 'http', url: URL }
       : { transport: 'stdio', command: process.execPath, args: [SERVER] };
-    const header = { format: 'wirelens', version: 1, started: '2026-01-01T00:00:00.000Z', source: 'client' };
+    const header = { format: 'wirelens', version: 1, started: STARTED, source: 'client' };
     this.lines.push(JSON.stringify({ ...header, server: { name: 'orders', ...reach } }));
     this.overHttp = overHttp;
-    this.pair('initialize', HELLO, INITIALIZE);
+    this.pair('initialize', HELLO, { ...INITIALIZE, capabilities });
     this.send('client', { method: 'notifications/initialized' });
     this.pair('tools/list', {}, { tools });
   }
@@ -70,6 +71,16 @@ const RECORDINGS = {
   orders: (count) => new Recorder().calls(orderCalls(count)),
   /** The same calls, with other ids. */
   reordered: (count) => RECORDINGS.orders(count),
+  /** A new id in each response, which the next request sends. */
+  chained(count) {
+    let note = 'first';
+    const next = () => {
+      const call = withResult({ name: 'create_order', arguments: { note } });
+      note = call[1].structuredContent.id;
+      return call;
+    };
+    return new Recorder().calls(times(count, next));
+  },
   http: (count) => new Recorder({ overHttp: true }).calls(orderCalls(count)),
   repeated: (count) =>
     new Recorder().calls(times(count, () => withResult({ name: 'get_order', arguments: { id: 'a' } }))),
@@ -89,6 +100,28 @@ const RECORDINGS = {
     new Recorder({ tools: times(count, numberedTool) }).calls(
       times(count, (n) => withResult({ name: `tool.${n}` })),
     ),
+  /** So many resources, prompts, skills and tasks. Each resource is read, and each prompt got. */
+  catalogs(count) {
+    const extensions = { 'io.modelcontextprotocol/skills': {} };
+    const tasks = { requests: { tools: { call: {} } } };
+    const recorder = new Recorder({
+      capabilities: { tools: {}, resources: {}, prompts: {}, tasks, extensions },
+    });
+    const items = times(count, (n) => ({ name: `item-${n}`, uri: `skill://item-${n}/SKILL.md` }));
+    const skills = items.map(({ name, uri }) => ({ uri, frontmatter: { name, description: name } }));
+    recorder.pair('resources/list', {}, { resources: items });
+    recorder.pair('prompts/list', {}, { prompts: items.map(({ name }) => ({ name })) });
+    recorder.pair('skills/list', {}, { skills });
+    for (const { name, uri } of items) {
+      const [params, result] = withResult({ name: 'get_order', arguments: { id: name } });
+      recorder.pair('resources/read', { uri }, { contents: [{ uri, text: name }] });
+      recorder.pair('prompts/get', { name }, { messages: [{ role: 'user', content: result.content[0] }] });
+      const task = { taskId: name, status: 'working', createdAt: STARTED, lastUpdatedAt: STARTED, ttl: null };
+      recorder.pair('tools/call', { ...params, task: {} }, { task });
+      recorder.pair('tasks/result', { taskId: name }, result);
+    }
+    return recorder;
+  },
   enum: (count) => new Recorder({ tools: [enumTool(codes(count))] }),
   widerEnum: (count) => new Recorder({ tools: [enumTool(codes(count + 1))] }),
   unanswered(count) {
@@ -112,6 +145,12 @@ export function recording(shared, kind, count) {
   const path = join(shared, `growth-${kind}-${count}.wirelens`);
   if (!existsSync(path)) writeFileSync(path, `${RECORDINGS[kind](count).lines.join('\n')}\n`);
   return path;
+}
+
+export function putInLibrary(folder, path) {
+  const library = join(folder, 'home', 'recordings');
+  mkdirSync(library, { recursive: true });
+  copyFileSync(path, join(library, 'orders.wirelens'));
 }
 
 /** What a host writes to make these calls. */

@@ -4,6 +4,11 @@ import { INITIALIZE, numberedTool, resultOf, TOOLS } from './orders.js';
 
 const pages = Number(process.argv[2] ?? 0);
 
+async function pingBack(count) {
+  for (let n = 0; n < count; n++) await request('ping');
+  return `${count} pings`;
+}
+
 serveLines({
   initialize: () => INITIALIZE,
   'tools/list'({ cursor = '0' }) {
@@ -15,7 +20,10 @@ serveLines({
   },
   async 'tools/call'(params) {
     if (params.name !== 'ping_back') return resultOf(params);
-    for (let n = 0; n < params.arguments.count; n++) await request('ping');
-    return textResult(`${params.arguments.count} pings`);
+    return textResult(await pingBack(params.arguments.count));
   },
+  'resources/read': async ({ uri }) => ({ contents: [{ uri, text: await pingBack(uri.split(':')[1]) }] }),
+  'prompts/get': async (params) => ({
+    messages: [{ role: 'user', content: { type: 'text', text: await pingBack(params.arguments.count) } }],
+  }),
 });

@@ -2,6 +2,9 @@
 
 const MOST_GROWTH = 12;
 
+/** The figures are CPU time, so a busy machine need not spoil them. */
+export const giveUpMs = 240_000;
+
 export const count = (n) => n.toLocaleString('en-US');
 const nameOf = (label, n) => `${label} (${count(n)})`;
 
