@@ -1,3 +1,4 @@
+import type { Severity } from './findings';
 import { formatCount, formatDuration, plural } from './format';
 import type { Outcome } from './outcome';
 
@@ -32,6 +33,14 @@ export interface CallPlace {
 export interface LoadError extends CallPlace {
   kind: Outcome;
   message: string;
+  count: number;
+}
+
+/** What one rule found during the run. `seq` is that of one such frame. */
+export interface LoadFinding extends CallPlace {
+  rule: string;
+  title: string;
+  severity: Severity;
   count: number;
 }
 

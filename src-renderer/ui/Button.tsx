@@ -15,7 +15,7 @@ export function Button({ icon: Icon, variant, className = '', children, ...rest 
   );
 }
 
-/** A `caption` shows beside the icon where the bar around it has room. */
+/** A `caption` takes the icon’s place where the bar around it has room, and stands beside it where it has more. */
 export function IconButton({
   label,
   caption,

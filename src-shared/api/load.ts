@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LOAD_LIMITS, type LoadReport, type LoadSample } from '../load';
+import { LOAD_LIMITS, type LoadFinding, type LoadReport, type LoadSample } from '../load';
 import { session, takes } from './procedure';
 
 export interface LoadView {
@@ -8,6 +8,7 @@ export interface LoadView {
   samples: LoadSample[];
   /** Once the run is over. */
   report?: LoadReport;
+  findings?: LoadFinding[];
 }
 
 const count = (most: number): z.ZodOptional<z.ZodNumber> => z.number().int().min(1).max(most).optional();

@@ -54,6 +54,12 @@ export function childShape(shape: Shape, key: string | number): Shape {
   return (slot ?? shape.rest)?.() ?? ANY;
 }
 
+/** As `childShape`, from the first branch of a union that says anything of it. */
+export function memberShape(shape: Shape, key: string | number): Shape {
+  const shapes = branchesOf(shape).map((branch) => childShape(branch, key));
+  return shapes.find(({ kind }) => kind !== 'any') ?? ANY;
+}
+
 export function branchesOf(shape: Shape): Shape[] {
   return shape.kind === 'union' ? shape.branches : [shape];
 }

@@ -1,12 +1,13 @@
 // What `wirelens load` prints.
 import { quoteCommandLine } from '@shared/command-line';
 import { formatCount, formatDuration } from '@shared/format';
-import { type CallPlace, cautionsOf, type LoadReport, summaryOf } from '@shared/load';
+import { type CallPlace, cautionsOf, type LoadFinding, type LoadReport, summaryOf } from '@shared/load';
 import { visible } from '@shared/visible';
+import { SEVERITY_STYLES } from './finding-report';
 import { printTable } from './table';
 import { print } from './terminal';
 
-export function printLoad(report: LoadReport, recordings: string[]): void {
+export function printLoad(report: LoadReport, findings: LoadFinding[], recordings: string[]): void {
   const { tool, latencyMs, errors, slowest } = report;
   const frame = ({ connection, seq }: CallPlace): string =>
     recordings.length > 1 ? `#${seq} of connection ${connection}` : `#${seq}`;
@@ -29,9 +30,19 @@ export function printLoad(report: LoadReport, recordings: string[]): void {
     ]),
     { indent: 2, right: [0] },
   );
+  if (findings.length > 0) print('\n', ['Findings', 'bold']);
+  printTable(
+    findings.map((finding) => [
+      formatCount(finding.count),
+      [finding.rule, SEVERITY_STYLES[finding.severity]],
+      [frame(finding), 'dim'],
+      finding.title,
+    ]),
+    { indent: 2, right: [0] },
+  );
   print();
   for (const caution of cautionsOf(report)) print([caution, 'yellow']);
-  const first = errors[0] ?? slowest[0];
+  const first = errors[0] ?? findings[0] ?? slowest[0];
   if (first)
     print([
       `To see a frame: ${quoteCommandLine(['wirelens', 'open', '--frame', String(first.seq), recordings[first.connection - 1] ?? ''])}`,

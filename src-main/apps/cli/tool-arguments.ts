@@ -2,11 +2,12 @@
 import { messageOf } from '@shared/format';
 import { parseCommentedExact } from '@shared/json/commented';
 import { type ExactObject, type ExactValue } from '@shared/json/exact';
-import { branchesOf, childShape, type Shape } from '@shared/schema/shape';
+import { branchesOf, memberShape, type Shape } from '@shared/schema/shape';
 import { tryParseExact, typedValue } from '@shared/schema/values';
 import { UsageError } from './errors';
 import { argumentBytes } from './input-file';
 import { AFTER_DASHES } from './server-command';
+import { warn } from './terminal';
 
 /** A value as given, or text that still has to take its type from the schema. */
 export type GivenArguments = Map<string, { value: ExactValue } | { text: string }>;
@@ -31,13 +32,11 @@ export async function readArguments(pairs: string[], args?: string): Promise<Giv
 }
 
 export function typeArguments(given: GivenArguments, schema: Shape): ExactObject {
-  const shapesOf = (key: string): Shape[] => branchesOf(schema).map((branch) => childShape(branch, key));
   return new Map(
-    [...given].map(([key, item]) => {
-      if ('value' in item) return [key, item.value];
-      const shape = shapesOf(key).find(({ kind }) => kind !== 'any');
-      return [key, shape ? typedValue(shape, item.text) : item.text];
-    }),
+    [...given].map(([key, item]) => [
+      key,
+      'value' in item ? item.value : typedValue(memberShape(schema, key), item.text),
+    ]),
   );
 }
 
@@ -46,6 +45,15 @@ export function unknownArguments(given: GivenArguments, schema: Shape): string[]
   const branches = branchesOf(schema);
   if (branches.some(({ kind, rest }) => kind !== 'object' || rest)) return [];
   return [...given.keys()].filter((key) => !branches.some(({ properties }) => properties.has(key)));
+}
+
+export function noteUnknownArguments(tool: string, unknown: string[], schema: Shape): void {
+  const known = new Set(branchesOf(schema).flatMap(({ properties }) => [...properties.keys()]));
+  for (const key of unknown)
+    warn(
+      `note: The schema of "${tool}" has no argument "${key}". It is sent anyway. Its arguments: ${[...known].join(', ') || 'none'}.`,
+      'yellow',
+    );
 }
 
 async function readObject(args: string): Promise<ExactObject> {

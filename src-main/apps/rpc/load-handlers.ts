@@ -12,8 +12,9 @@ export function loadHandlers(workspace: Workspace): Handlers<typeof loadProcedur
   return {
     async startLoad({ session, confirmed, ...plan }) {
       const live = workspace.live(session);
-      const [{ LoadTest }] = await Promise.all([
+      const [{ LoadTest }, { watchFindings }] = await Promise.all([
         import('../../workflows/load/load-test'),
+        import('../../workflows/load/run-findings'),
         live.connection.ready(),
       ]);
       const earlier = runs.get(live);
@@ -23,6 +24,7 @@ export function loadHandlers(workspace: Workspace): Handlers<typeof loadProcedur
         Object.assign(view, changed);
         workspace.changed(`calls:${session}`);
       };
+      const found = watchFindings([live.findings]);
       const test = new LoadTest([live.connection], plan, {
         confirmed,
         onSample: (sample) => change({ samples: [...view.samples, sample].slice(-SAMPLES_KEPT) }),
@@ -30,7 +32,7 @@ export function loadHandlers(workspace: Workspace): Handlers<typeof loadProcedur
       if (!earlier) live.dependents.add({ close: async () => runs.get(live)?.test.stop() });
       runs.set(live, { test, view });
       change({});
-      void test.report.then((report) => change({ report }));
+      void test.report.then(async (report) => change({ report, findings: await found() }));
     },
     load({ session }) {
       const run = runs.get(workspace.session(session));

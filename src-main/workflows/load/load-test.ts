@@ -69,7 +69,7 @@ export class LoadTest {
     const definition = connections[0]?.conversation?.tool(tool);
     if (dig(definition, 'annotations', 'readOnlyHint') !== true && !options.confirmed)
       throw new LoadRefused(
-        `${definition ? `"${tool}" is not marked read-only` : `The server does not list "${tool}"`}, so each call may change something. ${options.hint ?? ''}`.trimEnd(),
+        `${definition ? `"${tool}" is not marked read-only, so each call may change something.` : `The server does not list "${tool}". Check the name: only a tool that is listed as read-only is called without asking.`} ${options.hint ?? ''}`.trimEnd(),
       );
     try {
       this.argumentsOf = varyingArguments(

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { type ExactValue, parseExact, RawJson, stringifyExact } from '@shared/json/exact';
-import { childShape, type Shape } from '@shared/schema/shape';
+import { memberShape, type Shape } from '@shared/schema/shape';
 import { typedValue } from '@shared/schema/values';
-import { fill, VariableError } from '../test/variables';
+import { fill, fillText, VariableError } from '../test/variables';
 
 /** Gives the arguments of the nth call. Throws at once for text that is no JSON object, or names another variable. */
 export function varyingArguments(args: string, schema: Shape): (n: number) => RawJson {
@@ -15,11 +15,15 @@ export function varyingArguments(args: string, schema: Shape): (n: number) => Ra
       if (name === 'uuid') return (uuid ??= randomUUID());
       throw new VariableError(`\${${name}} is neither \${n} nor \${uuid}. Write $\${ for a plain \${.`);
     };
-    const filled = [...template].map(([key, value]): [string, ExactValue] => [
-      key,
-      value === '${n}' ? typedValue(childShape(schema, key), String(n)) : fill(value, lookup),
-    ]);
-    return new RawJson(stringifyExact(new Map(filled)));
+    const filled = (value: ExactValue, shape: Shape): ExactValue => {
+      if (value === '${n}') return typedValue(shape, String(n));
+      if (Array.isArray(value)) return value.map((item, at) => filled(item, memberShape(shape, at)));
+      if (!(value instanceof Map)) return fill(value, lookup);
+      return new Map(
+        [...value].map(([key, item]) => [fillText(key, lookup), filled(item, memberShape(shape, key))]),
+      );
+    };
+    return new RawJson(stringifyExact(filled(template, schema)));
   };
   const first = argumentsOf(1);
   return stringifyExact(template).includes('${') ? argumentsOf : () => first;

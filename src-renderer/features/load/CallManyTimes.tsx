@@ -1,5 +1,4 @@
 import { messageOf } from '@shared/format';
-import { LOAD_DEFAULTS, LOAD_LIMITS } from '@shared/load';
 import { Gauge } from 'lucide-react';
 import { type FormEvent, type ReactNode, useEffect, useId, useState } from 'react';
 import { engine } from '../../core/engine';
@@ -12,38 +11,29 @@ import { Button, IconButton } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { Notice, Problem } from '../../ui/Notice';
 import { LoadResult } from './LoadResult';
+import { type Amounts, numbersOf, PlanFields } from './PlanFields';
 import './load.css';
 
-const FIELDS = [
-  {
-    name: 'seconds',
-    label: 'For at most (s)',
-    max: LOAD_LIMITS.seconds,
-    defaultValue: LOAD_DEFAULTS.seconds,
-  },
-  { name: 'calls', label: 'Calls', max: LOAD_LIMITS.calls, placeholder: 'any number' },
-  {
-    name: 'concurrency',
-    label: 'In flight',
-    max: LOAD_LIMITS.concurrency,
-    defaultValue: LOAD_DEFAULTS.concurrency,
-  },
-  { name: 'rate', label: 'Calls a second', max: LOAD_LIMITS.calls, placeholder: 'no limit' },
-];
-
-interface CallProps {
+interface LoadDialogProps {
   tool: string;
   args: string;
+  onArgs: (args: string) => void;
+  amounts: Amounts;
+  onAmounts: (amounts: Amounts) => void;
+  onClose: () => void;
 }
 
-function LoadDialog({ tool, args, onClose }: CallProps & { onClose: () => void }): ReactNode {
+function LoadDialog({ tool, args, onArgs, amounts, onAmounts, onClose }: LoadDialogProps): ReactNode {
   const { id: session } = useSession();
-  const formId = useId();
+  const [formId, argsId, hintId] = [useId(), useId(), useId()];
   const [problem, setProblem] = useState<string>();
   const { data: tools } = useEngine('list', { session, kind: 'tools' }, { topic: `lists:${session}` });
   const { data: latest } = useEngine('load', { session }, { topic: `calls:${session}` });
   const view = latest?.tool === tool ? latest : undefined;
   const running = view !== undefined && !view.report;
+  const { data: asked } = useEngine('inputRequests', running ? { session } : undefined, {
+    topic: `calls:${session}`,
+  });
   const mayChange = tools !== undefined && !tools.items.find(({ key }) => key === tool)?.readOnly;
   // Nothing goes on calling out of sight.
   useEffect(() => () => void engine.stopLoad({ session }).catch(() => {}), [session]);
@@ -51,11 +41,10 @@ function LoadDialog({ tool, args, onClose }: CallProps & { onClose: () => void }
   const start = (event: FormEvent<HTMLFormElement>): void => {
     event.preventDefault();
     if (running) return;
-    const fields = new FormData(event.currentTarget);
-    const plan = Object.fromEntries(FIELDS.map(({ name }) => [name, Number(fields.get(name)) || undefined]));
+    const confirmed = new FormData(event.currentTarget).has('confirmed');
     setProblem(undefined);
     engine
-      .startLoad({ session, tool, args: args.trim() || '{}', ...plan, confirmed: fields.has('confirmed') })
+      .startLoad({ session, tool, args: args.trim() || '{}', ...numbersOf(amounts), confirmed })
       .catch((error: unknown) => setProblem(messageOf(error)));
   };
   const showFrame = (frame: number): void => {
@@ -75,18 +64,23 @@ function LoadDialog({ tool, args, onClose }: CallProps & { onClose: () => void }
   return (
     <Dialog title={`Call ${tool} many times`} onClose={onClose} footer={footer} wide>
       <form id={formId} className="stack" onSubmit={start}>
-        <div className="load-fields">
-          {FIELDS.map(({ label, ...field }) => (
-            <label key={field.name}>
-              {label}
-              <input className="input" type="number" min={1} {...field} />
-            </label>
-          ))}
+        <PlanFields amounts={amounts} onChange={onAmounts} />
+        <div className="load-field">
+          <label htmlFor={argsId}>Arguments</label>
+          <textarea
+            id={argsId}
+            className="input mono"
+            aria-describedby={hintId}
+            placeholder="{}"
+            spellCheck={false}
+            value={args}
+            onChange={(event) => onArgs(event.target.value)}
+          />
+          <p id={hintId} className="muted">
+            To vary them, write <code>{'"${n}"'}</code> for the call’s number, or <code>{'"${uuid}"'}</code>{' '}
+            for a new UUID. Both work inside a longer string too.
+          </p>
         </div>
-        <p className="muted">
-          Each call has the form’s arguments. In them, <code>{'${n}'}</code> is the call’s number and{' '}
-          <code>{'${uuid}'}</code> a new UUID.
-        </p>
         {mayChange && (
           <Notice
             tone="warning"
@@ -100,18 +94,40 @@ function LoadDialog({ tool, args, onClose }: CallProps & { onClose: () => void }
         )}
         <Problem text={problem} />
       </form>
-      {view && <LoadResult view={view} onShowFrame={showFrame} />}
+      <LoadResult view={view} onShowFrame={showFrame} />
+      {asked !== undefined && asked.length > 0 && (
+        <Notice tone="warning" title="The server asks for input, and its calls wait for that.">
+          Stop the run. On the command line, <code>wirelens load</code> declines such requests.
+        </Notice>
+      )}
     </Dialog>
   );
 }
 
-export function CallManyTimes(call: CallProps): ReactNode {
+export function CallManyTimes({ tool, args }: { tool: string; args: string }): ReactNode {
   const [open, setOpen] = useState(false);
+  // Kept here, so that they outlast a look at a frame. A change in the form replaces the edited arguments.
+  const [amounts, setAmounts] = useState<Amounts>({});
+  const [edited, setEdited] = useState<{ from: string; args: string }>();
   useCommand('callManyTimes', () => setOpen(true));
   return (
     <>
-      <IconButton icon={Gauge} label="Load test" onClick={() => setOpen(true)} />
-      {open && <LoadDialog {...call} onClose={() => setOpen(false)} />}
+      <IconButton
+        icon={Gauge}
+        label="Load test: call many times"
+        caption="Call many times"
+        onClick={() => setOpen(true)}
+      />
+      {open && (
+        <LoadDialog
+          tool={tool}
+          args={edited?.from === args ? edited.args : args}
+          onArgs={(text) => setEdited({ from: args, args: text })}
+          amounts={amounts}
+          onAmounts={setAmounts}
+          onClose={() => setOpen(false)}
+        />
+      )}
     </>
   );
 }

@@ -5,19 +5,21 @@ const BOX = { width: 200, height: 60 };
 
 export interface Series {
   field: Exclude<keyof LoadSample, 'seconds'>;
-  label: string;
+  label?: string;
   tone: 'accent' | 'warning' | 'error';
 }
 
 interface ChartProps {
   title: string;
   samples: LoadSample[];
+  /** While the run goes on, the latest values stand under the chart. */
+  running: boolean;
   series: Series[];
   format: (value: number) => string;
 }
 
-/** From 0 to the highest value, over the time of the samples. The caption has the latest values. */
-export function Chart({ title, samples, series, format }: ChartProps): ReactNode {
+/** From 0 to the highest value, over the time of the samples. */
+export function Chart({ title, samples, running, series, format }: ChartProps): ReactNode {
   const highest = Math.max(0, ...series.flatMap(({ field }) => samples.map((sample) => sample[field] ?? 0)));
   const [start, end] = [samples[0]?.seconds ?? 0, samples.at(-1)?.seconds ?? 0];
   const pointsOf = ({ field }: Series): string =>
@@ -32,7 +34,7 @@ export function Chart({ title, samples, series, format }: ChartProps): ReactNode
     <figure className="load-chart">
       <figcaption className="row">
         <strong className="grow truncate">{title}</strong>
-        <span className="muted">up to {format(highest)}</span>
+        {highest > 0 && <span className="muted">up to {format(highest)}</span>}
       </figcaption>
       <svg viewBox={`0 0 ${BOX.width} ${BOX.height}`} preserveAspectRatio="none" aria-hidden>
         {series.map((each) => (
@@ -42,9 +44,15 @@ export function Chart({ title, samples, series, format }: ChartProps): ReactNode
       <p className="row">
         {series.map(({ field, label, tone }) => (
           <span key={field} className={`tone-${tone}`}>
-            {label} {format(samples.findLast((sample) => sample[field] !== null)?.[field] ?? 0)}
+            {label} {running && format(samples.findLast((sample) => sample[field] !== null)?.[field] ?? 0)}
           </span>
         ))}
+        <span className="grow" />
+        {samples.length > 0 && (
+          <span className="muted">
+            {Math.floor(start)} to {Math.ceil(end)} s
+          </span>
+        )}
       </p>
     </figure>
   );

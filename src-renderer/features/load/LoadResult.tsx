@@ -1,6 +1,6 @@
 import type { LoadView } from '@shared/api/load';
 import { formatCount, formatDuration, plural } from '@shared/format';
-import { cautionsOf, type LoadReport, summaryOf } from '@shared/load';
+import { cautionsOf, type LoadFinding, type LoadReport, summaryOf } from '@shared/load';
 import type { ReactNode } from 'react';
 import { Facts } from '../../ui/Facts';
 import { Notice } from '../../ui/Notice';
@@ -12,7 +12,11 @@ interface ShowsFrames {
   onShowFrame: (seq: number) => void;
 }
 
-function Figures({ report, onShowFrame }: { report: LoadReport } & ShowsFrames): ReactNode {
+function Figures({
+  report,
+  findings,
+  onShowFrame,
+}: { report: LoadReport; findings: LoadFinding[] } & ShowsFrames): ReactNode {
   const { latencyMs, slowest, errors } = report;
   const link = (seq: number): ReactNode => (
     <button type="button" className="link" aria-label={`Show frame #${seq}`} onClick={() => onShowFrame(seq)}>
@@ -26,15 +30,21 @@ function Figures({ report, onShowFrame }: { report: LoadReport } & ShowsFrames):
       {link(seq)} {formatDuration(ms)}
     </span>
   ));
-  const causes = errors.map(({ seq, count, kind, message }) => (
-    <p key={seq}>
-      {link(seq)}{' '}
-      <span className="tone-error">
-        {formatCount(count)} × {kind}
-      </span>{' '}
-      <bdi>{message}</bdi>
-    </p>
-  ));
+  const counted = (
+    rows: { count: number; name: string; tone: string; seq: number; text: string }[],
+  ): ReactNode =>
+    rows.length > 0 && (
+      <div className="load-causes">
+        {rows.map(({ count, name, tone, seq, text }) => (
+          <p key={`${name} ${seq}`}>
+            <span>{formatCount(count)} ×</span>
+            <span className={`tone-${tone}`}>{name}</span>
+            {link(seq)}
+            <bdi>{text}</bdi>
+          </p>
+        ))}
+      </div>
+    );
   return (
     <>
       {cautions.length > 0 && <Notice tone="warning">{cautions.join(' ')}</Notice>}
@@ -42,28 +52,41 @@ function Figures({ report, onShowFrame }: { report: LoadReport } & ShowsFrames):
         facts={[
           ['Latency', latency.length > 0 && latency.join(' · ')],
           ['Slowest', slow.length > 0 && <div className="load-slowest">{slow}</div>],
-          ['Errors', causes.length > 0 && causes],
+          [
+            'Errors',
+            counted(errors.map((each) => ({ ...each, name: each.kind, tone: 'error', text: each.message }))),
+          ],
+          [
+            'Findings',
+            counted(
+              findings.map((each) => ({ ...each, name: each.rule, tone: each.severity, text: each.title })),
+            ),
+          ],
         ]}
       />
     </>
   );
 }
 
-export function LoadResult({ view, onShowFrame }: { view: LoadView } & ShowsFrames): ReactNode {
-  const { samples, report, calls } = view;
+export function LoadResult({ view, onShowFrame }: { view?: LoadView } & ShowsFrames): ReactNode {
+  const { samples = [], report, findings = [], calls = 0 } = view ?? {};
+  const running = view !== undefined && !report;
   return (
     <>
-      {samples.length > 1 && (
+      {/* There from the start, so that Stop does not move away from under the pointer. */}
+      {(!report || samples.length > 1) && (
         <div className="load-charts">
           <Chart
             title="Calls a second"
             samples={samples}
+            running={running}
             format={formatRate}
-            series={[{ field: 'callsPerSecond', label: 'last', tone: 'accent' }]}
+            series={[{ field: 'callsPerSecond', tone: 'accent' }]}
           />
           <Chart
             title="Latency"
             samples={samples}
+            running={running}
             format={formatDuration}
             series={[
               { field: 'p50', label: 'p50', tone: 'accent' },
@@ -73,16 +96,19 @@ export function LoadResult({ view, onShowFrame }: { view: LoadView } & ShowsFram
           <Chart
             title="Errors a second"
             samples={samples}
+            running={running}
             format={formatRate}
-            series={[{ field: 'errorsPerSecond', label: 'last', tone: 'error' }]}
+            series={[{ field: 'errorsPerSecond', tone: 'error' }]}
           />
         </div>
       )}
-      {!report && <p className="muted">{plural(calls, 'call')} so far</p>}
-      <p role="status">
-        <strong>{report && summaryOf(report)}</strong>
+      <p className="load-summary">
+        {running && <span className="muted">{plural(calls, 'call')} so far</span>}
+        <span role="status">
+          <strong>{report && summaryOf(report)}</strong>
+        </span>
       </p>
-      {report && <Figures report={report} onShowFrame={onShowFrame} />}
+      {report && <Figures report={report} findings={findings} onShowFrame={onShowFrame} />}
     </>
   );
 }

@@ -20,10 +20,11 @@ const framesIn = (path: string) =>
 const callsIn = (path: string) => framesIn(path).filter(({ method }) => method === 'tools/call');
 
 test('every call is recorded with its own arguments, and no more are in flight than asked', async () => {
-  const { code, report } = await load(
+  const { code, report, stderr } = await load(
     'overlap n=${n} id=${n} note=a-${uuid} --calls 24 --concurrency 6 --connections 2',
   );
   expect([code, report.calls, report.errorCount, report.limitedByWirelens]).toEqual([0, 24, 0, false]);
+  expect(stderr).toContain('has no argument "note"');
   expect(Object.keys(report.latencyMs)).toEqual(['p50', 'p90', 'p99', 'max']);
   expect(report.latencyMs.max).toBe(report.slowest[0].ms);
   const sent = report.recordings.flatMap(callsIn).map(({ params }) => params.arguments);
@@ -72,6 +73,14 @@ test('crossed and missing responses are findings', async () => {
   expect(await rules('shared id=${uuid} --calls 30')).toEqual(['crossed-response']);
   expect(await rules('shared id=${uuid} --calls 10 --concurrency 1')).toEqual([]);
   expect(await rules('forget n=${n} --calls 10 --timeout 1')).toContain('unanswered-request');
+});
+
+test('the report counts what each rule found over all connections, and leads to a frame', async () => {
+  const { stdout } = await runCli([
+    ...'load hang --calls 4 --connections 2 --timeout 1'.split(' '),
+    ...SERVER,
+  ]);
+  expect(stdout).toMatch(/\nFindings\n +4 {2}unanswered-request {2}#\d+ of connection 1 /);
 });
 
 test('a crash ends the run with its report, and exit 3', async () => {

@@ -3,12 +3,17 @@ import { textAt } from '@shared/json/text';
 import { dig } from '@shared/json/values';
 import { isModern } from '@shared/protocol-versions';
 import { readSchema } from '@shared/schema/read';
-import { branchesOf } from '@shared/schema/shape';
 import type { CliCommand } from '../command';
 import { EXIT } from '../errors';
 import { reportOutcome } from '../outcome-report';
 import { warn } from '../terminal';
-import { isPair, readArguments, typeArguments, unknownArguments } from '../tool-arguments';
+import {
+  isPair,
+  noteUnknownArguments,
+  readArguments,
+  typeArguments,
+  unknownArguments,
+} from '../tool-arguments';
 import { addOperationOptions, type OperationOptions, withOperations } from '../with-operations';
 
 interface CallOptions extends OperationOptions {
@@ -42,12 +47,7 @@ export const command: CliCommand<CallOptions> = {
       if (!tool && !ended) warn(`note: ${why} It is called anyway.`, 'yellow');
       const schema = readSchema(tool && textAt(tool.text, ['inputSchema']));
       const unknown = unknownArguments(given, schema);
-      const known = new Set(branchesOf(schema).flatMap(({ properties }) => [...properties.keys()]));
-      for (const key of unknown)
-        warn(
-          `note: The schema of "${name}" has no argument "${key}". It is sent anyway. Its arguments: ${[...known].join(', ') || 'none'}.`,
-          'yellow',
-        );
+      noteUnknownArguments(name, unknown, schema);
       const wantsTask = options.task ?? dig(tool?.value, 'execution', 'taskSupport') === 'required';
       const task = wantsTask && !isModern(protocolVersion);
       const args = stringifyExact(typeArguments(given, schema));

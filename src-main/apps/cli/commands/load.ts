@@ -6,6 +6,7 @@ import { readSchema } from '@shared/schema/read';
 import { Option } from 'commander';
 import { RecordedConnection } from '../../../api/wiring';
 import { LoadRefused, LoadTest } from '../../../workflows/load/load-test';
+import { watchFindings } from '../../../workflows/load/run-findings';
 import type { CliCommand } from '../command';
 import { EXIT, type ExitCode, UsageError } from '../errors';
 import { requireServer } from '../find-server';
@@ -16,7 +17,13 @@ import { addServerOptions } from '../server-options';
 import { clearStatus, showStatus } from '../status-line';
 import { hasTerminal, printJson, warn } from '../terminal';
 import { terminalGuide } from '../terminal-guide';
-import { isPair, readArguments, typeArguments } from '../tool-arguments';
+import {
+  isPair,
+  noteUnknownArguments,
+  readArguments,
+  typeArguments,
+  unknownArguments,
+} from '../tool-arguments';
 import { closingAfter, type ConnectOptions, savedMutes } from '../with-server';
 
 interface LoadOptions extends ConnectOptions {
@@ -105,6 +112,7 @@ export const command: CliCommand<LoadOptions> = {
     };
     const first = addConnection();
     let test: LoadTest | undefined;
+    let found: ReturnType<typeof watchFindings> | undefined;
     let stopped = false;
 
     const measure = async (): Promise<LoadReport | undefined> => {
@@ -114,8 +122,10 @@ export const command: CliCommand<LoadOptions> = {
         if (stopped) return undefined;
       }
       const schema = readSchema(JSON.stringify(dig(first.conversation?.tool(tool), 'inputSchema')));
+      noteUnknownArguments(tool, unknownArguments(given, schema), schema);
       const { concurrency, rate, duration: seconds, calls } = options;
       const args = stringifyExact(typeArguments(given, schema));
+      found = watchFindings(connections.map(({ findings }) => findings));
       try {
         test = new LoadTest(
           connections,
@@ -162,7 +172,7 @@ export const command: CliCommand<LoadOptions> = {
     const recordings = connections.map(({ recording }) => recording.path);
     const broken = breaches(report, options);
     if (options.json) printJson(JSON.stringify({ ...report, findings, recordings }, undefined, 2));
-    else printLoad(report, recordings);
+    else printLoad(report, (await found?.()) ?? [], recordings);
     for (const breach of broken) warn(`error: ${breach}`, 'red');
     return code === EXIT.done && broken.length > 0 ? EXIT.no : code;
   },
