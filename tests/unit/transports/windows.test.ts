@@ -1,4 +1,5 @@
 // What Wine cannot show: App Execution Aliases, and process ids that Windows has reused.
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { descendantsOf, parseProcesses } from '../../../src-main/connect/transports/process/windows-tree';
@@ -6,14 +7,14 @@ import { tempDir } from '../../support/temp';
 
 vi.mock('node:fs', async (original) => {
   const fs = await original<typeof import('node:fs')>();
-  const codes = { 'python.exe': 'EACCES', 'dangling.exe': 'ENOENT' };
-  const codeOf = (path) => codes[/[\w.]*$/.exec(path)[0]];
+  const isAlias = (path) => path.endsWith('python.exe');
   return {
     ...fs,
-    lstatSync: (path) => (codeOf(path) ? { isSymbolicLink: () => true } : fs.lstatSync(path)),
-    statSync(path) {
-      if (codeOf(path)) throw Object.assign(new Error(path), { code: codeOf(path) });
-      return fs.statSync(path);
+    lstatSync: (path, options) =>
+      isAlias(path) || path.endsWith('dangling.exe') ? {} : fs.lstatSync(path, options),
+    statSync(path, options) {
+      if (isAlias(path)) throw Object.assign(new Error(path), { code: 'EACCES' });
+      return fs.statSync(path, options);
     },
   };
 });
@@ -21,7 +22,7 @@ vi.mock('node:fs', async (original) => {
 const { platform } = process;
 afterEach(() => void Object.defineProperty(process, 'platform', { value: platform }));
 
-test('an App Execution Alias is found, and a broken link is not', async () => {
+test('an App Execution Alias is found after any other program of its name, and a broken link is not', async () => {
   const folder = tempDir();
   Object.defineProperty(process, 'platform', { value: 'win32' });
   const { findCommand } = await import('../../../src-main/connect/transports/process/find-command');
@@ -34,6 +35,10 @@ test('an App Execution Alias is found, and a broken link is not', async () => {
     null,
     null,
   ]);
+
+  const installed = tempDir();
+  writeFileSync(join(installed, 'python.cmd'), '');
+  expect(findCommand('python', folder, { PATH: installed, PATHEXT: '.cmd' })).toBe(join(installed, 'python.cmd'));
 });
 
 test('only processes that started in their parent’s time are its descendants', () => {

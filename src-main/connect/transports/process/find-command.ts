@@ -17,27 +17,26 @@ export function foldersSearched(cwd: string, env: Environment): string[] {
 
 /** Such as the Store's python.exe: Windows starts it, but follows it for no other use, so `which` misses it. */
 function isAppExecutionAlias(file: string): boolean {
+  let isThere = false;
   try {
-    if (!lstatSync(file).isSymbolicLink()) return false;
-  } catch {
+    isThere = lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+    statSync(file, { throwIfNoEntry: false });
     return false;
-  }
-  try {
-    return statSync(file).isFile();
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== 'ENOENT';
+  } catch {
+    return isThere;
   }
 }
 
-/** The file that would run. */
+/** The file that would run. An alias comes last: Windows has one for `python` that only opens the Store. */
 export function findCommand(command: string, cwd = process.cwd(), env = environmentFor({})): string | null {
   const options = { pathExt: variable(env, 'PATHEXT'), nothrow: true } as const;
-  for (const folder of isBareName(command) ? foldersSearched(cwd, env) : [cwd]) {
-    const path = resolve(folder, command);
+  const paths = (isBareName(command) ? foldersSearched(cwd, env) : [cwd]).map((folder) =>
+    resolve(folder, command),
+  );
+  for (const path of paths) {
     const found = which.sync(path, options);
     if (found) return found;
-    const alias = path.replace(/(\.exe)?$/i, '.exe');
-    if (isWindows && isAppExecutionAlias(alias)) return alias;
   }
-  return null;
+  if (!isWindows) return null;
+  return paths.map((path) => path.replace(/(\.exe)?$/i, '.exe')).find(isAppExecutionAlias) ?? null;
 }
