@@ -8,6 +8,7 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
+  rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
@@ -44,7 +45,7 @@ function zipOf(name: string, text: string): Buffer {
 }
 
 test.runIf(process.platform === 'linux')(
-  'Electron is unpacked into the user’s cache, and not into its package',
+  'Electron is unpacked into the user’s cache, and its package gets only a link',
   async () => {
     const zip = zipOf('electron', 'the executable');
     let downloads = 0;
@@ -82,10 +83,14 @@ test.runIf(process.platform === 'linux')(
     const path = join(cache, `wirelens/electron-${version}-${process.arch}/electron`);
     expect((await prepare()).stdout).toBe(`${path}\n`);
     expect(await prepare()).toEqual({ stdout: `${path}\n`, stderr: '' });
-    expect([readFileSync(path, 'utf8'), downloads, readdirSync(electron)]).toEqual([
-      'the executable',
-      1,
-      packaged,
-    ]);
+    expect([readFileSync(path, 'utf8'), downloads]).toEqual(['the executable', 1]);
+    expect(readdirSync(electron).filter((name) => !packaged.includes(name))).toEqual(['dist']);
+    // The path in the tap entries of version 0.1.0.
+    expect(realpathSync(join(electron, 'dist/electron'))).toBe(path);
+
+    // A package that takes no link, as one of root's does not.
+    rmSync(join(electron, 'dist'));
+    writeFileSync(join(electron, 'dist'), '');
+    expect(await prepare()).toEqual({ stdout: `${path}\n`, stderr: '' });
   },
 );

@@ -8,6 +8,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  symlinkSync,
 } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, join, resolve } from 'node:path';
@@ -68,6 +69,17 @@ function download(packageFolder: string): string | undefined {
   }
 }
 
+/** The taps that version 0.1.0 wrote into hosts' files name Electron in its package, where an upgrade deletes it. */
+function linkFromPackage(packageFolder: string): string {
+  const target = cacheFolder(packageFolder);
+  try {
+    symlinkSync(target, join(packageFolder, 'dist'), 'junction');
+  } catch {
+    // It is there already, or only root may write here.
+  }
+  return join(target, EXECUTABLE);
+}
+
 function fallBackToConda(reason: string): string {
   if (!canFetchFromConda()) throw new SetupError(`${reason}. ${USE_YOUR_OWN}`);
   console.error(`${reason}; getting Electron ${CONDA_ELECTRON_VERSION} from conda-forge instead.`);
@@ -90,12 +102,11 @@ export function findElectron(): string {
   }
 
   const folder = npmPackageFolder();
+  if (folder && existsSync(join(cacheFolder(folder), EXECUTABLE))) return linkFromPackage(folder);
   const official = folder && join(folder, 'dist', EXECUTABLE);
   if (official && existsSync(official)) return official;
-  const cached = folder && join(cacheFolder(folder), EXECUTABLE);
-  if (cached && existsSync(cached)) return cached;
   if (existsSync(condaElectronPath())) return condaElectronPath();
-  if (!folder || !cached) return fallBackToConda('The electron package is not installed');
+  if (!folder) return fallBackToConda('The electron package is not installed');
   const failure = download(folder);
-  return failure ? fallBackToConda(failure) : cached;
+  return failure ? fallBackToConda(failure) : linkFromPackage(folder);
 }
