@@ -38,6 +38,28 @@ test('a call is recorded, checked, replayed and mocked', async () => {
   await mock.close();
 });
 
+test('a second recording takes the place of the first', async () => {
+  const file = inFolder('twice.wirelens');
+  for (const word of ['first', 'second'])
+    await wirelens('call', 'echo', `message=${word}`, '--record', file, ...SERVER);
+  assert.deepEqual([...new Set(readFileSync(file, 'utf8').match(/first|second/g))], ['second']);
+});
+
+// Windows tells a watcher nothing while the tap keeps its file open. Wine does, so the watcher is made deaf.
+test('the log follows a recording that a tap is writing', async (t) => {
+  const file = inFolder('followed.wirelens');
+  const tap = await host(process.execPath, [CLI, 'tap', '--record', file, '--', ...SERVER]);
+  await until('it is recorded', () => existsSync(file) && readFileSync(file, 'utf8').includes('serverInfo'));
+  const deaf = write('deaf.cjs', "require('fs').watch = () => ({ on: () => ({ close() {} }) });");
+  const { child, output } = start(process.execPath, ['-r', deaf, CLI, 'log', file, '--follow', '--json']);
+  t.after(() => child.kill());
+  for (const message of ['earlier', 'later']) {
+    await tap.call('echo', { message });
+    await until(`"${message}" is printed`, () => output.stdout.includes(message));
+  }
+  await tap.close();
+});
+
 // Under Wine that is a Unix file, on which fstat fails.
 test('the command line writes to the stdout that it inherits', async () => {
   const child = spawn(process.execPath, [CLI, '--version'], { stdio: 'inherit' });
@@ -151,6 +173,25 @@ test('a tap’s entry outlasts the Wirelens and the Node that wrote it', async (
   const entry = JSON.parse(readFileSync(file, 'utf8')).mcpServers.orders;
   const tap = await host(entry.command, entry.args);
   assert.deepEqual(JSON.parse(await tap.call('started')).args, orders.args.slice(1));
+  await tap.close();
+});
+
+test('an entry of version 0.1.0 whose Electron is gone is reported and repaired', async () => {
+  const orders = {
+    command: inFolder('gone/node_modules/electron/dist/electron.exe'),
+    args: [inFolder('gone/dist/main/cli.js'), 'tap', '--name', 'orders', '--', ...SERVER],
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+  };
+  const file = write('older/mcp.json', JSON.stringify({ mcpServers: { orders } }));
+  const warnings = async () =>
+    (await start(process.execPath, [CLI, 'servers', '--config', file]).done).stderr;
+  assert.match(await warnings(), /"orders" in .* no longer starts/);
+  await wirelens('servers', 'repair', '--config', file, '--yes');
+  assert.doesNotMatch(await warnings(), /repair/);
+
+  const entry = JSON.parse(readFileSync(file, 'utf8')).mcpServers.orders;
+  const tap = await host(entry.command, entry.args);
+  assert.equal(await tap.call('echo', { message: 'hi' }), 'hi');
   await tap.close();
 });
 

@@ -46,7 +46,7 @@ export function start(command, args, options) {
   const output = { stdout: '', stderr: '' };
   for (const name of Object.keys(output))
     child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
-  return { child, done: once(child, 'close').then(([code]) => ({ code, ...output })) };
+  return { child, output, done: once(child, 'close').then(([code]) => ({ code, ...output })) };
 }
 
 /** Gives the stdout of a program that has to succeed. */

@@ -6,7 +6,6 @@ import { maskServer } from '@shared/masking';
 import type { ServerConfig } from '@shared/server-config';
 import { freeName } from '@shared/server-name';
 import { exportServer } from '../../workflows/host-config/export-server';
-import { OpenedRecording } from '../../recording/store/opened-recording';
 import {
   launchFacts,
   maskedSecrets,
@@ -29,14 +28,7 @@ function snippetOf(host: HostId, server: ServerConfig, masked = server): HostSni
 export function servingHandlers(workspace: Workspace): Handlers<typeof servingProcedures> {
   const mocks = (): MockSession[] =>
     [...workspace.sessions.values()].filter((one) => one instanceof MockSession);
-  const running = new Running(
-    () => workspace.changed('recordings'),
-    // Windows reports the growth of a file that is still open late, or not at all.
-    (paths) => {
-      for (const { recording } of workspace.sessions.values())
-        if (recording instanceof OpenedRecording && paths.includes(recording.path)) void recording.load();
-    },
-  );
+  const running = new Running(() => workspace.changed('recordings'));
   const serverOf = async (session: string): Promise<ServerConfig> => {
     const found = await recordedServer(workspace.session(session).recording.header);
     if (!found) throw new Error('The recording does not say how to reach its server.');

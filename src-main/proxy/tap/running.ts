@@ -16,10 +16,7 @@ export class Running {
   private timer?: NodeJS.Timeout;
   private checking = Promise.resolve();
 
-  constructor(
-    private readonly onChange: () => void,
-    private readonly onCheck: (paths: string[]) => void,
-  ) {}
+  constructor(private readonly onChange: () => void) {}
 
   /** The first call starts the watch. */
   async list(): Promise<RunningView[]> {
@@ -60,7 +57,6 @@ export class Running {
     this.known = next;
     const views = this.views();
     if (JSON.stringify(views) !== before) this.onChange();
-    this.onCheck(views.map(({ path }) => path));
     if (!this.timer && (views.length > 0 || [...next.values()].includes(undefined)))
       this.checkIn(CHECK_EVERY_MS);
   }

@@ -5,11 +5,14 @@ import { hold } from './holds';
 import { RecordingReader } from './reader';
 import { Recording } from './recording';
 
+const POLL_MS = 200;
+
 /** A recording read from a file, which another process may still be writing. */
 export class OpenedRecording extends Recording {
   private reading?: Promise<void>;
   private readAgain = false;
   private watcher?: FSWatcher;
+  private poll?: NodeJS.Timeout;
   private closed = false;
   private problem?: string;
   private readonly release = hold(this.path, 'reading');
@@ -54,6 +57,8 @@ export class OpenedRecording extends Recording {
     const catchUp = (): void => void this.load().then(afterEachRead);
     if (this.closed) return;
     this.watcher ??= watch(this.path, catchUp).on('error', () => this.watcher?.close());
+    // Windows reports no growth while the writer keeps the file open.
+    if (process.platform === 'win32') this.poll ??= setInterval(catchUp, POLL_MS);
     catchUp();
   }
 
@@ -62,6 +67,7 @@ export class OpenedRecording extends Recording {
   override async close(): Promise<void> {
     this.closed = true;
     this.watcher?.close();
+    clearInterval(this.poll);
     await this.reading;
     await this.reader.file.close();
     this.release();

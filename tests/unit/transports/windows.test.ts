@@ -38,7 +38,9 @@ test('an App Execution Alias is found after any other program of its name, and a
 
   const installed = tempDir();
   writeFileSync(join(installed, 'python.cmd'), '');
-  expect(findCommand('python', folder, { PATH: installed, PATHEXT: '.cmd' })).toBe(join(installed, 'python.cmd'));
+  expect(findCommand('python', folder, { PATH: installed, PATHEXT: '.cmd' })).toBe(
+    join(installed, 'python.cmd'),
+  );
 });
 
 test('only processes that started in their parent’s time are its descendants', () => {
