@@ -13,6 +13,11 @@ const LITERAL = /^(?:null|none|nil|true|false|undefined|bearer|basic|dpop)$/i;
 const COMMON_WORD =
   /\b(?:the|an?|to|for|of|is|was|must|your|not|be|too|or|if|in|with|password|required|optional|invalid)\b/i;
 
+const HTML_PAGE = /^\s{0,100}<(?:!doctype html|html)/i;
+/** What follows a name in a page's minified script: `a()`, `e.token,`, `o=>`, `!0,` or `${f(`. */
+const MINIFIED = /^(?:[a-z_$][\w$]{0,2}(?:\.[a-z_]{1,15})*(?:[,;()}]|=>)|![01][,;}]|\$\{[\w.]{1,30}\()/i;
+const FETCH_MODE = /^(?:include|omit|same-origin)(?![^\\"'])/;
+
 /** What ends a value. */
 const ENDS = {
   '"': /(?<!\\)"|(?<=[^\\]\\\\)"|[\r\n]/g,
@@ -47,7 +52,7 @@ function holdsSecret({ name, separator, isQuoted, inQuery, ahead }: Assignment, 
   const secrecy = secrecyOf(name);
   const [word = ''] = /^[^\s"'\\&,;)\]}]*/.exec(ahead) ?? [];
   if (!isQuoted && (LITERAL.test(word) || /^[{[]/.test(word))) return false;
-  if (isCount(name, word)) return false;
+  if (isCount(name, word) || (name.endsWith('credentials') && FETCH_MODE.test(ahead))) return false;
   if (kind === 'script' && /^\$(?:[A-Z_\d]+$|\()/.test(word)) return false;
   if (secrecy === 'parameter') {
     if (inQuery) return kind !== 'payload' || !/key|code/i.test(name) || word.length >= 12;
@@ -92,6 +97,8 @@ function pairsIn(text: string): Hit[] {
 export function assignmentsIn(text: string, kind: TextKind): Hit[] {
   if (!MAY_NAME_SECRET.test(text)) return [];
   const hits = pairsIn(text);
+  // The view of an MCP App has to run after redaction too.
+  const isPage = kind === 'payload' && HTML_PAGE.test(text);
   NAME.lastIndex = 0;
   for (let match = NAME.exec(text); match; match = NAME.exec(text)) {
     const [, assigned, separator, flag = ''] = match;
@@ -110,7 +117,7 @@ export function assignmentsIn(text: string, kind: TextKind): Hit[] {
         separator === '=' && /(?:[?&#]|&amp;)$/.test(text.slice(Math.max(0, match.index - 5), match.index)),
       ahead: line.slice(skipped),
     };
-    if (!holdsSecret(assignment, kind)) continue;
+    if (!holdsSecret(assignment, kind) || (isPage && !assignment.inQuery && MINIFIED.test(line))) continue;
     start += skipped;
     const end = endOf(text, start, quote ? ENDS[quote] : endFor(assignment, kind));
     // A token stops short of the brace that closes `${VARIABLE}`.

@@ -67,6 +67,11 @@ test.each([
   ['https://h/?password=a&b&page=2', 'https://h/?password=***&page=2'],
   ["{ \x1b[1mtoken\x1b[0m: \x1b[32m'abc'\x1b[39m }", "{ \x1b[1mtoken\x1b[0m: \x1b[32m'***'\x1b[39m }"],
   ['API_KEY=\x1b[33mab\x1b[1mc\x1b[0m ok', 'API_KEY=\x1b[33m***\x1b[0m ok'],
+  [
+    '<html><script>a={token:e,apiKey:"k",secret:hvs.a1B2,url:"/?token=ab;"}</script>',
+    '<html><script>a={token:e,apiKey:"***",secret:***,url:"/?token=***"}</script>',
+  ],
+  ['token:e, credentials="include me"', 'token:***, credentials="***"'],
   ['run s --api-key k1 --port 80', 'run s --api-key *** --port 80'],
   ['{"argv":["--token","t","--port","80"]}', '{"argv":["--token","***","--port","80"]}'],
   [
@@ -86,6 +91,7 @@ test.each([
   '{"max_tokens":"100","keyword":"a","passenger":"ann","bypass":"b","issueKey":"ORD-1","signature":"f(x)","code":"x"}',
   'max_tokens=100 prompt_tokens: 12 passenger=ann --key-file k.pem, or pass --token to log in',
   "<code>x</code><tokens>12</tokens> ('user', 'password') docker run -u 1000:1000 https://ann@h curl -u ann:$PW",
+  '<!DOCTYPE html><script>i.credentials="include",e.jwt=o=>l({access_token:a(),password:!0,token:e.token},`token: ${f(e)}`)</script>',
   'password: The password to use\napi_key: Your key for the API',
   'https://h/0b6f3a52-6c1e-4f0a-9d55-2f1f6d7c8a01?code=SE&key=colour http://localhost:3000/@scope/x',
 ])('%s has no secret', async (text) => {
