@@ -22,6 +22,12 @@ import { askCard, catchLinks, heard, recordsIn, request, runningView, viewOutput
 const weather = (title = 'Sunny') => ({
   html: viewHtml(`<h1>${title}</h1>`, { availableDisplayModes: ['inline', 'fullscreen'] }),
 });
+/** Whether the main process has set up the sandbox, and whether the page has loaded the App tab. */
+const loadedForViews = ({ app, page }) =>
+  Promise.all([
+    app.evaluate(({ protocol }) => protocol.isProtocolHandled('mcp-view')),
+    page.evaluate(() => [...document.styleSheets].some(({ href }) => href?.includes('AppView'))),
+  ]);
 const textOf = (response) => response.result.content[0].text;
 
 test('a tool’s view runs in Result, and its traffic is in the log and the recording', async ({ launch }) => {
@@ -36,6 +42,7 @@ test('a tool’s view runs in Result, and its traffic is in the log and the reco
   let view = await runningView(page);
 
   await test.step('tools are marked, and the view gets the input and the result', async () => {
+    expect(await loadedForViews({ app, page })).toEqual([true, true]);
     await expect(option(page, 'weather')).toContainText('view');
     await expect(option(page, 'count')).toContainText('app only');
     await expect(result(page).getByRole('radio').first()).toHaveText('App');
@@ -240,9 +247,12 @@ test('a tap’s recording shows the view that its host fetched', async ({ launch
   expect(textOf(await request(view, 'tools/call', { name: 'count' }))).toBe('count 2');
 });
 
-test('with MCP Apps off, Result shows the fallback', async ({ launch }) => {
-  const { page } = await launch({ args: ['--no-apps', ...appServerArgs(viewsFile({ weather: weather() }))] });
+test('with MCP Apps off, Result shows the fallback, and nothing is loaded for views', async ({ launch }) => {
+  const { app, page } = await launch({
+    args: ['--no-apps', ...appServerArgs(viewsFile({ weather: weather() }))],
+  });
   await callTool(page, 'weather');
   await expect(result(page)).toContainText('weather 1');
   await expect(result(page).getByRole('radio', { name: 'App' })).toHaveCount(0);
+  expect(await loadedForViews({ app, page })).toEqual([false, false]);
 });

@@ -88,6 +88,14 @@ test('a view reaches what it declared, and nothing else', async ({ launch, decla
     expect(views).not.toBe(own);
   });
 
+  await test.step('the page gains nothing from what the view declared', async () => {
+    expect(await fetches(page, `${declared.origin}/page`)).toBe(false);
+    const policy = await page.locator('meta[http-equiv=Content-Security-Policy]').getAttribute('content');
+    expect(policy.split('; ').filter((directive) => /frame|child|mcp-view/.test(directive))).toEqual([
+      'frame-src mcp-view:',
+    ]);
+  });
+
   await test.step('its policy lets through the declared origin alone', async () => {
     expect(await fetches(view, `${declared.origin}/data`)).toBe(true);
     expect(await fetches(view, `${other.origin}/data`)).toBe(false);

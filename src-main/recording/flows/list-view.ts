@@ -1,3 +1,4 @@
+import { isMarkedDestructive } from '@shared/annotations';
 import type { ListItem, ListView } from '@shared/api/catalog';
 import { clip } from '@shared/format';
 import { asString, dig, isObject } from '@shared/json/values';
@@ -121,7 +122,7 @@ function summarize(item: ListedItem, kind: ListKind, position: number): ListItem
     title: title && revealedLine(title),
     description: description && clip(revealedLine(description), 200),
     readOnly,
-    destructive: !readOnly && dig(value, 'annotations', 'destructiveHint') === true,
+    destructive: isMarkedDestructive(value),
     taskSupport: taskSupport === 'optional' || taskSupport === 'required' ? taskSupport : undefined,
     view: kind === 'tools' ? viewUriOf(value) : undefined,
     callers: kind === 'tools' ? callersMarkOf(value) : undefined,

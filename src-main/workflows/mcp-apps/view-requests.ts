@@ -1,5 +1,6 @@
 // What the host does for each request of a view.
 import { writeFile } from 'node:fs/promises';
+import { isMarkedDestructive } from '@shared/annotations';
 import { clip, formatBytes } from '@shared/format';
 import { RawJson } from '@shared/json/exact';
 import { indent, textAt } from '@shared/json/text';
@@ -49,8 +50,7 @@ const callTool: Handler = async (view, request) => {
     view.problem({ event: 'refused', tool: clip(name, 200), message });
     throw new Refusal(message, INVALID_PARAMS);
   }
-  const hints = dig(tool, 'annotations');
-  if (!view.server.offline && dig(hints, 'destructiveHint') === true && dig(hints, 'readOnlyHint') !== true) {
+  if (!view.server.offline && isMarkedDestructive(tool)) {
     const detail = shown(indent(textAt(request.text, ['arguments']) ?? '{}', 2 * LONGEST_SHOWN));
     const wish = `call ${visible(clip(name, 200))}, which is marked destructive`;
     await view.ask({ wish, action: 'Call', risky: true, detail }, request.signal);

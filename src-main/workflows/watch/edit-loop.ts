@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
+import { isMarkedDestructive } from '@shared/annotations';
 import type { LoopSettings, LoopView } from '@shared/api/edit-loop';
 import { messageOf } from '@shared/format';
-import { dig } from '@shared/json/values';
 import { type CallRequest, callParams } from '../../connect/client/call-params';
 import type { Connection } from '../../connect/client/connection';
 import type { Conversation } from '../../connect/client/conversation';
@@ -78,12 +78,8 @@ export class EditLoop {
     await this.host.listed();
     if (connection.conversation !== conversation || connection.status !== 'ready' || call !== this.lastCall)
       return;
-    const hints = call.method === 'tools/call' ? dig(conversation.tool(call.name), 'annotations') : undefined;
-    if (
-      dig(hints, 'destructiveHint') === true &&
-      dig(hints, 'readOnlyHint') !== true &&
-      !trusted.includes(call.name)
-    )
+    const tool = call.method === 'tools/call' ? conversation.tool(call.name) : undefined;
+    if (isMarkedDestructive(tool) && !trusted.includes(call.name))
       return this.note(`${call.name} is marked destructive, so it is not called again by itself.`);
     this.note(`Running the last call again: ${call.name}.`);
     await conversation.call(call.method, callParams(conversation, call)).outcome.catch(() => {});
