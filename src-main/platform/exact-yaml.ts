@@ -35,7 +35,6 @@ export interface ExactYaml {
 
 const HINTS: [line: RegExp, hint: string][] = [
   [/\u00A0/, 'The line has a no-break space.'],
-  [/\r./, 'Its lines end with CR alone. Save it with LF or CRLF.'],
   [/^```/, 'Remove the Markdown fence.'],
   [/[“”]/, 'The line has curly quotes.'],
   [/(?<!\$)[{[][^"']*\$\{/, 'Inside { } or [ ], put a variable in quotes: "${name}".'],
@@ -45,7 +44,8 @@ const HINTS: [line: RegExp, hint: string][] = [
 /** Its offsets are those of `text`. Throws a `YamlError` for the first mistake of syntax. */
 export function parseYaml(text: string, lineCounter = new LineCounter()): Document.Parsed {
   // YAML takes a lone CR for a line break, and the library does not.
-  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+  const source = text.replace(/\r(?!\n)/g, '\n');
+  const document = parseDocument(source, {
     lineCounter,
     prettyErrors: false,
     schema: 'core',
@@ -53,7 +53,7 @@ export function parseYaml(text: string, lineCounter = new LineCounter()): Docume
   const [error] = [...document.errors, ...document.warnings];
   if (!error) return document;
   const { line } = lineCounter.linePos(error.pos[0]);
-  const hint = HINTS.find(([pattern]) => pattern.test(text.split('\n')[line - 1] ?? ''))?.[1];
+  const hint = HINTS.find(([pattern]) => pattern.test(source.split('\n')[line - 1] ?? ''))?.[1];
   const message = error.code === 'MULTIPLE_DOCS' ? 'The file can hold only one YAML document' : error.message;
   throw new YamlError(line, `${message}.${hint ? ` ${hint}` : ''}`);
 }

@@ -48,8 +48,9 @@ test.each([
   );
 });
 
-test('line ends of CR alone, and a Markdown fence, are named', () => {
-  expect(() => parseRules(SAMPLE.replaceAll('\n', '\r'))).toThrow('CR alone');
+test('line ends of CR alone give the same rules, and a Markdown fence is named', () => {
+  const read = (text: string) => JSON.stringify(parseRules(text));
+  expect(read(SAMPLE.replaceAll('\n', '\r'))).toBe(read(SAMPLE));
   expect(() => parseRules(`\`\`\`yaml\n${SAMPLE}\`\`\`\n`)).toThrow('Markdown fence');
 });
 
