@@ -1,22 +1,23 @@
 import { type EngineApi, procedures, type Procedures } from '@shared/api';
+import { compareProcedures } from '@shared/api/compare';
+import { exportProcedures } from '@shared/api/export';
+import { hostProcedures } from '@shared/api/hosts';
+import { importProcedures } from '@shared/api/imports';
+import { interceptProcedures } from '@shared/api/intercept';
+import { loadProcedures } from '@shared/api/load';
+import { replayProcedures } from '@shared/api/replay';
 import { type Handlers, validated } from '@shared/api/procedure';
 import { callHandlers } from './call-handlers';
 import { catalogHandlers } from './catalog-handlers';
 import { commandHandlers } from './command-handlers';
-import { compareHandlers } from './compare-handlers';
 import { editLoopHandlers } from './edit-loop-handlers';
-import { exportHandlers } from './export-handlers';
 import { findingHandlers } from './finding-handlers';
 import { handshakeHandlers } from './handshake-handlers';
-import { hostsHandlers } from './hosts-handlers';
-import { importHandlers } from './import-handlers';
-import { interceptHandlers } from './intercept-handlers';
-import { loadHandlers } from './load-handlers';
 import { logHandlers } from './log-handlers';
 import { loginHandlers } from './login-handlers';
 import { mcpAppHandlers } from './mcp-app-handlers';
+import { onDemand } from './on-demand';
 import { recordingHandlers } from './recording-handlers';
-import { replayHandlers } from './replay-handlers';
 import { resultHandlers } from './result-handlers';
 import { schemaHandlers } from './schema-handlers';
 import { serverHandlers } from './server-handlers';
@@ -32,10 +33,8 @@ export function createEngineApi(workspace: Workspace): EngineApi {
   const handlers: Handlers<Procedures> = {
     ...workspaceHandlers(workspace),
     ...serverHandlers(workspace),
-    ...importHandlers(workspace),
     ...settingsHandlers(workspace),
     ...recordingHandlers(workspace),
-    ...exportHandlers(workspace),
     ...editLoopHandlers(workspace),
     ...commandHandlers(workspace),
     ...handshakeHandlers(workspace),
@@ -43,18 +42,20 @@ export function createEngineApi(workspace: Workspace): EngineApi {
     ...skillHandlers(workspace),
     ...callHandlers(workspace),
     ...servingHandlers(workspace),
-    ...interceptHandlers(workspace),
     ...resultHandlers(workspace),
     ...mcpAppHandlers(workspace),
     ...schemaHandlers(),
-    ...loadHandlers(workspace),
     ...logHandlers(workspace),
     ...loginHandlers(workspace),
     ...findingHandlers(workspace),
-    ...hostsHandlers(workspace),
-    ...replayHandlers(workspace),
     ...testHandlers(workspace),
-    ...compareHandlers(workspace),
+    ...onDemand(exportProcedures, async () => (await import('./export-handlers')).exportHandlers(workspace)),
+    ...onDemand(compareProcedures, async () => (await import('./compare-handlers')).compareHandlers(workspace)),
+    ...onDemand(replayProcedures, async () => (await import('./replay-handlers')).replayHandlers(workspace)),
+    ...onDemand(hostProcedures, async () => (await import('./hosts-handlers')).hostsHandlers(workspace)),
+    ...onDemand(loadProcedures, async () => (await import('./load-handlers')).loadHandlers(workspace)),
+    ...onDemand(interceptProcedures, async () => (await import('./intercept-handlers')).interceptHandlers(workspace)),
+    ...onDemand(importProcedures, async () => (await import('./import-handlers')).importHandlers(workspace)),
   };
   return validated(procedures, handlers);
 }

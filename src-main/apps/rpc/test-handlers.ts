@@ -1,20 +1,14 @@
 import type { Handlers } from '@shared/api/procedure';
 import { testProcedures } from '@shared/api/tests';
+import { onDemand } from './on-demand';
 import type { Workspace } from './workspace';
 
-type TestHandlers = Handlers<typeof testProcedures>;
-
-/** The runner and the fuzzer are too large to load with the window, so the first use loads them. */
-export function testHandlers(workspace: Workspace): TestHandlers {
-  let loaded: Promise<TestHandlers> | undefined;
-  const load = async (): Promise<TestHandlers> =>
-    (await import('./test-run-handlers')).testRunHandlers(workspace);
-  const lazy = Object.fromEntries(
-    Object.keys(testProcedures).map((name) => [
-      name,
-      async (input: never) => (await (loaded ??= load()))[name as keyof TestHandlers](input),
-    ]),
-  ) as TestHandlers;
+export function testHandlers(workspace: Workspace): Handlers<typeof testProcedures> {
+  let isUsed = false;
+  const handlers = onDemand(testProcedures, async () => {
+    isUsed = true;
+    return (await import('./test-run-handlers')).testRunHandlers(workspace);
+  });
   // The sidebar asks for this in every session.
-  return { ...lazy, testRun: (input) => loaded && lazy.testRun(input) };
+  return { ...handlers, testRun: (input) => (isUsed ? handlers.testRun(input) : undefined) };
 }
