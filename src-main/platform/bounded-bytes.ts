@@ -1,4 +1,5 @@
 import { LIMITS } from '@shared/limits';
+import { LARGE_BYTES, LargeBytes } from './large-bytes';
 
 /** Bytes as they came. With `fullSize` they were past a limit, and `bytes` is only their start. */
 export interface KeptBytes {
@@ -9,16 +10,14 @@ export interface KeptBytes {
 }
 
 const END_BYTES = 512;
-/** From this size on, chunks are copied into one buffer as they come, and not held until all can be joined. */
-const LARGE_BYTES = 16 * 1024 * 1024;
 
 /** Collects chunks in linear time. Past its limit it keeps their start and end, and only counts the rest. */
 export class BoundedBytes {
   size = 0;
   private chunks: Buffer[] = [];
   private end?: Buffer;
-  /** As large as the limit. What is never written takes no memory. */
-  private large?: Buffer;
+  /** Takes the chunks of something large as they come, so that they are not held until all can be joined. */
+  private large?: LargeBytes;
 
   constructor(private readonly limit: number = LIMITS.frameBytes) {}
 
@@ -51,10 +50,10 @@ export class BoundedBytes {
   }
 
   private gather(): void {
-    let length = this.large ? (this.chunks.shift()?.length ?? 0) : 0;
-    const large = (this.large ??= Buffer.allocUnsafeSlow(this.limit));
-    for (const chunk of this.chunks) length += chunk.copy(large, length);
-    this.chunks = [large.subarray(0, length)];
+    const fresh = this.large ? this.chunks.slice(1) : this.chunks;
+    const large = (this.large ??= new LargeBytes(this.limit));
+    for (const chunk of fresh) chunk.copy(large.grow(chunk.length));
+    this.chunks = [large.bytes];
   }
 }
 

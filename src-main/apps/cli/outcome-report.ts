@@ -35,8 +35,8 @@ function reportResult(result: unknown, text: string): void {
   if (blocks.includes(undefined)) return print(indent(text));
   for (const block of blocks) print(block ?? '');
   const structured = textAt(text, ['structuredContent']);
-  const repeatsIt = blocks.some((block = '') => tryParse(block) !== undefined && sameJson(block, structured));
-  if (structured !== undefined && !repeatsIt) print(indent(structured));
+  const repeatsIt = (block = ''): boolean => tryParse(block) !== undefined && sameJson(block, structured);
+  if (structured !== undefined && !blocks.some(repeatsIt)) print(indent(structured));
   else if (blocks.length === 0) print(indent(text));
 }
 

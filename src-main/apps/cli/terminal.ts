@@ -51,7 +51,7 @@ function lineFor(stream: NodeJS.WriteStream, pieces: Piece[]): string {
     const safe = visible(text.replaceAll('\r\n', '\n'), '\n\t');
     line += coloured && style ? styleText(style, safe, { validateStream: false }) : safe;
   }
-  return `${line}\n`;
+  return line;
 }
 
 /** Lines for stderr that go out together, before anything else is written. */
@@ -62,15 +62,18 @@ function flush(): void {
   gathered = '';
 }
 
-function write(stream: NodeJS.WriteStream, text: string): void {
+function writeLine(stream: NodeJS.WriteStream, text: string): void {
   flush();
-  // A stream would first copy all of a very long text.
-  for (const piece of piecesOf(text)) stream.write(piece);
+  // Adding the newline to a very long text, or writing it whole, would first copy all of it.
+  const pieces = [...piecesOf(text)];
+  const last = pieces.pop() ?? '';
+  for (const piece of pieces) stream.write(piece);
+  stream.write(`${last}\n`);
 }
 
 /** A line of results, on stdout. */
 export function print(...pieces: Piece[]): void {
-  write(process.stdout, lineFor(process.stdout, pieces));
+  writeLine(process.stdout, lineFor(process.stdout, pieces));
 }
 
 let redirected: typeof warn | undefined;
@@ -78,14 +81,14 @@ let redirected: typeof warn | undefined;
 /** A line about the run, on stderr. */
 export function warn(text: string, style?: Style): void {
   if (redirected) redirected(text, style);
-  else write(process.stderr, lineFor(process.stderr, [[text, style]]));
+  else writeLine(process.stderr, lineFor(process.stderr, [[text, style]]));
 }
 
 /** As `warn`, for lines that may come in a flood. Those from one chunk of input take one system call. */
 export function warnSoon(text: string, style?: Style): void {
   if (redirected) return redirected(text, style);
   if (gathered === '') queueMicrotask(flush);
-  gathered += lineFor(process.stderr, [[text, style]]);
+  gathered += `${lineFor(process.stderr, [[text, style]])}\n`;
 }
 
 /** For a process with no stderr of its own. */
@@ -95,7 +98,7 @@ export function redirectWarnings(to: typeof warn): void {
 
 /** A program gets the text exactly. A terminal gets the same JSON value, with what could steer it escaped. */
 export function printJson(text: string): void {
-  write(process.stdout, `${process.stdout.isTTY ? visible(text, '\n\r\t') : text}\n`);
+  writeLine(process.stdout, process.stdout.isTTY ? visible(text, '\n\r\t') : text);
 }
 
 export function hasTerminal(): boolean {

@@ -1,6 +1,7 @@
 import { tryParse } from '@shared/json/values';
 import type { Side } from '@shared/records';
 import { type KeptBytes } from '../../platform/bounded-bytes';
+import { free, LARGE_BYTES } from '../../platform/large-bytes';
 import { LineSplitter } from '../../platform/line-splitter';
 import { payloadOfKept } from '../../recording/store/payload';
 import type { Wire } from './transport';
@@ -48,7 +49,10 @@ export class LineFrameRecorder {
   }
 
   private record(line: KeptBytes): void {
-    const seq = this.wire.record({ type: 'frame', from: this.from, ...payloadOfKept(line) }, this.arrivedAt);
+    const payload = payloadOfKept(line);
+    // Recording makes two more copies of it.
+    if (!this.onRecorded && line.bytes.length > LARGE_BYTES) free(line.bytes);
+    const seq = this.wire.record({ type: 'frame', from: this.from, ...payload }, this.arrivedAt);
     this.onRecorded?.(line, seq);
   }
 }

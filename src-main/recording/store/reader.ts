@@ -6,6 +6,7 @@ import { LIMITS } from '@shared/limits';
 import type { RecordingHeader, WireRecord } from '@shared/records';
 import { Annotations } from './annotations';
 import type { Place } from './indexer';
+import { readText } from './read-text';
 import { parseHeader, parseRecord, RecordingError } from './record-line';
 
 const HEADER_BYTES = 512 * 1024;
@@ -29,7 +30,8 @@ export class RecordingReader {
   private readonly buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   private lineStart = 0;
   private lineNumber = 1;
-  private partial: Buffer[] = [];
+  /** Bytes have been read that wait for their newline. */
+  private inLine = false;
   private lastSeq = 0;
   private damagedCount = 0;
   private readonly damagedLines: number[] = [];
@@ -96,9 +98,8 @@ export class RecordingReader {
     const bytesRead = readSync(this.file.fd, this.buffer, 0, CHUNK_BYTES, this.position);
     if (bytesRead === 0) {
       // A last line that lacks only its newline is whole.
-      if (this.partial.length > 0)
-        this.cutOff = !this.takeLine(this.joined(Buffer.alloc(0)), this.position, take);
-      if (!this.cutOff) this.partial = [];
+      if (this.inLine) this.cutOff = !this.takeLine(this.lineUpTo(this.position), this.position, take);
+      if (!this.cutOff) this.inLine = false;
       return false;
     }
     this.cutOff = false;
@@ -106,23 +107,23 @@ export class RecordingReader {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
       const line =
-        this.partial.length > 0 ? this.joined(chunk.subarray(0, end)) : chunk.toString('utf8', start, end);
+        this.inLine ? this.lineUpTo(this.position + end) : chunk.toString('utf8', start, end);
       if (!this.takeLine(line, this.position + end, take) && ++this.damagedCount <= LINES_NAMED)
         this.damagedLines.push(this.lineNumber);
-      if (this.partial.length > 0) this.partial = [];
+      this.inLine = false;
       this.lineNumber++;
       start = end + 1;
       this.lineStart = this.position + start;
     }
     this.position += bytesRead;
     this.size = Math.max(this.size, this.position);
-    if (start < bytesRead && this.position - this.lineStart <= MAX_LINE_BYTES)
-      this.partial.push(Buffer.from(chunk.subarray(start)));
+    if (start < bytesRead) this.inLine = true;
     return true;
   }
 
-  private joined(rest: Buffer): string {
-    return Buffer.concat([...this.partial, rest]).toString('utf8');
+  /** A line that spans chunks is read again, which takes less memory than keeping them. */
+  private lineUpTo(end: number): string {
+    return readText(this.file.fd, this.lineStart, Math.min(end - this.lineStart, MAX_LINE_BYTES));
   }
 
   private takeLine(line: string, end: number, take: (record: WireRecord, place: Place) => void): boolean {

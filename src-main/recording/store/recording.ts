@@ -5,6 +5,7 @@ import type { RecordingHeader, WireRecord } from '@shared/records';
 import { Annotations } from './annotations';
 import { Indexer, parseRecordedFrame, type Place } from './indexer';
 import { Flag, NONE, type RecordIndex } from './record-index';
+import { readText } from './read-text';
 import { parseRecord } from './record-line';
 
 /** A record that has just been indexed. `parsed` is set for frames, and is shared: do not change it. */
@@ -76,7 +77,9 @@ export abstract class Recording {
   recordAt(slot: number): WireRecord | undefined {
     const recent = this.recent?.deref();
     if (recent?.slot === slot) return recent.record;
-    return slot < 0 || slot >= this.index.count ? undefined : parseRecord(this.lineAt(slot).toString('utf8'));
+    if (slot < 0 || slot >= this.index.count) return undefined;
+    this.flush();
+    return parseRecord(readText(this.descriptor, this.index.offset[slot] ?? 0, this.index.length[slot] ?? 0));
   }
 
   /** A slot is a record's position among the readable ones, which unlike a `seq` has no gaps. */

@@ -9,6 +9,7 @@ import {
   type RecordingHeader,
   type WireRecord,
 } from '@shared/records';
+import { free } from '../../platform/large-bytes';
 import type { Place } from './indexer';
 import { lineOf } from './line-of';
 import { RecordFile } from './record-file';
@@ -90,7 +91,11 @@ export class RecordingWriter {
       this.hasResult = true;
       if (!this.options.replaceOnClose) this.replaceEarlier();
     }
-    return { record, place: this.failure || this.closed ? undefined : this.write(lineOf(record)) };
+    if (this.failure || this.closed) return { record };
+    const line = lineOf(record);
+    const place = this.write(line);
+    if (typeof line !== 'string') free(line);
+    return { record, place };
   }
 
   flush(): void {
