@@ -76,7 +76,8 @@ function messageOf(value: unknown, json: string, path: JsonPath): Message | unde
 
 function idText(id: unknown, json: string, path: JsonPath): string | undefined {
   if (id === undefined) return undefined;
-  if (typeof id === 'string' || Number.isSafeInteger(id)) return JSON.stringify(id);
+  if (Number.isSafeInteger(id)) return String(id);
+  if (typeof id === 'string') return JSON.stringify(id);
   // Finding the text in a batch means scanning it, which must not happen for each of very many members.
   return id === null || Number(path[0] ?? 0) > 100 ? String(id) : textAt(json, [...path, 'id']);
 }
@@ -101,6 +102,8 @@ export function describeError(error: unknown): string {
 
 /** The task that a result starts, in either era's shape. */
 export function taskIn(result: unknown): JsonObject | undefined {
+  // Every result is asked this several times, and nearly none is a task.
+  if (!isObject(result) || (result.task === undefined && result.resultType !== 'task')) return undefined;
   // A legacy result with `content` may have a `task` field of its own, so there it has to look newly created.
   const legacy = dig(result, 'task');
   const isNew = dig(legacy, 'status') === 'working' && dig(legacy, 'createdAt') !== undefined;
@@ -110,7 +113,7 @@ export function taskIn(result: unknown): JsonObject | undefined {
 }
 
 export function needsInput(result: unknown): boolean {
-  return dig(result, 'resultType') === 'input_required';
+  return isObject(result) && result.resultType === 'input_required';
 }
 
 /** For the last result of a call. Clients must take a `resultType` that they cannot follow as invalid. */

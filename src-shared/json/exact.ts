@@ -1,5 +1,6 @@
 // JSON values that keep what JSON.parse loses: a number's digits and the order of every key.
 import { type Node, parseTree } from 'jsonc-parser';
+import type { JsonObject } from './values';
 
 /** JSON text that is written out as it stands. Parsing gives one for each number. */
 export class RawJson {
@@ -35,13 +36,22 @@ export function exactValueOf(node: Node, text: string): ExactValue {
   }
 }
 
+/** A call of JSON.stringify costs several times this test. */
+const quoted = (text: string): string => (/^[\w./-]{0,64}$/.test(text) ? `"${text}"` : JSON.stringify(text));
+
 /** JSON.stringify on one line, which also takes `RawJson` and `Map` at any depth. */
 export function stringifyExact(value: unknown): string {
+  if (typeof value === 'string') return quoted(value);
+  if (Number.isFinite(value)) return String(value);
   if (value instanceof RawJson) return value.text;
   if (Array.isArray(value)) return `[${value.map(stringifyExact).join(',')}]`;
   if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
   let members = '';
-  for (const [key, member] of value instanceof Map ? value : Object.entries(value))
-    if (member !== undefined) members += `${members && ','}${JSON.stringify(key)}:${stringifyExact(member)}`;
+  if (value instanceof Map) for (const [key, member] of value) members = withMember(members, key, member);
+  else for (const key of Object.keys(value)) members = withMember(members, key, (value as JsonObject)[key]);
   return `{${members}}`;
+}
+
+function withMember(members: string, key: string, member: unknown): string {
+  return member === undefined ? members : `${members && `${members},`}${quoted(key)}:${stringifyExact(member)}`;
 }

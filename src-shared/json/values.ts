@@ -26,8 +26,12 @@ export function asNumber(value: unknown): number | undefined {
 /** The value at a path of object keys, or undefined. */
 export function dig(value: unknown, ...keys: string[]): unknown {
   let current = value;
-  for (const key of keys)
-    current = isObject(current) && Object.hasOwn(current, key) ? current[key] : undefined;
+  for (const key of keys) {
+    if (!isObject(current)) return undefined;
+    const member = current[key];
+    if (member === undefined || !Object.hasOwn(current, key)) return undefined;
+    current = member;
+  }
   return current;
 }
 

@@ -57,15 +57,11 @@ export function indexSubject(recording: Recording, contains: Subject['contains']
         ? (slot) => index.has(slot, Flag.fromServer)
         : (slot) => !index.has(slot, Flag.fromServer) && (index.kind[slot] ?? 0) < Kind.connection,
     text(field, accepts) {
+      if (field === 'id') return (slot) => index.id[slot] !== 0 && accepts(index.idAt(slot));
       // Labels repeat, so each is tested once.
       const verdicts = [false];
-      const labelAt = {
-        method: (slot: number) => index.method[slot],
-        name: (slot: number) => index.name[slot],
-        id: (slot: number) => index.id[slot],
-      }[field];
       return (slot) => {
-        const label = labelAt(slot) ?? 0;
+        const label = (field === 'method' ? index.method : index.name)[slot] ?? 0;
         return (verdicts[label] ??= accepts(index.labels[label] ?? ''));
       };
     },

@@ -8,6 +8,7 @@ import { isLineFramed, isOverHttp, type TransportKind } from '@shared/transport-
 import { flowAt } from '../../recording/flows/flows';
 import type { Recording } from '../../recording/store/recording';
 import { ListedSkills } from './listed-skills';
+import { ProgressTokens } from './progress-tokens';
 import { Recent } from './recent';
 import type { ObservedRequest, Exchange, ObservedMessage, ObservedFrame } from './observed';
 
@@ -32,6 +33,7 @@ export class ConnectionTracker {
   /** The tools as they were last listed. */
   readonly tools = new Map<unknown, unknown>();
   readonly skills = new ListedSkills();
+  readonly progress = new ProgressTokens();
   /** The tool that each task runs, by the task's id. */
   readonly taskTools = new Recent<unknown, string | undefined>();
   readonly open: Record<Side, Recent<string, ObservedRequest>> = {
@@ -109,6 +111,7 @@ export class ConnectionTracker {
         method,
         call: message.method ? call : undefined,
       });
+    this.progress.take(seen);
     if (method === 'notifications/cancelled') this.abandon(this.cancelledBy(seen));
     if (!call) return;
     if (message.kind === 'response') {
@@ -228,7 +231,9 @@ export class ConnectionTracker {
     const { result } = message.value;
     const { method, params, from, id } = call;
     if (this.open[from].get(id) === call) this.open[from].delete(id);
-    this.responded[from].set(id, Object.assign(call, { state: 'responded', params: undefined }));
+    call.state = 'responded';
+    call.params = undefined;
+    this.responded[from].set(id, call);
     if (result === undefined || from !== 'client') return;
     if (method === 'initialize') {
       // A new session may use the ids of the last one again.

@@ -179,5 +179,6 @@ export class Findings {
     for (const strays of Object.values(this.strays)) strays.flush();
     for (const hook of this.hooks.runEnd) hook(cause);
     for (const call of this.tracker.openCalls()) this.tracker.abandon(call);
+    this.tracker.progress.clear();
   }
 }

@@ -51,6 +51,10 @@ export interface ObservedRequest extends Spot {
   claim?: string;
   /** As it stood before the present record. `abandoned` also covers one whose response a rule has reported as unusable. */
   state: 'open' | 'responded' | 'abandoned';
+  /** The last value that was reported for it. */
+  progress?: number;
+  /** Set if it became a task, whose progress goes on under the same token. */
+  task?: 'running' | 'ended';
 }
 
 /** One HTTP request that carries MCP traffic. */

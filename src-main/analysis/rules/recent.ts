@@ -11,13 +11,12 @@ export class Recent<Key, Value> {
 
   set(key: Key, value: Value): void {
     if (this.young.size >= this.size) [this.old, this.young] = [this.young, new Map()];
-    this.old.delete(key);
     this.young.set(key, value);
   }
 
   delete(key: Key): void {
     this.young.delete(key);
-    this.old.delete(key);
+    if (this.old.size > 0) this.old.delete(key);
   }
 
   clear(): void {
@@ -26,6 +25,6 @@ export class Recent<Key, Value> {
   }
 
   values(): Value[] {
-    return [...this.old.values(), ...this.young.values()];
+    return [...new Map([...this.old, ...this.young]).values()];
   }
 }

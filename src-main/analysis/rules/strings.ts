@@ -6,11 +6,20 @@ import { LIMITS } from '@shared/limits';
 export function eachString(value: unknown, path: JsonPath, visit: (text: string) => boolean | void): boolean {
   if (typeof value === 'string') return visit(value) === true;
   if (typeof value !== 'object' || value === null || path.length > LIMITS.jsonDepth) return false;
-  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
-    path.push(key);
-    const stopped = eachString(key, path, visit) || eachString((value as JsonObject)[key], path, visit);
-    path.pop();
-    if (stopped) return true;
+  let stopped = false;
+  const last = path.push(0) - 1;
+  if (Array.isArray(value)) {
+    for (let position = 0; !stopped && position < value.length; position++) {
+      path[last] = position;
+      stopped = eachString(value[position], path, visit);
+    }
+  } else {
+    for (const key in value) {
+      path[last] = key;
+      stopped = visit(key) === true || eachString((value as JsonObject)[key], path, visit);
+      if (stopped) break;
+    }
   }
-  return false;
+  path.pop();
+  return stopped;
 }

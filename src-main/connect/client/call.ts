@@ -7,13 +7,13 @@ import type { AbandonCause, Failure } from '@shared/records';
 import { ERROR_CODES } from '@shared/protocol-versions';
 import { partOf } from '../../recording/store/recording';
 import { notice } from '../transports/notices';
-import { type ReceivedResponse, NoResponse } from './channel';
 import { Deadline } from './deadline';
 import { type Outcome, outcomeOf } from './outcome';
 import { inputRequestsIn } from '../../recording/flows/input-requests';
 import { type InputSource, respondToInputRequest } from './input-handling';
 import { LazyAbort } from './lazy-abort';
-import type { SentFrame, MessageSender } from './message-sender';
+import type { MessageSender } from './message-sender';
+import { NoResponse, type ReceivedResponse, type SentFrame } from './sent-frame';
 import { followTask } from './tasks';
 
 export interface CallContext extends InputSource {
@@ -46,12 +46,13 @@ export class Call {
     this.seq = first.seq;
     this.current = first;
     this.deadline = new Deadline(context.timeoutMs, () => this.timeOut());
-    const running = request ? this.run(request.method, request.params) : this.await(first).then(outcomeOf);
-    this.outcome = running.finally(() => {
+    this.outcome = request ? this.run(request.method, request.params) : this.await(first).then(outcomeOf);
+    const end = (): void => {
       this.deadline.stop();
       this.over.abort(ENDED);
-    });
-    this.outcome.catch(() => {});
+    };
+    // This comes before whatever else waits for the outcome.
+    this.outcome.then(end, end);
   }
 
   get signal(): AbortSignal {
@@ -202,7 +203,7 @@ export class Call {
     const message = `No response or progress came for ${formatDuration(this.deadline.milliseconds)}.`;
     // What was flushed may have been the response.
     setImmediate(() => {
-      const nearMiss = this.current.nearMiss();
+      const { nearMiss } = this.current;
       this.abandon('timeout', {
         stage: 'answer',
         advice: 'If the server needs longer, raise the timeout or have it report progress.',

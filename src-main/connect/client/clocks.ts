@@ -15,7 +15,7 @@ export class Clocks {
   /** Returns the function that lets them run again. */
   hold(): () => void {
     const { connectionTimeout, conversation } = this.connection;
-    const calls = [...(conversation?.calls.values() ?? [])].map(({ deadline }) => deadline);
+    const calls = (conversation?.calls.values() ?? []).map(({ deadline }) => deadline);
     const releases = [connectionTimeout?.deadline, ...calls, ...this.waits].map((deadline) =>
       deadline?.hold(),
     );

@@ -6,12 +6,12 @@ import { type ListKind, LISTS } from '@shared/lists';
 import { headerAnnotations } from '@shared/mcp-headers';
 import type { Failure } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
+import { ChurningMap } from '../../platform/churning-map';
 import type { RecordedMessage, Recording } from '../../recording/store/recording';
 import { flowOf } from '../../recording/flows/flows';
 import { Listing } from '../../recording/flows/listing';
 import { connectionState } from '../../recording/flows/peer';
 import { Call, type CallContext } from './call';
-import { NoResponse } from './channel';
 import {
   respondToInputRequest,
   cancelledResponse,
@@ -21,7 +21,8 @@ import {
   withFileUri,
   type InputHandler,
 } from './input-handling';
-import type { HeaderOverrides, SentFrame, MessageSender } from './message-sender';
+import type { HeaderOverrides, MessageSender } from './message-sender';
+import { NoResponse, type SentFrame } from './sent-frame';
 
 /** Handlers for what the server sends unrequested. */
 export interface Listeners {
@@ -41,7 +42,7 @@ export interface ConversationHost {
 /** The requests and responses between one handshake and the end of its channel or session. */
 export class Conversation {
   /** The calls under way, by the `seq` of their first request. */
-  readonly calls: Map<number, Call>;
+  readonly calls: ChurningMap<number, Call>;
   /** The server's open requests, by id. */
   private readonly inputRequests: Map<string, AbortController>;
   private tools?: Map<unknown, unknown>;
@@ -53,7 +54,7 @@ export class Conversation {
     private readonly host: ConversationHost,
     previous?: Conversation,
   ) {
-    this.calls = previous?.calls ?? new Map();
+    this.calls = previous?.calls ?? new ChurningMap();
     this.inputRequests = previous?.inputRequests ?? new Map();
     this.tools = previous?.tools;
   }
@@ -90,7 +91,7 @@ export class Conversation {
   /** Sends any bytes as one frame. If they hold a request, `call` waits for its first response. */
   sendRaw(text: string | Buffer, headers?: HeaderOverrides): { sent: SentFrame; call?: Call } {
     const sent = this.sender.sendText(text, headers);
-    return { sent, call: sent.id === undefined ? undefined : this.track(new Call(this.context(), sent)) };
+    return { sent, call: sent.id === '' ? undefined : this.track(new Call(this.context(), sent)) };
   }
 
   /** All pages. A refusal ends up in the listing's `problem`; no response at all rejects. */
@@ -169,7 +170,7 @@ export class Conversation {
   }
 
   private track(call: Call): Call {
-    const forget = (): void => void this.calls.delete(call.seq);
+    const forget = (): void => void this.calls.take(call.seq);
     this.calls.set(call.seq, call);
     call.outcome.then(forget, forget);
     return call;

@@ -7,7 +7,7 @@ import { describeError, errorOf } from '@shared/messages';
 import type { Failure } from '@shared/records';
 import { ERROR_CODES, isModern, MODERN_VERSION, PROTOCOL_VERSIONS } from '@shared/protocol-versions';
 import type { Delivery } from '../transports/transport';
-import type { ReceivedResponse, Sent, NoResponse } from './channel';
+import type { ReceivedResponse, SentFrame, NoResponse } from './sent-frame';
 
 /** How `server/discover` or `initialize` went. */
 export interface HandshakeResponse {
@@ -21,7 +21,7 @@ export interface HandshakeResponse {
   failure?: Failure;
 }
 
-export function responseTo(sent: Sent, method: string): Promise<HandshakeResponse> {
+export function responseTo(sent: SentFrame, method: string): Promise<HandshakeResponse> {
   return sent.response.then(
     (response) => readResponse(response, method),
     ({ failure, delivery }: NoResponse) => ({ failure, delivery }),

@@ -6,8 +6,10 @@ import { parseFrame } from '@shared/messages';
 import type { AbandonCause, Failure } from '@shared/records';
 import { isModern, META } from '@shared/protocol-versions';
 import type { ServerConfig } from '@shared/server-config';
+import { isOverHttp } from '@shared/transport-kind';
 import type { Delivery } from '../transports/transport';
-import type { Channel, Sent } from './channel';
+import type { Channel } from './channel';
+import type { SentFrame } from './sent-frame';
 
 export type HeaderOverrides = Record<string, string | null>;
 
@@ -21,15 +23,9 @@ export interface SenderContext {
   toolSchema(name: string): unknown;
 }
 
-export interface SentFrame extends Sent {
-  /** Undefined for a frame that is no request. */
-  id?: string;
-  method?: string;
-}
-
 const WITH_PROGRESS = new Set(['tools/call', 'resources/read', 'prompts/get']);
 
-/** Builds and sends JSON-RPC messages for one channel and one protocol version. Forms, raw frames and replays all leave through `sendText`. */
+/** Builds and sends JSON-RPC messages for one channel and one protocol version. */
 export class MessageSender {
   constructor(
     readonly channel: Channel,
@@ -43,8 +39,7 @@ export class MessageSender {
   }
 
   /** A request under a fresh id. `params` may hold `RawJson`. */
-  compose(method: string, params: JsonObject = {}): string {
-    const id = this.context.nextId();
+  compose(method: string, params: JsonObject = {}, id = this.context.nextId()): string {
     const { server, offersApps } = this.context;
     const meta = {
       ...(this.protocolVersion && this.modern ? modernMeta(server, this.protocolVersion, offersApps) : {}),
@@ -58,7 +53,11 @@ export class MessageSender {
   }
 
   request(method: string, params?: JsonObject): SentFrame {
-    return this.sendText(this.compose(method, params));
+    const id = this.context.nextId();
+    const text = this.compose(method, params, id);
+    // Only HTTP needs the text parsed again, for its headers.
+    if (isOverHttp(this.channel.kind)) return this.sendText(text);
+    return this.channel.send({ bytes: Buffer.from(text), request: { id: String(id), method } });
   }
 
   notify(method: string, params?: JsonObject): Promise<Delivery> {
@@ -88,23 +87,22 @@ export class MessageSender {
     }
     const overridden = new Set(Object.keys(overrides).map((name) => name.toLowerCase()));
     const kept = Object.entries(headers).filter(([name]) => !overridden.has(name.toLowerCase()));
-    const sent = this.channel.send({
+    return this.channel.send({
       bytes: Buffer.from(text),
       headers: { ...Object.fromEntries(kept), ...overrides },
       request: request && { id: request.id ?? '', method: request.method ?? '' },
     });
-    return { ...sent, id: request?.id, method: request?.method };
   }
 
   /** Modern HTTP cancels by closing the response; everything else by a notification. False if its response had come. */
   cancel(sent: SentFrame, cause: AbandonCause, failure: Failure): boolean {
     // A request that waits for authorization has not begun, and must not go out again after it.
-    const hangUp = (this.modern && this.channel.kind === 'http') || sent.awaitsAuthorization();
+    const hangUp = (this.modern && this.channel.kind === 'http') || sent.awaitsAuthorization;
     if (!sent.abandon(cause, failure, { hangUp })) return false;
     // The spec forbids cancelling initialize, which can be sent as a raw frame.
     if (!hangUp && sent.method !== 'initialize')
       void this.notify('notifications/cancelled', {
-        requestId: new RawJson(sent.id ?? 'null'),
+        requestId: new RawJson(sent.id),
         reason: failure.message,
       });
     return true;

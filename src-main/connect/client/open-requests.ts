@@ -1,3 +1,5 @@
+import { ChurningMap } from '../../platform/churning-map';
+
 export interface OpenRequest {
   /** As JSON text, so that `3` and `"3"` stay apart. */
   id: string;
@@ -6,7 +8,7 @@ export interface OpenRequest {
 
 /** The requests on one live connection that still wait for their response, oldest first. */
 export class OpenRequests<Request extends OpenRequest> {
-  private readonly byId = new Map<string, Request>();
+  private readonly byId = new ChurningMap<string, Request>();
   private readonly endings = new Map<Request, { ended: Promise<void>; end(): void }>();
 
   get size(): number {
@@ -31,9 +33,8 @@ export class OpenRequests<Request extends OpenRequest> {
 
   /** Ends the wait for a request, and gives it. */
   take(id = ''): Request | undefined {
-    const request = this.byId.get(id);
-    if (!request) return undefined;
-    this.byId.delete(id);
+    const request = this.byId.take(id);
+    if (!request || this.endings.size === 0) return request;
     this.endings.get(request)?.end();
     this.endings.delete(request);
     return request;
@@ -44,7 +45,7 @@ export class OpenRequests<Request extends OpenRequest> {
   }
 
   all(): Request[] {
-    return [...this.byId.values()];
+    return this.byId.values();
   }
 
   /** Those that are owed a response soon: all but subscriptions. */

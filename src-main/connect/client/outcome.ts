@@ -1,7 +1,7 @@
 import { type JsonPath, textAt } from '@shared/json/text';
 import { dig } from '@shared/json/values';
 import { errorOf } from '@shared/messages';
-import type { ReceivedResponse } from './channel';
+import type { ReceivedResponse } from './sent-frame';
 
 /** How a call ended. */
 export interface Outcome {

@@ -4,7 +4,7 @@ import { asNumber, asObject, asString, type JsonObject } from '@shared/json/valu
 import { describeError, errorOf } from '@shared/messages';
 import type { AbandonCause, Failure } from '@shared/records';
 import { notice } from '../transports/notices';
-import type { ReceivedResponse, NoResponse } from './channel';
+import type { ReceivedResponse, NoResponse } from './sent-frame';
 import type { Deadline } from './deadline';
 import { type Outcome, outcomeOf } from './outcome';
 import type { MessageSender } from './message-sender';

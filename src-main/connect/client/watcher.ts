@@ -5,7 +5,7 @@ import { describeError } from '@shared/messages';
 import type { RecordedMessage } from '../../recording/store/recording';
 import { notice } from '../transports/notices';
 import type { Conversation } from './conversation';
-import type { SentFrame } from './message-sender';
+import type { SentFrame } from './sent-frame';
 
 /** Keeps a server that sends change notices in a loop from being asked in one. */
 const REFRESH_PAUSE_MS = 200;

@@ -24,7 +24,7 @@ export class AppIndexer {
     }
     index.setLabel('method', slot, message.method);
     index.setLabel('name', slot, subjectOf(message));
-    if (message.id) index.id[slot] = index.label(message.id);
+    if (message.id) index.setId(slot, message.id);
     const open = this.open.get(view) ?? new Map<string, number>();
     this.open.set(view, open);
     if (message.kind === 'request') {

@@ -55,7 +55,7 @@ export class Indexer {
     index.setLabel('method', slot, first.method);
     if (first.method === 'server/discover') this.noise.discoverSent();
     index.setLabel('name', slot, subjectOf(first));
-    if (first.id) index.id[slot] = index.label(first.id);
+    if (first.id) index.setId(slot, first.id);
     for (const message of parsed.messages) this.pairing.add(slot, frame, message);
     return Kind[first.kind];
   }

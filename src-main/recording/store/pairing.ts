@@ -8,12 +8,13 @@ import { Flag, NONE, type RecordIndex } from './record-index';
 
 export const MAY_ASK = new Set(['tools/call', 'resources/read', 'prompts/get', 'tasks/result']);
 const keyOf = (value: unknown): string => (typeof value === 'object' ? '' : JSON.stringify(value));
+const tokenKey = (token: unknown): unknown => (typeof token === 'object' ? null : token);
 
 /** Links each response to its request, and progress, input requests, retries and polls to their call. It decides each outcome. */
 export class Pairing {
   /** Requests with no response, by sender and id. One that was cancelled or timed out stays, for a late response. */
   private readonly open: Record<Side, Map<string, number>> = { client: new Map(), server: new Map() };
-  private readonly byProgressToken = new Map<string, number>();
+  private readonly byProgressToken: Record<Side, Map<unknown, number>> = { client: new Map(), server: new Map() };
   private readonly byTask = new Map<string, number>();
   /** Calls whose last result asked for input, by method, name and `requestState`. */
   private readonly awaitingRetry = new Map<string, number>();
@@ -57,7 +58,7 @@ export class Pairing {
       for (const slot of requests.values()) this.interrupt(slot, by, 'lost');
       requests.clear();
     }
-    this.byProgressToken.clear();
+    for (const tokens of Object.values(this.byProgressToken)) tokens.clear();
     // Between two rounds or two polls, a call has no open request.
     for (; this.firstPending < by; this.firstPending++)
       if (this.index.outcomeAt(this.firstPending) === 'pending') this.end(this.firstPending, by, 'lost');
@@ -116,7 +117,7 @@ export class Pairing {
       this.mayAsk.push(slot);
     }
     const token = dig(message.value, 'params', '_meta', 'progressToken');
-    if (token !== undefined) this.byProgressToken.set(frame.from + keyOf(token), slot);
+    if (token !== undefined) this.byProgressToken[frame.from].set(tokenKey(token), slot);
   }
 
   private addResponse(slot: number, frame: FrameEntry, message: Message): void {
@@ -135,8 +136,8 @@ export class Pairing {
     if (index.partnerOf(slot) === NONE) {
       index.partner[slot] = request;
       index.parent[slot] = index.parentOf(request);
-      index.method[slot] = index.label(index.methodAt(request));
-      index.name[slot] = index.label(index.nameAt(request));
+      index.method[slot] = index.method[request] ?? 0;
+      index.name[slot] = index.name[request] ?? 0;
     }
     if (MAY_ASK.has(index.methodAt(request))) this.noteInterim(slot, request, result);
 
@@ -196,7 +197,7 @@ export class Pairing {
   private callOf(slot: number, frame: FrameEntry, message: Message): number {
     const { params } = message.value;
     if (message.method === 'notifications/progress') {
-      return this.byProgressToken.get(otherSide(frame.from) + keyOf(dig(params, 'progressToken'))) ?? NONE;
+      return this.byProgressToken[otherSide(frame.from)].get(tokenKey(dig(params, 'progressToken'))) ?? NONE;
     }
     if (message.method === 'notifications/cancelled') return this.cancelled(frame, message);
     if (message.method === 'notifications/subscriptions/acknowledged') {

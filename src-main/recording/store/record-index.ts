@@ -50,6 +50,9 @@ export const Flag = {
 export const NONE = -1;
 const MAX_LABEL_LENGTH = 2048;
 const MOST_SEEN = 1000;
+/** An id that is a small whole number is kept as this much more, since each would otherwise be a label of its own. */
+const NUMBERED = 2 ** 31;
+const SMALL_NUMBER = /^(?:0|[1-9]\d{0,8})$/;
 
 const COLUMNS = [
   'seq',
@@ -82,9 +85,10 @@ export class RecordIndex {
   t = new Float64Array(1024);
   kind = new Uint8Array(1024);
   flags = new Uint16Array(1024);
-  /** These three are labels, 0 for none. A response has its request's method and name; a connection record's name is its event. */
+  /** These two are labels, 0 for none. A response has its request's method and name; a connection record's name is its event. */
   method = new Uint32Array(1024);
   name = new Uint32Array(1024);
+  /** 0 for none. Read it with `idAt`. */
   id = new Uint32Array(1024);
   /** A request's response and the reverse, for JSON-RPC and for HTTP. */
   partner = new Int32Array(1024);
@@ -140,6 +144,10 @@ export class RecordIndex {
     if (this.seen[column].size < MOST_SEEN) this.seen[column].add(label);
   }
 
+  setId(slot: number, id: string): void {
+    this.id[slot] = SMALL_NUMBER.test(id) ? NUMBERED + Number(id) : this.label(id);
+  }
+
   findLabel(text: string): number | undefined {
     return this.labelNumbers.get(text.slice(0, MAX_LABEL_LENGTH));
   }
@@ -188,7 +196,8 @@ export class RecordIndex {
   }
 
   idAt(slot: number): string {
-    return this.labels[this.id[slot] ?? 0] ?? '';
+    const id = this.id[slot] ?? 0;
+    return id >= NUMBERED ? String(id - NUMBERED) : (this.labels[id] ?? '');
   }
 
   /** `NONE` if no record has this `seq`. */

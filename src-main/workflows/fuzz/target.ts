@@ -4,7 +4,7 @@ import type { Outcome } from '@shared/outcome';
 import type { RecordedConnection } from '../../api/wiring';
 import { callParams } from '../../connect/client/call-params';
 import type { Conversation } from '../../connect/client/conversation';
-import { NoResponse } from '../../connect/client/channel';
+import { NoResponse } from '../../connect/client/sent-frame';
 import { flowAt } from '../../recording/flows/flows';
 import { stderrSeqsOf } from '../../recording/flows/stderr';
 import { textOf } from '../../recording/store/payload';

@@ -11,6 +11,7 @@ import type { Call } from '../../connect/client/call';
 import { callParams } from '../../connect/client/call-params';
 import type { Connection } from '../../connect/client/connection';
 import { isFailure, type Outcome } from '../../connect/client/outcome';
+import { ChurningMap } from '../../platform/churning-map';
 import { flowAt } from '../../recording/flows/flows';
 import { Measurements } from './measurements';
 import { varyingArguments } from './varying-arguments';
@@ -41,7 +42,7 @@ export class LoadTest {
   /** Never rejects. */
   readonly report: Promise<LoadReport>;
   private readonly lanes: Lane[];
-  private readonly inFlight = new Set<Call>();
+  private readonly inFlight = new ChurningMap<number, Call>();
   private readonly argumentsOf: (n: number) => RawJson;
   private readonly concurrency: number;
   private readonly lengthMs: number;
@@ -167,7 +168,8 @@ export class LoadTest {
     if (!conversation || conversation.sender.channel.ended)
       return this.close({ cause: 'connection', message: 'The connection ended.' });
     const params = callParams(conversation, { method: 'tools/call', name: this.plan.tool });
-    params.arguments = this.argumentsOf(++this.sent);
+    const n = ++this.sent;
+    params.arguments = this.argumentsOf(n);
     const sentAt = performance.now();
     const call = conversation.call('tools/call', params);
     const end = (outcome?: Outcome, failure?: unknown): void => {
@@ -184,12 +186,12 @@ export class LoadTest {
           measurements.addError(kind, errorText(outcome), place, asNumber(dig(outcome.value, 'code')));
       }
       lane.inFlight--;
-      this.inFlight.delete(call);
+      this.inFlight.take(n);
       if (!outcome) this.checkConnections();
       this.advance();
     };
     lane.inFlight++;
-    this.inFlight.add(call);
+    this.inFlight.set(n, call);
     call.outcome.then(end, (failure: unknown) => end(undefined, failure));
   }
 
@@ -221,7 +223,7 @@ export class LoadTest {
   private cancelAll(): void {
     this.cancelling = true;
     // The second gives up on a task that does not end when it is asked to.
-    for (const call of this.inFlight) for (let tries = 0; tries < 2; tries++) call.cancel();
+    for (const call of this.inFlight.values()) for (let tries = 0; tries < 2; tries++) call.cancel();
     if (this.inFlight.size === 0) this.finish();
   }
 

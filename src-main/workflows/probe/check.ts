@@ -13,7 +13,8 @@ import type { Channel } from '../../connect/client/channel';
 import type { Connection } from '../../connect/client/connection';
 import type { Conversation } from '../../connect/client/conversation';
 import { responseTo, type HandshakeResponse, speaksModern } from '../../connect/client/handshake-responses';
-import { type SentFrame, MessageSender } from '../../connect/client/message-sender';
+import { MessageSender } from '../../connect/client/message-sender';
+import type { SentFrame } from '../../connect/client/sent-frame';
 import { PROBE } from '../../analysis/rules/checks/probe-requests';
 import { isInconclusive } from '../../analysis/rules/checks/refusals';
 import { latestFlows } from '../../recording/flows/flows';
@@ -253,7 +254,7 @@ export class Check {
     try {
       const channel = await this.connection.probeChannel(kind);
       const sent = send(channel);
-      const response = await this.responseInTime(sent, sent.method ?? '', START_MARGIN * this.startMs);
+      const response = await this.responseInTime(sent, sent.method, START_MARGIN * this.startMs);
       await channel.close();
       return response;
     } catch (error) {

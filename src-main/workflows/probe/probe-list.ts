@@ -4,7 +4,8 @@ import type { ProbeName } from '@shared/records';
 import { META } from '@shared/protocol-versions';
 import { PROBE } from '../../analysis/rules/checks/probe-requests';
 import type { Conversation } from '../../connect/client/conversation';
-import type { HeaderOverrides, SentFrame } from '../../connect/client/message-sender';
+import type { HeaderOverrides } from '../../connect/client/message-sender';
+import type { SentFrame } from '../../connect/client/sent-frame';
 
 interface RequestProbe {
   rule: string;

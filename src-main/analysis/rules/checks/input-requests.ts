@@ -27,8 +27,9 @@ export function eachInputRequest(
         check({ seen, method: seen.method, params: seen.message.value.params, path: [] });
     },
     response(seen) {
-      const requests = seen.from === 'server' && asObject(dig(seen.message.value.result, 'inputRequests'));
-      for (const [key, request] of Object.entries(requests || {}))
+      const requests = dig(seen.message.value.result, 'inputRequests');
+      if (seen.from !== 'server' || !requests) return;
+      for (const [key, request] of Object.entries(asObject(requests)))
         check({
           seen,
           method: asString(dig(request, 'method')) ?? '',

@@ -1,65 +1,25 @@
 import { dig } from '@shared/json/values';
-import { taskIn } from '@shared/messages';
-import { otherSide, type Side } from '@shared/records';
-import { Recent } from '../recent';
-import { quote, type Rule, specPage } from '../rule';
+import { otherSide } from '@shared/records';
 import type { ObservedRequest, ObservedMessage } from '../observed';
-import { isTerminal, taskStateIn } from './tasks';
+import { tokenOf } from '../progress-tokens';
+import { quote, type Report, type Rule, specPage } from '../rule';
 
 const PROGRESS = specPage('basic/patterns/progress');
 
-const tokenOf = (call?: ObservedRequest): unknown => dig(call?.params, '_meta', 'progressToken');
-
-interface Progress {
-  call: ObservedRequest;
-  last?: number;
-  /** Its call became a task, whose progress goes on under the same token. */
-  lasting?: boolean;
-}
-
-/** A rule on progress notifications. `check` gets the state of the token, if a request gave it. */
+/** A rule on progress notifications. `check` gets the request that gave the token, if one did. */
 function progressWatch(
-  check: (
-    seen: ObservedMessage,
-    token: unknown,
-    progress: Progress | undefined,
-    report: Parameters<Rule['watch']>[0],
-  ) => void,
+  check: (seen: ObservedMessage, token: unknown, call: ObservedRequest | undefined, report: Report) => void,
 ): Rule['watch'] {
-  return (report, tracker) => {
-    const tokens: Record<Side, Recent<unknown, Progress>> = { client: new Recent(), server: new Recent() };
-    const ofTasks = new Recent<unknown, Progress>();
-    const noteTaskEnd = (seen: ObservedMessage): void => {
-      const task = taskStateIn(seen);
-      const progress = isTerminal(dig(task, 'status')) && ofTasks.get(dig(task, 'taskId'));
-      if (progress) progress.lasting = false;
-    };
-    return {
-      request({ from, call }) {
-        if (call && tokenOf(call) !== undefined) tokens[from].set(tokenOf(call), { call });
-      },
-      response(seen) {
-        const { call, message } = seen;
-        const task = taskIn(message.value.result);
-        const progress = call && task && tokens[call.from].get(tokenOf(call));
-        if (progress) ofTasks.set(task.taskId, Object.assign(progress, { lasting: true }));
-        noteTaskEnd(seen);
-      },
-      notification(seen) {
-        noteTaskEnd(seen);
-        if (seen.method !== 'notifications/progress') return;
-        const token = dig(seen.message.value.params, 'progressToken');
-        const progress = tokens[otherSide(seen.from)].get(token);
-        // Hosts that share a tap may use the same token.
-        if (
-          token !== undefined &&
-          !(tracker.crowded && progress && progress.call !== seen.exchange?.sent?.call)
-        )
-          check(seen, token, progress, report);
-      },
-      runEnd: () => Object.values(tokens).forEach((known) => known.clear()),
-    };
-  };
+  return (report, tracker) => ({
+    notification(seen) {
+      if (seen.method !== 'notifications/progress') return;
+      const token = dig(seen.message.value.params, 'progressToken');
+      const call = tracker.progress.givenBy[otherSide(seen.from)].get(token);
+      // Hosts that share a tap may use the same token.
+      if (token !== undefined && !(tracker.crowded && call && call !== seen.exchange?.sent?.call))
+        check(seen, token, call, report);
+    },
+  });
 }
 
 export const progressRules: Rule[] = [
@@ -70,15 +30,15 @@ export const progressRules: Rule[] = [
     why: 'Each progress notification has to have a higher value than the last. Hosts may ignore one that does not, and time out.',
     fix: 'Count up, even when the total is unknown.',
     spec: PROGRESS,
-    watch: progressWatch((seen, _token, progress, report) => {
+    watch: progressWatch((seen, _token, call, report) => {
       const value = dig(seen.message.value.params, 'progress');
-      if (!progress || typeof value !== 'number') return;
-      if (progress.last !== undefined && value <= progress.last)
-        report(seen, `The progress of ${progress.call.method} went from ${progress.last} to ${value}.`, {
+      if (!call || typeof value !== 'number') return;
+      if (call.progress !== undefined && value <= call.progress)
+        report(seen, `The progress of ${call.method} went from ${call.progress} to ${value}.`, {
           path: ['params', 'progress'],
-          key: progress.call.method,
+          key: call.method,
         });
-      progress.last = value;
+      call.progress = value;
     }),
   },
   {
@@ -88,21 +48,21 @@ export const progressRules: Rule[] = [
     why: 'A host cannot tell what the progress is about, and reports it as an error.',
     fix: 'Send progress only if the request has a _meta.progressToken, with that very value, and only until the response.',
     spec: PROGRESS,
-    watch: progressWatch((seen, token, progress, report) => {
+    watch: progressWatch((seen, token, call, report) => {
       const path = ['params', 'progressToken'];
-      if (!progress)
+      if (!call)
         return report(
           seen,
           `The ${seen.from} sent progress for the token ${quote(token)}, which no request gave.`,
           { path, key: '' },
         );
-      const { call, lasting } = progress;
+      const lasting = call.task === 'running';
       // On another HTTP stream, progress may be overtaken by the response.
       const mayBeLate = seen.exchange !== undefined && seen.exchange.sent?.call !== call;
       if (call.state === 'responded' && !lasting && !mayBeLate)
         report(
           seen,
-          `The ${seen.from} sent progress for ${call.method} after its ${lasting === false ? 'task had ended' : 'response'}.`,
+          `The ${seen.from} sent progress for ${call.method} after its ${call.task ? 'task had ended' : 'response'}.`,
           { path },
         );
       else if (seen.modern && mayBeLate && !lasting)
@@ -116,29 +76,17 @@ export const progressRules: Rule[] = [
     why: 'The token is all that ties progress to its request.',
     fix: 'Use the request’s id as its token.',
     spec: PROGRESS,
-    watch(report, tracker) {
-      const holders: Record<Side, Recent<unknown, ObservedRequest>> = {
-        client: new Recent(),
-        server: new Recent(),
-      };
-      return {
-        request(seen) {
-          const { from, call, method } = seen;
-          const token = tokenOf(call);
-          if (!call || token === undefined || tracker.crowded) return;
-          const holder = holders[from].get(token);
-          if (holder?.state === 'open')
-            report(
-              seen,
-              `${method} has the progress token ${quote(token)}, which ${holder.method} is still using.`,
-              {
-                path: ['params', '_meta', 'progressToken'],
-                key: '',
-              },
-            );
-          holders[from].set(token, call);
-        },
-      };
-    },
+    watch: (report, tracker) => ({
+      request(seen) {
+        const token = tokenOf(seen.call);
+        const holder = tracker.progress.givenBy[seen.from].get(token);
+        if (holder?.state === 'open' && !tracker.crowded)
+          report(
+            seen,
+            `${seen.method} has the progress token ${quote(token)}, which ${holder.method} is still using.`,
+            { path: ['params', '_meta', 'progressToken'], key: '' },
+          );
+      },
+    }),
   },
 ];

@@ -5,20 +5,9 @@ import { ERROR_CODES, META } from '@shared/protocol-versions';
 import { Recent } from '../recent';
 import { quote, type Rule, specPage } from '../rule';
 import type { ObservedRequest, ObservedMessage } from '../observed';
+import { isTerminal, taskStateIn } from '../task-state';
 
 const TASKS = specPage('basic/utilities/tasks', '2025-11-25');
-
-export const isTerminal = (status: unknown): boolean =>
-  status === 'completed' || status === 'failed' || status === 'cancelled';
-
-/** The task whose state a message reports. */
-export function taskStateIn({ method, message: { kind, value } }: ObservedMessage): unknown {
-  if (kind === 'notification')
-    return method === 'notifications/tasks' || method === 'notifications/tasks/status'
-      ? value.params
-      : undefined;
-  return method === 'tasks/get' || method === 'tasks/cancel' ? value.result : undefined;
-}
 
 /** The MUSTs of 2025-11-25 for one response. `ended` is the task's terminal status, if it had one when the request was sent. */
 function responseProblem({ method, message, call }: ObservedMessage, ended?: string): string | undefined {

@@ -86,16 +86,9 @@ export function eachDefinitionText(tracker: ConnectionTracker, visit: Visit): Ho
 /** Visits the definitions, and the start of what tools, prompts, resources and sampling requests hold. */
 export function eachModelText(tracker: ConnectionTracker, inDefinition: Visit, inContent: Visit): Hooks {
   const definitions = eachDefinitionText(tracker, inDefinition);
-  const content = (seen: ObservedMessage): void => {
-    if (seen.from !== 'server') return;
-    const fields = RESULTS_WITH_CONTENT.has(seen.method)
-      ? ['result', 'error']
-      : PARAMS_WITH_CONTENT.has(seen.method)
-        ? ['params']
-        : [];
-    for (const field of fields) {
+  const inField = (seen: ObservedMessage, field: string): void => {
       const value = seen.message.value[field];
-      if (value === undefined) continue;
+      if (value === undefined) return;
       const path = [field];
       const label = (): string => `In ${seen.method}, ${formatPath(path)}`;
       const place = { seen, path, tool: toolAt(seen, tracker, path), label };
@@ -107,7 +100,13 @@ export function eachModelText(tracker: ConnectionTracker, inDefinition: Visit, i
         inContent(text.slice(0, left), place);
         return (left -= text.length) <= 0;
       });
-    }
+  };
+  const content = (seen: ObservedMessage): void => {
+    if (seen.from !== 'server') return;
+    if (PARAMS_WITH_CONTENT.has(seen.method)) return inField(seen, 'params');
+    if (!RESULTS_WITH_CONTENT.has(seen.method)) return;
+    inField(seen, 'result');
+    inField(seen, 'error');
   };
   return {
     request: content,
