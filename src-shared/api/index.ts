@@ -19,7 +19,7 @@ import { replayProcedures } from './replay';
 import { resultProcedures } from './results';
 import { schemaProcedures } from './schemas';
 import { serverProcedures } from './servers';
-import { servingProcedures } from './serving';
+import { runningProcedures, servingProcedures } from './serving';
 import { settingsProcedures } from './settings';
 import { skillProcedures } from './skills';
 import { testProcedures } from './tests';
@@ -39,6 +39,7 @@ export const procedures = {
   ...catalogProcedures,
   ...skillProcedures,
   ...callProcedures,
+  ...runningProcedures,
   ...servingProcedures,
   ...interceptProcedures,
   ...resultProcedures,

@@ -37,9 +37,12 @@ export interface RecordedTarget {
 
 const host = z.enum(HOSTS);
 
-export const servingProcedures = {
+export const runningProcedures = {
   /** Oldest first. Topic `recordings`. */
   running: takes({}).gives<RunningView[]>(),
+};
+
+export const servingProcedures = {
   tapSnippet: takes({ server: serverConfigSchema, host, login: z.boolean() }).gives<HostSnippet>(),
   /** For a mock that runs, its URL; for any other recording, the command that serves it on stdio. */
   mockSnippet: takes({ session, host, timing: z.boolean() }).gives<HostSnippet>(),

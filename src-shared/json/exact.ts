@@ -53,5 +53,7 @@ export function stringifyExact(value: unknown): string {
 }
 
 function withMember(members: string, key: string, member: unknown): string {
-  return member === undefined ? members : `${members && `${members},`}${quoted(key)}:${stringifyExact(member)}`;
+  return member === undefined
+    ? members
+    : `${members && `${members},`}${quoted(key)}:${stringifyExact(member)}`;
 }

@@ -28,7 +28,8 @@ export class ProgressTokens {
       this.ofTasks.set(started.taskId, call);
     }
     const state = taskStateIn(seen);
-    const ended = state !== undefined && isTerminal(dig(state, 'status')) && this.ofTasks.get(dig(state, 'taskId'));
+    const ended =
+      state !== undefined && isTerminal(dig(state, 'status')) && this.ofTasks.get(dig(state, 'taskId'));
     if (ended) ended.task = 'ended';
   }
 

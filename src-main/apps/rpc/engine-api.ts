@@ -6,6 +6,7 @@ import { importProcedures } from '@shared/api/imports';
 import { interceptProcedures } from '@shared/api/intercept';
 import { loadProcedures } from '@shared/api/load';
 import { replayProcedures } from '@shared/api/replay';
+import { servingProcedures } from '@shared/api/serving';
 import { type Handlers, validated } from '@shared/api/procedure';
 import { callHandlers } from './call-handlers';
 import { catalogHandlers } from './catalog-handlers';
@@ -19,9 +20,9 @@ import { mcpAppHandlers } from './mcp-app-handlers';
 import { onDemand } from './on-demand';
 import { recordingHandlers } from './recording-handlers';
 import { resultHandlers } from './result-handlers';
+import { runningHandlers } from './running-handlers';
 import { schemaHandlers } from './schema-handlers';
 import { serverHandlers } from './server-handlers';
-import { servingHandlers } from './serving-handlers';
 import { settingsHandlers } from './settings-handlers';
 import { skillHandlers } from './skill-handlers';
 import { testHandlers } from './test-handlers';
@@ -41,7 +42,7 @@ export function createEngineApi(workspace: Workspace): EngineApi {
     ...catalogHandlers(workspace),
     ...skillHandlers(workspace),
     ...callHandlers(workspace),
-    ...servingHandlers(workspace),
+    ...runningHandlers(workspace),
     ...resultHandlers(workspace),
     ...mcpAppHandlers(workspace),
     ...schemaHandlers(),
@@ -50,12 +51,19 @@ export function createEngineApi(workspace: Workspace): EngineApi {
     ...findingHandlers(workspace),
     ...testHandlers(workspace),
     ...onDemand(exportProcedures, async () => (await import('./export-handlers')).exportHandlers(workspace)),
-    ...onDemand(compareProcedures, async () => (await import('./compare-handlers')).compareHandlers(workspace)),
+    ...onDemand(compareProcedures, async () =>
+      (await import('./compare-handlers')).compareHandlers(workspace),
+    ),
     ...onDemand(replayProcedures, async () => (await import('./replay-handlers')).replayHandlers(workspace)),
     ...onDemand(hostProcedures, async () => (await import('./hosts-handlers')).hostsHandlers(workspace)),
     ...onDemand(loadProcedures, async () => (await import('./load-handlers')).loadHandlers(workspace)),
-    ...onDemand(interceptProcedures, async () => (await import('./intercept-handlers')).interceptHandlers(workspace)),
+    ...onDemand(interceptProcedures, async () =>
+      (await import('./intercept-handlers')).interceptHandlers(workspace),
+    ),
     ...onDemand(importProcedures, async () => (await import('./import-handlers')).importHandlers(workspace)),
+    ...onDemand(servingProcedures, async () =>
+      (await import('./serving-handlers')).servingHandlers(workspace),
+    ),
   };
   return validated(procedures, handlers);
 }

@@ -12,8 +12,6 @@ import type { Workspace } from './workspace';
 
 /** The traffic of a mock that the window serves. Closing it stops the mock. */
 export class MockSession extends FileSession {
-  /** Undefined once it has stopped. */
-  url?: string;
   private shutDown?: () => Promise<void>;
 
   static async start(workspace: Workspace, file: string, port: number, timing: boolean): Promise<void> {

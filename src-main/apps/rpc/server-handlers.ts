@@ -1,6 +1,5 @@
 import type { Handlers } from '@shared/api/procedure';
 import type { serverProcedures } from '@shared/api/servers';
-import { understand } from '../../workflows/host-config/understand';
 import { defaultFolder } from '../../platform/home';
 import { secretsFileInUse } from '../../platform/storage/secret-store';
 import { ServerActions } from './server-actions';
@@ -13,7 +12,8 @@ export function serverHandlers(workspace: Workspace): Handlers<typeof serverProc
     serverSettings: ({ name }) => actions.settings(name),
     defaultFolder,
     secretsFile: secretsFileInUse,
-    understand: ({ text }) => understand(text),
+    // It brings the YAML and TOML parsers, which the launch should not wait for.
+    understand: async ({ text }) => (await import('../../workflows/host-config/understand')).understand(text),
     addServer: ({ server, connect }) => actions.add(server, connect),
     saveServer: ({ server, previous, connect }) => actions.save(server, previous, connect),
     removeServer: ({ name }) => actions.remove(name),

@@ -16,7 +16,6 @@ import { listServers, loadServer } from '../../connect/config/saved-servers';
 import { expandVariables } from '../../connect/config/variables';
 import { mockEntry, tapEntry } from '../../proxy/tap/host-entry';
 import { pinServer } from '../../proxy/tap/pin-server';
-import { Running } from '../../proxy/tap/running';
 import { MockSession } from './mock-session';
 import type { Workspace } from './workspace';
 
@@ -28,18 +27,12 @@ function snippetOf(host: HostId, server: ServerConfig, masked = server): HostSni
 export function servingHandlers(workspace: Workspace): Handlers<typeof servingProcedures> {
   const mocks = (): MockSession[] =>
     [...workspace.sessions.values()].filter((one) => one instanceof MockSession);
-  const running = new Running(() => workspace.changed('recordings'));
   const serverOf = async (session: string): Promise<ServerConfig> => {
     const found = await recordedServer(workspace.session(session).recording.header);
     if (!found) throw new Error('The recording does not say how to reach its server.');
     return found.server;
   };
   return {
-    running: async () =>
-      (await running.list()).map((view) => ({
-        ...view,
-        url: mocks().find(({ recording }) => recording.path === view.path)?.url,
-      })),
     async tapSnippet({ server, host, login }) {
       const pinned = await pinServer(server);
       const { args, env, url, headers, login: maskedLogin } = maskServer(pinned);

@@ -21,6 +21,8 @@ export abstract class Session {
   readonly dependents = new Set<{ close(): Promise<void> }>();
   readonly recording: Recording;
   readonly findings: Findings;
+  /** Where the window serves it as a mock, while that runs. */
+  url?: string;
   askedFrame?: SessionSummary['askedFrame'];
   /** Set for a file that had ended when it was opened. */
   protected outline?: RecordingOutline;

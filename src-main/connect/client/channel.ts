@@ -7,12 +7,7 @@ import type { LiveRecording } from '../../recording/store/live-recording';
 import type { Arrival, RecordedMessage } from '../../recording/store/recording';
 import { createTransport } from '../transports/create-transport';
 import { CLOSED, notice } from '../transports/notices';
-import {
-  type Authorizer,
-  ConnectionError,
-  type Transport,
-  type Wire,
-} from '../transports/transport';
+import { type Authorizer, ConnectionError, type Transport, type Wire } from '../transports/transport';
 import { afterInput } from '../transports/waiting';
 import { OpenRequests } from './open-requests';
 import { NoResponse, type Outbound, SentFrame } from './sent-frame';
@@ -107,9 +102,7 @@ export class Channel {
     const request = stray && (stray.id === undefined ? this.waiting.onlyCall() : this.waiting.get(stray.id));
     if (!stray || !request) return;
     request.nearMiss = stray.failure;
-    afterInput(REAL_RESPONSE_WAIT_MS, () =>
-      request.abandon('transport', request.nearMiss ?? stray.failure),
-    );
+    afterInput(REAL_RESPONSE_WAIT_MS, () => request.abandon('transport', request.nearMiss ?? stray.failure));
   }
 
   private settle(response: RecordedMessage): void {
@@ -129,7 +122,8 @@ export class Channel {
     const repeat = !sameDigits && meant !== undefined && Number(id) >= 1 && Number(id) < Number(meant.id);
     if (!meant || repeat) return;
     // An error without an id may be about a notification, or about anything else.
-    if (id === 'null' && !('result' in value)) return void (meant.nearMiss = errorWithoutId(errorOf(response)));
+    if (id === 'null' && !('result' in value))
+      return void (meant.nearMiss = errorWithoutId(errorOf(response)));
     const failure = wrongId(id, meant.method, meant.id);
     meant.nearMiss = failure;
     if (sameDigits || this.initializing) meant.abandon('transport', failure);

@@ -14,7 +14,10 @@ const tokenKey = (token: unknown): unknown => (typeof token === 'object' ? null 
 export class Pairing {
   /** Requests with no response, by sender and id. One that was cancelled or timed out stays, for a late response. */
   private readonly open: Record<Side, Map<string, number>> = { client: new Map(), server: new Map() };
-  private readonly byProgressToken: Record<Side, Map<unknown, number>> = { client: new Map(), server: new Map() };
+  private readonly byProgressToken: Record<Side, Map<unknown, number>> = {
+    client: new Map(),
+    server: new Map(),
+  };
   private readonly byTask = new Map<string, number>();
   /** Calls whose last result asked for input, by method, name and `requestState`. */
   private readonly awaitingRetry = new Map<string, number>();

@@ -106,8 +106,7 @@ export class RecordingReader {
     const chunk = this.buffer.subarray(0, bytesRead);
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-      const line =
-        this.inLine ? this.lineUpTo(this.position + end) : chunk.toString('utf8', start, end);
+      const line = this.inLine ? this.lineUpTo(this.position + end) : chunk.toString('utf8', start, end);
       if (!this.takeLine(line, this.position + end, take) && ++this.damagedCount <= LINES_NAMED)
         this.damagedLines.push(this.lineNumber);
       this.inLine = false;

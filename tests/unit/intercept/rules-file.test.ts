@@ -15,6 +15,7 @@ async function rulesIn(content: string | Buffer) {
 test.each([
   ['as it is', SAMPLE],
   ['with a BOM and CRLF', `\ufeff${SAMPLE.replaceAll('\n', '\r\n')}`],
+  ['with CR alone', SAMPLE.replaceAll('\n', '\r')],
 ])('the version 1 sample reads %s, with every digit', async (_, content) => {
   expect(await rulesIn(content)).toEqual([
     { when: 'name:search', times: 1, error: '{"code":-32603,"message":"Café closed"}' },
@@ -48,9 +49,7 @@ test.each([
   );
 });
 
-test('line ends of CR alone give the same rules, and a Markdown fence is named', () => {
-  const read = (text: string) => JSON.stringify(parseRules(text));
-  expect(read(SAMPLE.replaceAll('\n', '\r'))).toBe(read(SAMPLE));
+test('a Markdown fence is named', () => {
   expect(() => parseRules(`\`\`\`yaml\n${SAMPLE}\`\`\`\n`)).toThrow('Markdown fence');
 });
 

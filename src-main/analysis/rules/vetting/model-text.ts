@@ -87,19 +87,19 @@ export function eachDefinitionText(tracker: ConnectionTracker, visit: Visit): Ho
 export function eachModelText(tracker: ConnectionTracker, inDefinition: Visit, inContent: Visit): Hooks {
   const definitions = eachDefinitionText(tracker, inDefinition);
   const inField = (seen: ObservedMessage, field: string): void => {
-      const value = seen.message.value[field];
-      if (value === undefined) return;
-      const path = [field];
-      const label = (): string => `In ${seen.method}, ${formatPath(path)}`;
-      const place = { seen, path, tool: toolAt(seen, tracker, path), label };
-      let left = CONTENT_CHARACTERS;
-      eachString(value, path, (text) => {
-        const key = path.at(-1);
-        const isBase64 = (key === 'data' || key === 'blob') && /^[\w+/=]*$/.test(text.slice(0, 100));
-        if (isBase64) return false;
-        inContent(text.slice(0, left), place);
-        return (left -= text.length) <= 0;
-      });
+    const value = seen.message.value[field];
+    if (value === undefined) return;
+    const path = [field];
+    const label = (): string => `In ${seen.method}, ${formatPath(path)}`;
+    const place = { seen, path, tool: toolAt(seen, tracker, path), label };
+    let left = CONTENT_CHARACTERS;
+    eachString(value, path, (text) => {
+      const key = path.at(-1);
+      const isBase64 = (key === 'data' || key === 'blob') && /^[\w+/=]*$/.test(text.slice(0, 100));
+      if (isBase64) return false;
+      inContent(text.slice(0, left), place);
+      return (left -= text.length) <= 0;
+    });
   };
   const content = (seen: ObservedMessage): void => {
     if (seen.from !== 'server') return;
