@@ -113,7 +113,7 @@ function Detail({ detail, shown: frame, onClose, onFollow }: DetailProps & { det
           onPart={(chosen) => setChoice({ seq, hit, half: parts.indexOf(chosen) })}
         />
       ) : part ? (
-        <PayloadView part={part} />
+        <PayloadView part={part} isPicked={frame.isPicked} />
       ) : (
         <Empty title="No response">{noResponse}</Empty>
       )}

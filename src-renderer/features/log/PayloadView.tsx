@@ -1,6 +1,7 @@
 import type { DetailPart, RecordText } from '@shared/api/log';
 import { Fragment, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { JsonEditor } from '../../widgets/editor/JsonEditor';
+import { JsonText } from '../../widgets/result/JsonText';
 import { engine } from '../../core/engine';
 import { useLogSettings } from '../../core/log-settings';
 import { attempt } from '../../core/problems';
@@ -9,6 +10,8 @@ import { findingMarks, useFindingsAt } from '../../widgets/findings/record-findi
 import { useSession } from '../../core/session-context';
 import { Empty } from '../../ui/Empty';
 import { Notice } from '../../ui/Notice';
+
+const LONGEST_WITHOUT_EDITOR = 20_000;
 
 function MarkedText({ text, hits }: RecordText): ReactNode {
   const box = useRef<HTMLPreElement>(null);
@@ -28,7 +31,7 @@ function MarkedText({ text, hits }: RecordText): ReactNode {
   );
 }
 
-export function PayloadView({ part }: { part: DetailPart }): ReactNode {
+export function PayloadView({ part, isPicked }: { part: DetailPart; isPicked: boolean }): ReactNode {
   const record = { session: useSession().id, seq: part.seq };
   const { filter } = useLogSettings(record.session);
   const { data, error } = useEngine('recordText', { ...record, filter }, { keepPrevious: true });
@@ -39,6 +42,10 @@ export function PayloadView({ part }: { part: DetailPart }): ReactNode {
   if (!data) return null;
   // A finding says the same, and more.
   const notes = data.notes.filter(({ tone, quote }) => findings.length === 0 || tone === 'info' || quote);
+  // Loading the editor stalls the page, which the first call of a session should not do.
+  const isPlain =
+    !isPicked && data.text.length <= LONGEST_WITHOUT_EDITOR && marks.length + data.hits.length === 0;
+  const label = `${part.label} JSON`;
   return (
     <>
       {(notes.length > 0 || data.clipped) && (
@@ -61,10 +68,14 @@ export function PayloadView({ part }: { part: DetailPart }): ReactNode {
         </div>
       )}
       <div className="log-editor">
-        {data.language === 'json' ? (
-          <JsonEditor label={`${part.label} JSON`} value={data.text} marks={marks} hits={data.hits} />
-        ) : (
+        {data.language !== 'json' ? (
           <MarkedText {...data} />
+        ) : isPlain ? (
+          <div className="log-text log-json" tabIndex={0} role="group" aria-label={label}>
+            <JsonText text={data.text} />
+          </div>
+        ) : (
+          <JsonEditor label={label} value={data.text} marks={marks} hits={data.hits} />
         )}
       </div>
     </>
