@@ -149,12 +149,14 @@ const following = (view, shows) =>
     await tap.end('patched', n);
   };
 
-function typeServer(page, pages) {
+async function typeServer(page, pages) {
   const words = serverArgs(pages).slice(1);
-  return page
+  await page
     .getByRole('textbox')
     .first()
     .fill(words.map((word) => JSON.stringify(word)).join(' '));
+  // Until then, Enter after a quote starts a new line of JSON.
+  await page.getByText('Read as a command line').waitFor();
 }
 
 async function callManyTimes({ page, measure, n }) {
