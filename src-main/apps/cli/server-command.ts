@@ -1,5 +1,6 @@
 // Where the server's command starts on a command line. PowerShell drops a bare `--` on its way to npm's shim.
 import { existsSync } from 'node:fs';
+import { visible } from '@shared/visible';
 import type { Command } from 'commander';
 import { findCommand } from '../../connect/transports/process/find-command';
 import type { CliCommand } from './command';
@@ -42,8 +43,13 @@ export function splitOffServer(
   );
   const [own, serverCommand] = [words.slice(0, start), words.slice(start ?? words.length)];
   const [program] = serverCommand;
-  if (!program || own.some((word) => NAMES_A_SERVER.test(word)) || !findCommand(program))
+  if (!program || own.some((word) => NAMES_A_SERVER.test(word))) return { own: words, serverCommand: [] };
+  if (!findCommand(program)) {
+    parser.showHelpAfterError(
+      `No program "${visible(program)}" was found. ${AFTER_DASHES}\nSee: ${parser.name()} --help`,
+    );
     return { own: words, serverCommand: [] };
+  }
   // `call say text=please reboot --url …` has lost its quotes, and must start nothing.
   const rival = serverCommand.map((word) => NAMES_A_SERVER.exec(word)?.[1]).find(Boolean);
   if (rival)

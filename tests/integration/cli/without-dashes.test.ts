@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
+import { runCli } from '../../support/cli';
 import { CLI_PATH, fixturePath } from '../../support/paths';
 import { NO_PWSH, PWSH, PWSH_ENV } from '../../support/programs';
 import { tempFile } from '../../support/temp';
@@ -24,4 +25,9 @@ test('a call typed in PowerShell reaches the server, with -- bare or in quotes',
     },
   );
   expect(stdout.trim().split(/\r?\n/)).toEqual(['a b', 'bare', 'quoted']);
+});
+
+test('a mistyped program is named', async () => {
+  const { code, stderr } = await runCli(['info', 'nodee', 'index.js']);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('No program "nodee" was found.')]);
 });
