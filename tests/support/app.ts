@@ -1,5 +1,6 @@
 import { _electron, test as base, expect, type ElectronApplication, type Page } from '@playwright/test';
 import { startDisplay } from '../../scripts/display.js';
+import { windowVariables } from '../../src-main/platform/own-arguments';
 import { findElectron } from '../../src-main/apps/launcher/find-electron';
 import { ROOT } from './paths';
 import { stopServers } from './servers';
@@ -72,9 +73,15 @@ export const test = base.extend<{ launch: Launch }, { ownDisplay: void; cleanUp:
       const app = await _electron.launch({
         executablePath: findElectron(),
         // A virtual display has no GPU, and the window draws no frames while Chromium keeps trying for one.
-        args: ['--disable-gpu', '.', 'open', ...args],
+        args: ['--disable-gpu', '.'],
         cwd: ROOT,
-        env: { ...inherited, WIRELENS_HOME: home, WIRELENS_KEYCHAIN: 'off', ...env },
+        env: {
+          ...inherited,
+          WIRELENS_HOME: home,
+          WIRELENS_KEYCHAIN: 'off',
+          ...windowVariables(['open', ...args]),
+          ...env,
+        },
         chromiumSandbox: process.getuid?.() !== 0,
         colorScheme: theme ?? colorScheme,
         timeout: 90_000,

@@ -97,6 +97,13 @@ test('a tap holds a frame, which is resumed with an edit', async () => {
   await tap.close();
 });
 
+test('a server is called over HTTP, through a tap', async (t) => {
+  const { child, output } = start(process.execPath, [CLI, 'tap', '--listen', '0', SHIM]);
+  t.after(() => child.kill());
+  const [url] = await until('it listens', () => /^http\S+(?=\s)/.exec(output.stdout));
+  assert.equal((await wirelens('call', 'echo', 'message=hi', '--url', url)).trim(), 'hi');
+});
+
 test('a server on a named pipe is called', async (t) => {
   const name = `wirelens-test-${process.pid}`;
   const listener = createServer((socket) => {

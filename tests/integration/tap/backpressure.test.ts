@@ -140,32 +140,36 @@ test('a stdio server holds back an HTTP host', async () => {
   expect(await (await post(CALL)).json()).toMatchObject({ result: COUNT });
 });
 
-test('a mock takes no more requests from a host that does not read', async () => {
-  const header = {
-    format: 'wirelens',
-    version: 1,
-    started: '2026-01-01T00:00:00Z',
-    source: 'client',
-    server: { name: 's', transport: 'stdio' },
-  };
-  const frames = [CALL, NOTICE, RESULT].map((text, at) => ({
-    seq: at + 1,
-    t: 0,
-    type: 'frame',
-    from: at ? 'server' : 'client',
-    text,
-  }));
-  const file = tempFile(
-    'a.wirelens',
-    [header, ...frames].map((line) => `${JSON.stringify(line)}\n`).join(''),
-  );
-  const traffic = tempFile('traffic.wirelens');
-  const mock = start(['mock', file, '--record', traffic]);
-  mock.stdin.end(`${CALL}\n`.repeat(COUNT));
-  await expectHeldBack(() =>
-    existsSync(traffic) ? Math.floor(readFileSync(traffic).length / NOTICE.length) : 0,
-  );
-  let results = 0;
-  for await (const line of createInterface({ input: mock.stdout })) if (line === RESULT) results++;
-  expect(results).toBe(COUNT);
-});
+// On Windows a write to stdout blocks, before the recording shows any count.
+test.skipIf(process.platform === 'win32')(
+  'a mock takes no more requests from a host that does not read',
+  async () => {
+    const header = {
+      format: 'wirelens',
+      version: 1,
+      started: '2026-01-01T00:00:00Z',
+      source: 'client',
+      server: { name: 's', transport: 'stdio' },
+    };
+    const frames = [CALL, NOTICE, RESULT].map((text, at) => ({
+      seq: at + 1,
+      t: 0,
+      type: 'frame',
+      from: at ? 'server' : 'client',
+      text,
+    }));
+    const file = tempFile(
+      'a.wirelens',
+      [header, ...frames].map((line) => `${JSON.stringify(line)}\n`).join(''),
+    );
+    const traffic = tempFile('traffic.wirelens');
+    const mock = start(['mock', file, '--record', traffic]);
+    mock.stdin.end(`${CALL}\n`.repeat(COUNT));
+    await expectHeldBack(() =>
+      existsSync(traffic) ? Math.floor(readFileSync(traffic).length / NOTICE.length) : 0,
+    );
+    let results = 0;
+    for await (const line of createInterface({ input: mock.stdout })) if (line === RESULT) results++;
+    expect(results).toBe(COUNT);
+  },
+);

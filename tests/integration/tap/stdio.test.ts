@@ -79,9 +79,12 @@ test('twenty taps at once write twenty whole recordings', async () => {
   }
 });
 
-test('a host that does not read holds the server back, and later gets every byte', async () => {
-  const file = tempFile('tap.wirelens');
-  const flood = `const line = Buffer.alloc(65536, 'x').fill('\\n', 65535); let left = 300, held = false;
+// On Windows a write to stdout blocks, so this server could not say that it is held.
+test.runIf(!isWindows)(
+  'a host that does not read holds the server back, and later gets every byte',
+  async () => {
+    const file = tempFile('tap.wirelens');
+    const flood = `const line = Buffer.alloc(65536, 'x').fill('\\n', 65535); let left = 300, held = false;
     (function pump() {
       while (left-- > 0) if (!process.stdout.write(line)) {
         const stuck = setTimeout(() => { if (!held) console.error('held'); held = true; }, 300);
@@ -89,13 +92,14 @@ test('a host that does not read holds the server back, and later gets every byte
       }
       process.exitCode = 5;
     })();`;
-  const tap = startTap(file, node(flood));
-  const exit = once(tap, 'exit');
-  await once(tap.stderr, 'data');
-  expect(textsFrom('server', file).length).toBeLessThan(100);
-  expect((await buffer(tap.stdout)).length).toBe(300 * 65_536);
-  expect(await exit).toEqual([5, null]);
-});
+    const tap = startTap(file, node(flood));
+    const exit = once(tap, 'exit');
+    await once(tap.stderr, 'data');
+    expect(textsFrom('server', file).length).toBeLessThan(100);
+    expect((await buffer(tap.stdout)).length).toBe(300 * 65_536);
+    expect(await exit).toEqual([5, null]);
+  },
+);
 
 test('a crash gives the host its exit code and last words while stdin is still open', async () => {
   const file = tempFile('tap.wirelens');
