@@ -5,7 +5,7 @@ import { RawJson } from '@shared/json/exact';
 import { textAt } from '@shared/json/text';
 import type { JsonObject } from '@shared/json/values';
 import { declares, type ListKind, LISTS } from '@shared/lists';
-import type { LoginSettings } from '@shared/login-settings';
+import type { AuthorizationSettings } from '@shared/authorization-settings';
 import { defaultsFor, exampleFor } from '@shared/schema/examples';
 import { serverConfigSchema } from '@shared/server-config';
 import { skillFrom } from '@shared/skills';
@@ -20,7 +20,7 @@ type Context = Record<string, string | undefined> & { toolCalls?: JsonObject[] }
 const context = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? '{}') as Context;
 const task = process.env.WIRELENS_CONFORMANCE_TASK;
 
-function loginSettings(): LoginSettings {
+function loginSettings(): AuthorizationSettings {
   const keyFile = homePath('client.pem');
   if (context.private_key_pem) writeFileSync(keyFile, context.private_key_pem);
   return {

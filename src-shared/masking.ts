@@ -1,6 +1,6 @@
 // Keeps credentials out of recordings. A name says little about whether its value is secret, so
 // what the user supplies is masked unless it is known to be harmless.
-import type { LoginSettings } from './login-settings';
+import type { AuthorizationSettings } from './authorization-settings';
 import type { HeaderList, RecordedServer } from './records';
 import { assignmentsIn, type TextKind } from './secrets/assignments';
 import { looksSecret } from './secrets/names';
@@ -135,7 +135,7 @@ export function maskOAuthBody(body: string): string {
 
 export const LOGIN_SECRETS = ['token', 'clientSecret', 'idpClientSecret'] as const;
 
-function maskLogin(login: LoginSettings): LoginSettings {
+function maskLogin(login: AuthorizationSettings): AuthorizationSettings {
   const masked = { ...login };
   for (const field of LOGIN_SECRETS) if (login[field]) masked[field] = MASK;
   if (login.params)

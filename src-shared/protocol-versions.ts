@@ -56,6 +56,6 @@ export const LOG_LEVELS = [
 export type LogLevel = (typeof LOG_LEVELS)[number];
 
 /** The request that opens a conversation, in either era. */
-export function isOpeningMethod(method: string | undefined): boolean {
+export function isHandshakeMethod(method: string | undefined): boolean {
   return method === 'initialize' || method === 'server/discover';
 }

@@ -1,5 +1,5 @@
 // The recording format. docs/recording-format.md describes it for readers of the files.
-import type { LoginStep, TokenFacts } from './login-steps';
+import type { AuthorizationStep, TokenFacts } from './authorization-steps';
 import type { CspList } from './mcp-apps/csp';
 import type { ServerConfig } from './server-config';
 import type { TransportKind } from './transport-kind';
@@ -79,7 +79,7 @@ export interface HttpRequestEntry {
   /** The proxy that it went through. */
   proxy?: string;
   /** The step of an authorization that it belongs to. Such a request is no MCP traffic. */
-  oauth?: LoginStep;
+  oauth?: AuthorizationStep;
 }
 
 export interface HttpResponseEntry {
@@ -207,7 +207,7 @@ export interface InterceptEntry extends Payload {
 /** One step of an authorization, written when the step has ended. */
 export interface OAuthEntry {
   type: 'oauth';
-  step: LoginStep;
+  step: AuthorizationStep;
   outcome: 'ok' | 'warning' | 'failed';
   message: string;
   /** Of a step that failed: what should have happened. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { sourceSchema } from './import-source';
-import { loginSettingsSchema } from './login-settings';
+import { loginSettingsSchema } from './authorization-settings';
 import { LOG_LEVELS, PROTOCOL_VERSIONS } from './protocol-versions';
 
 const textMap = z.record(z.string(), z.string());

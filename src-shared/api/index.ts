@@ -11,7 +11,7 @@ import { importProcedures } from './imports';
 import { interceptProcedures } from './intercept';
 import { loadProcedures } from './load';
 import { logProcedures } from './log';
-import { loginProcedures } from './login';
+import { authorizationProcedures } from './authorization';
 import { mcpAppProcedures } from './mcp-apps';
 import type { Api, InputOf, OutputOf } from './procedure';
 import { recordingProcedures } from './recordings';
@@ -47,7 +47,7 @@ export const procedures = {
   ...schemaProcedures,
   ...loadProcedures,
   ...logProcedures,
-  ...loginProcedures,
+  ...authorizationProcedures,
   ...findingProcedures,
   ...hostProcedures,
   ...replayProcedures,

@@ -3,7 +3,7 @@ import type { JsonObject } from '../json/values';
 import type { Failure } from '../records';
 import { serverConfigSchema } from '../server-config';
 import type { TransportKind } from '../transport-kind';
-import type { LoginWait } from './login';
+import type { AuthorizationWait } from './authorization';
 import { session, takes } from './procedure';
 
 export type SessionStatus = 'connecting' | 'ready' | 'failed' | 'closed';
@@ -51,7 +51,7 @@ export interface SessionSummary extends Reach {
   /** While connecting, as `Date.now()` values. There is no deadline once the user chose to keep waiting. */
   connecting?: { since: number; deadline?: number };
   /** Set while authorization is under way. */
-  login?: LoginWait;
+  login?: AuthorizationWait;
   /** The share of the file read so far, while it is being indexed. */
   indexed?: number;
   /** The record that `wirelens open --frame` named, and when. */

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 // Says in a few words what a record that is no JSON-RPC message holds.
 import type { LogRow } from '@shared/api/log';
 import { asString, type JsonObject } from '@shared/json/values';
-import { stepLabel } from '@shared/login-steps';
+import { stepLabel } from '@shared/authorization-steps';
 import { headerValue, type WireRecord } from '@shared/records';
 import { textOf } from '../../recording/store/payload';
 

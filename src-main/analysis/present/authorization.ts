@@ -1,4 +1,4 @@
-import type { LoginExchange, LoginView, RecordedStep } from '@shared/api/login';
+import type { AuthorizationExchange, AuthorizationView, RecordedStep } from '@shared/api/authorization';
 import { clip } from '@shared/format';
 import { indent } from '@shared/json/text';
 import { tryParse } from '@shared/json/values';
@@ -19,8 +19,8 @@ function* stepsIn(recording: Recording): Generator<WireRecord<OAuthEntry>> {
   }
 }
 
-export function loginOf(recording: Recording): LoginView {
-  const view: LoginView = { steps: [] };
+export function loginOf(recording: Recording): AuthorizationView {
+  const view: AuthorizationView = { steps: [] };
   let stepsDone = false;
   let tokenDone = false;
   for (const record of stepsIn(recording)) {
@@ -42,7 +42,7 @@ function describe(recording: Recording, record: WireRecord<OAuthEntry>): Recorde
 }
 
 /** Its body is recorded before the step's own record, which is at `end`. */
-function exchangeOf(recording: Recording, seq: number, end: number): LoginExchange[] {
+function exchangeOf(recording: Recording, seq: number, end: number): AuthorizationExchange[] {
   const request = recording.read(seq);
   if (request?.type !== 'http-request') return [];
   const body = [...summaries(recording, { kinds: ['httpBody'], after: seq, before: end })]

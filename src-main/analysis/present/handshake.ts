@@ -3,7 +3,7 @@ import type { HandshakeStep, HandshakeView } from '@shared/api/handshake';
 import { quoteCommandLine } from '@shared/command-line';
 import { clip } from '@shared/format';
 import { asArray, asObject, asString, dig } from '@shared/json/values';
-import { stepLabel } from '@shared/login-steps';
+import { stepLabel } from '@shared/authorization-steps';
 import {
   type ConnectionEntry,
   type FrameEntry,
@@ -11,7 +11,7 @@ import {
   type OAuthEntry,
   type WireRecord,
 } from '@shared/records';
-import { isOpeningMethod, META } from '@shared/protocol-versions';
+import { isHandshakeMethod, META } from '@shared/protocol-versions';
 import { parseRecordedFrame } from '../../recording/store/indexer';
 import { textOf } from '../../recording/store/payload';
 import { lastEvent, summaries } from '../../recording/store/summaries';
@@ -158,7 +158,7 @@ export class HandshakeBuilder {
     // A server that responds to 1 with "1" has still responded.
     const id = shortJson(message.id);
     // Not every recording marks the end of its initialization.
-    this.done = from === 'client' && kind === 'request' && !isOpeningMethod(method);
+    this.done = from === 'client' && kind === 'request' && !isHandshakeMethod(method);
     if (this.done) return undefined;
     if (method !== undefined) {
       if (kind === 'request') this.requests.set(`${from} ${id}`, { method, t: record.t });

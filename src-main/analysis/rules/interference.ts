@@ -1,7 +1,7 @@
 import { sameJson } from '@shared/json/compare';
 import { textAt } from '@shared/json/text';
 import type { WireRecord } from '@shared/records';
-import { isOpeningMethod } from '@shared/protocol-versions';
+import { isHandshakeMethod } from '@shared/protocol-versions';
 import { frameRole, requestsAround } from '../../recording/store/frame-role';
 import { textOf } from '../../recording/store/payload';
 import type { Recording } from '../../recording/store/recording';
@@ -73,6 +73,6 @@ export class Interference {
 }
 
 function rulesAfter(method: string): string[] {
-  if (isOpeningMethod(method)) return AFTER_INITIALIZATION;
+  if (isHandshakeMethod(method)) return AFTER_INITIALIZATION;
   return method === 'tools/list' ? AFTER_TOOL_LIST : AFTER_CALL;
 }

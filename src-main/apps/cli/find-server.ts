@@ -8,7 +8,7 @@ import { suggestName } from '@shared/server-name';
 import { serverAtUrl, serverOfWords } from '@shared/server-target';
 import { isHttpUrl } from '@shared/transport-kind';
 import { UsageError } from './errors';
-import { loginFrom } from './login-options';
+import { loginFrom } from './authorization-options';
 import { inputValues, pairs, type ServerOptions } from './server-options';
 
 /** Undefined if the options name no server and there is no `fallback`. Paths are taken from the folder `cwd`. */

@@ -5,9 +5,9 @@ import type { ServerConfig } from '@shared/server-config';
 import { URL_SCHEMES } from '@shared/transport-kind';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UsageError } from './errors';
-import { addLoginOptions, type LoginOptions } from './login-options';
+import { addAuthorizationFlags, type AuthorizationFlags } from './authorization-options';
 
-export interface ServerOptions extends LoginOptions {
+export interface ServerOptions extends AuthorizationFlags {
   url?: string;
   server?: string;
   config?: string;
@@ -69,7 +69,7 @@ export function addTransportOptions(command: Command): Command {
 }
 
 export function addServerOptions(command: Command): Command {
-  return addLoginOptions(addTransportOptions(command))
+  return addAuthorizationFlags(addTransportOptions(command))
     .optionsGroup('Connection:')
     .addOption(
       new Option('--protocol <version>', 'pin a protocol version').choices(['auto', ...PROTOCOL_VERSIONS]),

@@ -1,7 +1,7 @@
 // An authorization as a terminal shows it.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { stepLabel } from '@shared/login-steps';
+import { stepLabel } from '@shared/authorization-steps';
 import type { OAuthEntry } from '@shared/records';
 import type { AuthorizationGuide } from '../../connect/auth/authorization';
 import { warn } from './terminal';

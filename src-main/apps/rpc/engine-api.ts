@@ -15,7 +15,7 @@ import { editLoopHandlers } from './edit-loop-handlers';
 import { findingHandlers } from './finding-handlers';
 import { handshakeHandlers } from './handshake-handlers';
 import { logHandlers } from './log-handlers';
-import { loginHandlers } from './login-handlers';
+import { authorizationHandlers } from './authorization-handlers';
 import { mcpAppHandlers } from './mcp-app-handlers';
 import { onDemand } from './on-demand';
 import { recordingHandlers } from './recording-handlers';
@@ -47,7 +47,7 @@ export function createEngineApi(workspace: Workspace): EngineApi {
     ...mcpAppHandlers(workspace),
     ...schemaHandlers(),
     ...logHandlers(workspace),
-    ...loginHandlers(workspace),
+    ...authorizationHandlers(workspace),
     ...findingHandlers(workspace),
     ...testHandlers(workspace),
     ...onDemand(exportProcedures, async () => (await import('./export-handlers')).exportHandlers(workspace)),

@@ -3,7 +3,7 @@ import type { Topic } from '@shared/api/topics';
 import type { SessionSummary } from '@shared/api/workspace';
 import { targetOf } from '@shared/describe-server';
 import { messageOf } from '@shared/format';
-import { isOpeningMethod } from '@shared/protocol-versions';
+import { isHandshakeMethod } from '@shared/protocol-versions';
 import type { Findings } from '../../analysis/rules/findings';
 import { mutedRules } from '../../analysis/rules/muting';
 import { summaryAt } from '../../recording/store/summaries';
@@ -98,7 +98,7 @@ export abstract class Session {
     if (this.recordsInBeat++ === 0) setTimeout(() => this.endBeat(), BEAT_MS);
     this.paced(this.topics.log);
     if (record.type === 'app-message') return;
-    if (kind === 'connection' || kind === 'oauth' || isOpeningMethod(method)) return this.changedAll();
+    if (kind === 'connection' || kind === 'oauth' || isHandshakeMethod(method)) return this.changedAll();
     if (kind === 'stderr' || method === 'notifications/message') return;
     this.paced(this.topics.calls);
     // A modern host need not open with a handshake, and is then known by its first call to get a response.

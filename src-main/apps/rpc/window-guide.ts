@@ -1,12 +1,12 @@
-import type { LoginWait } from '@shared/api/login';
+import type { AuthorizationWait } from '@shared/api/authorization';
 import { messageOf } from '@shared/format';
-import type { LoginOffer, LoginStep } from '@shared/login-steps';
+import type { AuthorizationOffer, AuthorizationStep } from '@shared/authorization-steps';
 import type { AuthorizationGuide } from '../../connect/auth/authorization';
 import type { Host } from './host';
 
 /** The window's side of an authorization. No browser opens until the user has asked for it. */
 export class WindowGuide implements AuthorizationGuide {
-  wait?: LoginWait;
+  wait?: AuthorizationWait;
   /** Whether authorization stops before each step. */
   stepwise = false;
   private resume?: () => void;
@@ -18,12 +18,12 @@ export class WindowGuide implements AuthorizationGuide {
     private readonly changed: () => void,
   ) {}
 
-  async offer(offer: LoginOffer): Promise<void> {
+  async offer(offer: AuthorizationOffer): Promise<void> {
     await this.pause({ for: 'consent', ...offer });
     this.justResumed = true;
   }
 
-  async beforeStep(step: LoginStep): Promise<void> {
+  async beforeStep(step: AuthorizationStep): Promise<void> {
     if (this.stepwise && !this.justResumed) await this.pause({ for: 'step', step });
     this.justResumed = false;
     this.show({ for: 'response', step });
@@ -48,12 +48,12 @@ export class WindowGuide implements AuthorizationGuide {
     this.resume?.();
   }
 
-  private pause(wait: LoginWait): Promise<void> {
+  private pause(wait: AuthorizationWait): Promise<void> {
     this.show(wait);
     return new Promise((resolve) => (this.resume = resolve));
   }
 
-  private show(wait: LoginWait | undefined): void {
+  private show(wait: AuthorizationWait | undefined): void {
     this.wait = wait;
     this.changed();
   }

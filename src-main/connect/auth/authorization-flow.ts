@@ -1,7 +1,12 @@
 // One authorization, from discovery to a saved token. It is loaded on demand, and the SDK with it.
 import { asString, textsIn } from '@shared/json/values';
-import type { LoginSettings } from '@shared/login-settings';
-import { DEFAULT_REDIRECT_URI, type LoginMethod, type LoginOffer, methodOf } from '@shared/login-steps';
+import type { AuthorizationSettings } from '@shared/authorization-settings';
+import {
+  DEFAULT_REDIRECT_URI,
+  type AuthorizationMethod,
+  type AuthorizationOffer,
+  methodOf,
+} from '@shared/authorization-steps';
 import { awaitCallback, checkBrowserFlow, composeRequest } from './authorization-code';
 import { CallbackListener } from './callback';
 import { type Challenge, scopesIn } from './challenge';
@@ -15,13 +20,13 @@ import { requestToken } from './token-request';
 
 export interface FlowContext extends StepContext {
   url: URL;
-  settings: LoginSettings;
+  settings: AuthorizationSettings;
   store: SavedAuthorizations;
   challenge?: Challenge;
   /** The grant that this one replaces. */
   previous?: Grant;
   /** Resolves once the user wants the browser to be used. */
-  offer(offer: LoginOffer): Promise<void>;
+  offer(offer: AuthorizationOffer): Promise<void>;
   openBrowser(url: string): void;
 }
 
@@ -41,7 +46,7 @@ export function runAuthorization(context: FlowContext): Promise<Grant> {
 }
 
 /** A client with credentials needs no browser where the issuer has nothing else to offer it. */
-function methodAt({ metadata }: Issuer, settings: LoginSettings): LoginMethod {
+function methodAt({ metadata }: Issuer, settings: AuthorizationSettings): AuthorizationMethod {
   const grants = textsIn(metadata?.grant_types_supported);
   const onlyMachines = grants.includes('client_credentials') && !grants.includes('authorization_code');
   const hasCredentials = settings.clientSecret ?? settings.clientKeyFile;

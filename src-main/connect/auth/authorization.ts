@@ -1,5 +1,10 @@
 // Gives a connection its credentials, and meets each 401 or 403 with the least that can fix it.
-import { bearerTokenOf, methodOf, type LoginOffer, type LoginStep } from '@shared/login-steps';
+import {
+  bearerTokenOf,
+  methodOf,
+  type AuthorizationOffer,
+  type AuthorizationStep,
+} from '@shared/authorization-steps';
 import { maskUrl } from '@shared/masking';
 import { headerValue } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
@@ -18,9 +23,9 @@ type Refusal = Parameters<Authorizer['challenged']>[0];
 /** The person's side of an authorization. */
 export interface AuthorizationGuide {
   /** The server wants authorization that takes the browser. Resolves to go ahead. */
-  offer(offer: LoginOffer): Promise<void>;
+  offer(offer: AuthorizationOffer): Promise<void>;
   /** Authorization waits until this resolves. */
-  beforeStep?(step: LoginStep): Promise<void>;
+  beforeStep?(step: AuthorizationStep): Promise<void>;
   openBrowser(url: string): void;
   ended?(): void;
 }
@@ -222,7 +227,7 @@ export class Authorization implements Authorizer {
     });
   }
 
-  private nobodyThere({ issuer, scope, moreScope }: LoginOffer): AuthorizationError {
+  private nobodyThere({ issuer, scope, moreScope }: AuthorizationOffer): AuthorizationError {
     const more = moreScope ? ', with --scope for all of these scopes' : '';
     return new AuthorizationError(`The server needs authorization${moreScope ? ' with more scope' : ''}.`, {
       evidence: [

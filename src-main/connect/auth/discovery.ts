@@ -2,8 +2,8 @@
 import { buildDiscoveryUrls, checkResourceAllowed } from '@modelcontextprotocol/client';
 import { asString, isObject, textsIn, tryParse, type JsonObject } from '@shared/json/values';
 import { openableLink } from '@shared/links';
-import type { LoginSettings } from '@shared/login-settings';
-import { methodOf } from '@shared/login-steps';
+import type { AuthorizationSettings } from '@shared/authorization-settings';
+import { methodOf } from '@shared/authorization-steps';
 import { maskUrl } from '@shared/masking';
 import type { Challenge } from './challenge';
 import { AuthorizationError } from './authorization-error';
@@ -86,7 +86,7 @@ async function firstDocument(
 export async function findResource(
   http: StepHttp,
   server: URL,
-  settings: LoginSettings,
+  settings: AuthorizationSettings,
   named?: string,
 ): Promise<StepResult<Resource>> {
   const guesses = [server.pathname.replace(/\/$/, ''), ''].map((path) => server.origin + WELL_KNOWN + path);
@@ -143,7 +143,7 @@ function describes(resource: string | undefined, server: URL): boolean {
 export async function findIssuer(
   http: StepHttp,
   server: URL,
-  settings: LoginSettings,
+  settings: AuthorizationSettings,
   resource: Resource,
   challenge?: Challenge,
 ): Promise<StepResult<Issuer>> {

@@ -7,8 +7,8 @@ import {
 } from '@modelcontextprotocol/client';
 import { WIRELENS_VERSION } from '@shared/identity';
 import { asString, dig, textsIn, tryParse } from '@shared/json/values';
-import type { LoginSettings } from '@shared/login-settings';
-import { DEFAULT_REDIRECT_URI } from '@shared/login-steps';
+import type { AuthorizationSettings } from '@shared/authorization-settings';
+import { DEFAULT_REDIRECT_URI } from '@shared/authorization-steps';
 import type { Failure } from '@shared/records';
 import { isForgotten } from './authorization-code';
 import { type Challenge, coversScope } from './challenge';
@@ -22,7 +22,7 @@ import { malformed } from './token-request';
 
 export interface ClientNeeds {
   name: string;
-  settings: LoginSettings;
+  settings: AuthorizationSettings;
   issuer: Issuer;
   known: SavedAuthorization['clients'];
   /** Undefined for an authorization that uses no browser. */
@@ -153,7 +153,7 @@ function localhostAdvice(
   status: number,
   reason: string,
   redirectUri: string,
-  settings: LoginSettings,
+  settings: AuthorizationSettings,
 ): Pick<Failure, 'advice' | 'fix'> | undefined {
   if (!redirectUri.includes('//127.0.0.1') || (status !== 403 && !/redirect/i.test(reason))) return undefined;
   const byName = (settings.redirectUri ?? DEFAULT_REDIRECT_URI).replace('//127.0.0.1', '//localhost');

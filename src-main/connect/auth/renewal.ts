@@ -1,6 +1,6 @@
 // What is done with a token source without a person: tokens for machines, refreshing and revoking.
 import { requestJwtAuthorizationGrant } from '@modelcontextprotocol/client';
-import { methodOf } from '@shared/login-steps';
+import { methodOf } from '@shared/authorization-steps';
 import { statusLine } from '../transports/http/response-failure';
 import { authenticate } from './client-authentication';
 import { secureAddress } from './discovery';

@@ -3,8 +3,8 @@ import { createHash, type webcrypto } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '@shared/format';
 import { asObject, tryParse } from '@shared/json/values';
-import type { LoginSettings } from '@shared/login-settings';
-import { methodOf } from '@shared/login-steps';
+import type { AuthorizationSettings } from '@shared/authorization-settings';
+import { methodOf } from '@shared/authorization-steps';
 import { homePath } from '../../platform/home';
 import { lock } from '../../platform/storage/lock';
 import { deleteSecret, getSecret, setSecret } from '../../platform/storage/secret-store';
@@ -45,7 +45,7 @@ export interface TokenSource {
   revocationEndpoint?: string;
   authMethods: string[];
   client: OAuthClient;
-  settings: LoginSettings;
+  settings: AuthorizationSettings;
   resource?: string;
   resourceMetadata?: string;
   /** What was asked for. */
@@ -68,7 +68,7 @@ export interface SavedAuthorization {
   clients: (OAuthClient & { issuer: string; given?: boolean })[];
 }
 
-export function fitsSettings({ settings: used }: Grant, wanted: LoginSettings = {}): boolean {
+export function fitsSettings({ settings: used }: Grant, wanted: AuthorizationSettings = {}): boolean {
   return (
     (wanted.method === undefined || wanted.method === methodOf(used)) &&
     IDENTITY.every((name) => wanted[name] === undefined || isDeepStrictEqual(wanted[name], used[name]))

@@ -1,7 +1,7 @@
 // The HTTP requests of one authorization step: recorded, with every credential masked.
 import { formatBytes } from '@shared/format';
 import { isObject, tryParse } from '@shared/json/values';
-import type { LoginStep } from '@shared/login-steps';
+import type { AuthorizationStep } from '@shared/authorization-steps';
 import { MASK, maskOAuthBody, maskUrl } from '@shared/masking';
 import { exchange } from '../transports/http/exchange';
 import { SHORTEST_SECRET } from '../transports/http/quoted-credentials';
@@ -23,7 +23,7 @@ export class StepHttp {
   private readonly secrets = new Set<string>();
 
   constructor(
-    private readonly step: LoginStep,
+    private readonly step: AuthorizationStep,
     private readonly network: Network,
     private readonly wire: Pick<Wire, 'record'>,
     private readonly signal: AbortSignal,

@@ -1,5 +1,5 @@
 import { clip, messageOf } from '@shared/format';
-import type { LoginStep } from '@shared/login-steps';
+import type { AuthorizationStep } from '@shared/authorization-steps';
 import type { OAuthEntry } from '@shared/records';
 import type { ServerConfig } from '@shared/server-config';
 import { Network } from '../transports/network/network';
@@ -21,7 +21,7 @@ export interface StepContext {
   wire: Pick<Wire, 'record'>;
   signal: AbortSignal;
   /** May take as long as it likes: this is where authorization pauses. */
-  beforeStep?(step: LoginStep): Promise<void>;
+  beforeStep?(step: AuthorizationStep): Promise<void>;
 }
 
 /** Runs the steps of an authorization and records how each ended. */
@@ -42,7 +42,7 @@ export class Steps {
   }
 
   /** Rejects with a `AuthorizationError`. */
-  async run<T>(step: LoginStep, work: (http: StepHttp) => Promise<StepResult<T>>): Promise<T> {
+  async run<T>(step: AuthorizationStep, work: (http: StepHttp) => Promise<StepResult<T>>): Promise<T> {
     const { wire, signal, beforeStep } = this.context;
     const http = new StepHttp(step, this.network, wire, signal);
     const shown = (text: string): string => clip(http.masked(text), LONGEST_MESSAGE);

@@ -7,7 +7,7 @@ import {
   tryParse,
   type JsonObject,
 } from '@shared/json/values';
-import { methodOf, type TokenFacts } from '@shared/login-steps';
+import { methodOf, type TokenFacts } from '@shared/authorization-steps';
 import type { Grant } from './saved-authorizations';
 
 /** The text of a JWT's claims. Its signature is not checked: that is the server's job. */

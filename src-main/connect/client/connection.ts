@@ -66,7 +66,7 @@ export class Connection implements ConversationHost {
     this.recording = options.recording;
     this.recording.writer.onFailure = (message) =>
       this.fail({ stage: 'recording', message, advice: 'Free some disk space, then connect again.' });
-    this.login = this.createLogin();
+    this.login = this.createAuthorization();
   }
 
   get offersApps(): boolean {
@@ -88,7 +88,7 @@ export class Connection implements ConversationHost {
     const message = isFirst ? 'Connecting.' : 'Restarting.';
     this.stopChannel(CLOSED);
     this.login?.cancel();
-    if (this.login?.server !== this.server) this.login = this.createLogin();
+    if (this.login?.server !== this.server) this.login = this.createAuthorization();
     return this.establish(async (host) => {
       await this.stopping;
       this.recording.append({ type: 'connection', event: 'opening', transport: kind, message });
@@ -249,7 +249,7 @@ export class Connection implements ConversationHost {
     return conversation;
   }
 
-  private createLogin(): Authorization | undefined {
+  private createAuthorization(): Authorization | undefined {
     const { server, recording, options } = this;
     const wire = { record: recording.append.bind(recording) };
     return Authorization.for(server, wire, {

@@ -3,7 +3,7 @@ import { RawJson } from '@shared/json/exact';
 import { dig } from '@shared/json/values';
 import { errorOf, type Message, parseFrame } from '@shared/messages';
 import type { Failure } from '@shared/records';
-import { ERROR_CODES, isOpeningMethod } from '@shared/protocol-versions';
+import { ERROR_CODES, isHandshakeMethod } from '@shared/protocol-versions';
 import { type OpenRequest, OpenRequests } from '../../connect/client/open-requests';
 import { Backlog } from '../../platform/backpressure';
 import { payloadOf } from '../../recording/store/payload';
@@ -207,7 +207,7 @@ export class HttpSession {
     else exchange.event(forHost);
     if (!isLast) return;
     // A legacy server that has only refused `server/discover` would otherwise run on beside the one that the host starts next.
-    if (errorOf(message) !== undefined && this.idle && isOpeningMethod(method)) void this.close();
+    if (errorOf(message) !== undefined && this.idle && isHandshakeMethod(method)) void this.close();
   }
 
   private ownerOf(single: Single): Waiting | undefined {

@@ -3,7 +3,7 @@ import { asString, dig, type JsonObject, tryParse } from '@shared/json/values';
 import type { Message } from '@shared/messages';
 import {
   isModern,
-  isOpeningMethod,
+  isHandshakeMethod,
   isProtocolVersion,
   META,
   NEWEST_LEGACY_VERSION,
@@ -18,7 +18,7 @@ const EMPTY_RESULT = new Set(['ping', 'logging/setLevel', 'resources/subscribe',
 /** The result for a request that the recording lacks or refused, where the mock can give one. */
 export function ownResult(script: Script, { method = '', value }: Message): JsonObject | undefined {
   if (EMPTY_RESULT.has(method)) return {};
-  if (!isOpeningMethod(method)) return undefined;
+  if (!isHandshakeMethod(method)) return undefined;
   const { peer } = connectionState(script.recording);
   if (!peer || !isModern(peer.protocolVersion)) return undefined;
   const { protocolVersion, instructions } = peer;

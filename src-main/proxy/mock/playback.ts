@@ -1,6 +1,6 @@
 import { messageOf } from '@shared/format';
 import { parseFrame } from '@shared/messages';
-import { ERROR_CODES, isOpeningMethod } from '@shared/protocol-versions';
+import { ERROR_CODES, isHandshakeMethod } from '@shared/protocol-versions';
 import {
   CANCELLED_PATH,
   claimedVersion,
@@ -148,7 +148,7 @@ export class Playback implements Responder {
     if (!left) {
       const fitting = preferring(preferring(entries, hasResponse), (entry) => entry.modern === modern);
       left = (
-        isOpeningMethod(incoming.message.method) ? preferring(fitting, succeeded) : fitting
+        isHandshakeMethod(incoming.message.method) ? preferring(fitting, succeeded) : fitting
       ).toReversed();
       ofEra.set(entries, left);
     }

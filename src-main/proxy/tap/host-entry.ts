@@ -1,6 +1,6 @@
 // What a host's configuration needs to start a tap or a mock. Hosts have neither the shell's PATH nor its folder.
 import { isAbsolute, resolve } from 'node:path';
-import { bearerTokenOf } from '@shared/login-steps';
+import { bearerTokenOf } from '@shared/authorization-steps';
 import type { ServerConfig } from '@shared/server-config';
 import { homePath } from '../../platform/home';
 import { hideFromElectron } from '../../platform/own-arguments';

@@ -4,7 +4,7 @@ import { clientInfo, modernMeta } from '@shared/identity';
 import { RawJson, stringifyExact } from '@shared/json/exact';
 import { mirroredHeaders } from '@shared/mcp-headers';
 import { type Message, parseFrame } from '@shared/messages';
-import { isModern, isOpeningMethod, NEWEST_LEGACY_VERSION } from '@shared/protocol-versions';
+import { isModern, isHandshakeMethod, NEWEST_LEGACY_VERSION } from '@shared/protocol-versions';
 import { visible } from '@shared/visible';
 import type { Subject, Text } from './subject';
 
@@ -76,7 +76,7 @@ export function frameOf({ server, protocolVersion = '', tool, args, meta, frame 
 /** The command for a recorded request that is no plain tool call. Every command does its own initialization. */
 function actionFor({ frame, tool }: Subject): string[] | undefined {
   if (frame === undefined || tool) return undefined;
-  return isOpeningMethod(parseFrame(frame).messages[0]?.method ?? '') ? ['info'] : ['send', visible(frame)];
+  return isHandshakeMethod(parseFrame(frame).messages[0]?.method ?? '') ? ['info'] : ['send', visible(frame)];
 }
 
 /** `action` is another command than `call`, with its arguments, for the same server. */

@@ -1,4 +1,4 @@
-import type { LoginView } from '@shared/api/login';
+import type { AuthorizationView } from '@shared/api/authorization';
 import { LogIn, LogOut, RefreshCw, StepForward, TimerOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { engine } from '../../core/engine';
@@ -6,7 +6,7 @@ import { attempt } from '../../core/problems';
 import { useSession } from '../../core/session-context';
 import { Button } from '../../ui/Button';
 
-export function AuthorizationActions({ login: { token } }: { login: LoginView }): ReactNode {
+export function AuthorizationActions({ login: { token } }: { login: AuthorizationView }): ReactNode {
   const { id: session, login: underWay } = useSession();
   const actions = [
     {

@@ -1,5 +1,5 @@
-import type { LoginExchange, RecordedStep } from '@shared/api/login';
-import { stepLabel } from '@shared/login-steps';
+import type { AuthorizationExchange, RecordedStep } from '@shared/api/authorization';
+import { stepLabel } from '@shared/authorization-steps';
 import { visible } from '@shared/visible';
 import { Check, ChevronRight, CircleAlert, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
@@ -28,7 +28,7 @@ function Body({ label, text }: { label: string; text: string }): ReactNode {
 function Exchange({
   exchange: { seq, method, url, status, sent, received },
 }: {
-  exchange: LoginExchange;
+  exchange: AuthorizationExchange;
 }): ReactNode {
   const { id } = useSession();
   return (

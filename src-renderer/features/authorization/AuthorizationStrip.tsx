@@ -1,5 +1,5 @@
-import type { LoginWait } from '@shared/api/login';
-import { stepLabel } from '@shared/login-steps';
+import type { AuthorizationWait } from '@shared/api/authorization';
+import { stepLabel } from '@shared/authorization-steps';
 import { KeyRound } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { engine } from '../../core/engine';
@@ -8,7 +8,7 @@ import { goTo } from '../../core/navigation';
 import { useSession } from '../../core/session-context';
 import { Button } from '../../ui/Button';
 
-function wording(wait: LoginWait): [title: string, detail: string] {
+function wording(wait: AuthorizationWait): [title: string, detail: string] {
   switch (wait.for) {
     case 'consent':
       return [
@@ -30,7 +30,7 @@ function wording(wait: LoginWait): [title: string, detail: string] {
 }
 
 /** What an authorization waits for, whichever view is open. */
-export function AuthorizationStrip({ wait }: { wait: LoginWait }): ReactNode {
+export function AuthorizationStrip({ wait }: { wait: AuthorizationWait }): ReactNode {
   const { id: session } = useSession();
   const [title, detail] = wording(wait);
   const first = useRef<HTMLButtonElement>(null);
@@ -40,9 +40,9 @@ export function AuthorizationStrip({ wait }: { wait: LoginWait }): ReactNode {
   }, [detail]);
   const goOn = (stepwise: boolean): void => {
     if (stepwise) goTo(session, { tab: 'handshake', handshake: 'login' });
-    attempt(engine.continueLogin({ session, stepwise }));
+    attempt(engine.continueAuthorization({ session, stepwise }));
   };
-  const choices: Record<LoginWait['for'], [label: string, act: () => void][]> = {
+  const choices: Record<AuthorizationWait['for'], [label: string, act: () => void][]> = {
     consent: [
       ['Log in', () => goOn(false)],
       ['Step by step', () => goOn(true)],
@@ -71,7 +71,7 @@ export function AuthorizationStrip({ wait }: { wait: LoginWait }): ReactNode {
           {label}
         </Button>
       ))}
-      <Button onClick={() => attempt(engine.cancelLogin({ session }))}>Cancel authorization</Button>
+      <Button onClick={() => attempt(engine.cancelAuthorization({ session }))}>Cancel authorization</Button>
     </section>
   );
 }

@@ -1,5 +1,5 @@
-import type { LoginView } from '@shared/api/login';
-import type { TokenFacts } from '@shared/login-steps';
+import type { AuthorizationView } from '@shared/api/authorization';
+import type { TokenFacts } from '@shared/authorization-steps';
 import { visible } from '@shared/visible';
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -38,7 +38,7 @@ function Expiry({ expires }: Pick<TokenFacts, 'expires'>): ReactNode {
   );
 }
 
-export function TokenDetails({ login: { token, claims, control } }: { login: LoginView }): ReactNode {
+export function TokenDetails({ login: { token, claims, control } }: { login: AuthorizationView }): ReactNode {
   const { data: file } = useEngine('secretsFile', token && control === 'oauth' ? {} : undefined);
   if (!token) return <Empty icon={KeyRound} title="No token" />;
   const code = (text?: string): ReactNode => (text ? <code>{visible(text)}</code> : NOT_STATED);

@@ -1,5 +1,5 @@
 import './authorization.css';
-import type { LoginView } from '@shared/api/login';
+import type { AuthorizationView } from '@shared/api/authorization';
 import { KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useEngine } from '../../core/use-engine';
@@ -18,7 +18,7 @@ const PAGES = [
   { value: 'login', label: 'Authorization' },
 ];
 
-function AuthorizationPage({ login }: { login: LoginView }): ReactNode {
+function AuthorizationPage({ login }: { login: AuthorizationView }): ReactNode {
   if (login.steps.length === 0)
     return <Empty icon={KeyRound} title="The server has not asked for authorization" />;
   return (

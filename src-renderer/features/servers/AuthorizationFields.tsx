@@ -1,14 +1,14 @@
-import { DEFAULT_REDIRECT_URI, type LoginMethod } from '@shared/login-steps';
+import { DEFAULT_REDIRECT_URI, type AuthorizationMethod } from '@shared/authorization-steps';
 import { LOGIN_SECRETS, looksSecret } from '@shared/masking';
 import type { ReactNode } from 'react';
 import { Setting, useDraft } from './settings-controls';
 import { PathInput } from '../../widgets/paths/PathInput';
 import { type Column, RowsEditor } from '../../ui/RowsEditor';
-import { type LoginDraft, usesToken } from './login-draft';
+import { type AuthorizationDraft, usesToken } from './authorization-draft';
 
-type TextName = Exclude<keyof LoginDraft, 'method' | 'clientAuth' | 'params' | 'dpop' | 'assumePkce'>;
+type TextName = Exclude<keyof AuthorizationDraft, 'method' | 'clientAuth' | 'params' | 'dpop' | 'assumePkce'>;
 
-const METHODS: [LoginMethod | undefined, string][] = [
+const METHODS: [AuthorizationMethod | undefined, string][] = [
   [undefined, 'When the server requires it'],
   ['browser', 'Browser'],
   ['client-credentials', 'Client credentials'],
@@ -22,14 +22,14 @@ const PARAMETER_COLUMNS: Column[] = [
   { label: 'Parameter value', placeholder: 'value', grow: 3, concealed: ([name = '']) => looksSecret(name) },
 ];
 
-function useLogin(): [LoginDraft, (changed: Partial<LoginDraft>) => void] {
+function useAuthorization(): [AuthorizationDraft, (changed: Partial<AuthorizationDraft>) => void] {
   const { draft, change } = useDraft();
   return [draft.login, (changed) => change({ login: { ...draft.login, ...changed } })];
 }
 
 function Text(props: { name: TextName; label: string; placeholder?: string; hint?: string }): ReactNode {
   const { name, label, placeholder, hint } = props;
-  const [login, change] = useLogin();
+  const [login, change] = useAuthorization();
   const value = login[name] ?? '';
   const concealed = value && LOGIN_SECRETS.some((secret) => secret === name);
   return (
@@ -49,10 +49,10 @@ function Text(props: { name: TextName; label: string; placeholder?: string; hint
 function Choice<Name extends 'method' | 'clientAuth' | 'dpop' | 'assumePkce'>(props: {
   name: Name;
   label: string;
-  options: [value: LoginDraft[Name], text: string][];
+  options: [value: AuthorizationDraft[Name], text: string][];
 }): ReactNode {
   const { name, label, options } = props;
-  const [login, change] = useLogin();
+  const [login, change] = useAuthorization();
   return (
     <Setting label={label}>
       <select
@@ -72,7 +72,7 @@ function Choice<Name extends 'method' | 'clientAuth' | 'dpop' | 'assumePkce'>(pr
 }
 
 function Overrides({ inBrowser }: { inBrowser: boolean }): ReactNode {
-  const [login, change] = useLogin();
+  const [login, change] = useAuthorization();
   const found = 'from the metadata';
   return (
     <details className="authorization-more">
@@ -130,7 +130,7 @@ function Overrides({ inBrowser }: { inBrowser: boolean }): ReactNode {
 }
 
 function OAuthFields(): ReactNode {
-  const [{ method = 'browser', clientKeyFile = '' }, change] = useLogin();
+  const [{ method = 'browser', clientKeyFile = '' }, change] = useAuthorization();
   const inBrowser = method === 'browser';
   return (
     <>
@@ -180,7 +180,7 @@ function OAuthFields(): ReactNode {
 }
 
 export function AuthorizationFields(): ReactNode {
-  const [login] = useLogin();
+  const [login] = useAuthorization();
   const { method } = login;
   return (
     <>

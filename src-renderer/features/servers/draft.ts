@@ -6,7 +6,7 @@ import type { LogLevel } from '@shared/protocol-versions';
 import type { Root, ServerConfig } from '@shared/server-config';
 import { suggestName } from '@shared/server-name';
 import { withScheme } from '@shared/server-target';
-import { type LoginDraft, loginDraftOf, loginSettingsOf } from './login-draft';
+import { type AuthorizationDraft, loginDraftOf, loginSettingsOf } from './authorization-draft';
 
 export type TextField =
   | 'name'
@@ -32,7 +32,7 @@ export interface Draft
   apps: '' | 'on' | 'off';
   source: ServerConfig['source'];
   skipVerification: boolean;
-  login: LoginDraft;
+  login: AuthorizationDraft;
   transport: NonNullable<ServerConfig['transport']>;
   protocol: NonNullable<ServerConfig['protocol']>;
   logLevel: LogLevel | '';

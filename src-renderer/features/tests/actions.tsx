@@ -1,5 +1,5 @@
 import type { CallView } from '@shared/api/calls';
-import { isOpeningMethod } from '@shared/protocol-versions';
+import { isHandshakeMethod } from '@shared/protocol-versions';
 import { FlaskConical } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { DetailSubject } from '../../core/detail-subject';
@@ -20,7 +20,7 @@ export function SaveTestButton({ call }: { call: CallView }): ReactNode {
 }
 
 export function SaveTestAction({ request }: DetailSubject): ReactNode {
-  if (!request || isOpeningMethod(request.method)) return null;
+  if (!request || isHandshakeMethod(request.method)) return null;
   return (
     <ContextMenuItem
       icon={FlaskConical}

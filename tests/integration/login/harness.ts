@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { AuthorizationGuide } from '../../../src-main/connect/auth/authorization';
 import { SavedAuthorizations } from '../../../src-main/connect/auth/saved-authorizations';
-import type { LoginSettings } from '../../../src-shared/login-settings';
+import type { AuthorizationSettings } from '../../../src-shared/authorization-settings';
 import type { ServerConfig } from '../../../src-shared/server-config';
 import type { Quirky } from '../../servers/oauth/quirky';
 import { client } from '../../support/connection';
@@ -15,7 +15,7 @@ beforeEach(() => void (process.env.WIRELENS_HOME = tempDir()));
 /** A client whose user agrees to every authorization. */
 export function visitor(
   { config }: Quirky,
-  login: LoginSettings = {},
+  login: AuthorizationSettings = {},
   guide: Partial<AuthorizationGuide> = {},
   more: Partial<ServerConfig> = {},
 ) {

@@ -1,4 +1,4 @@
-import { methodOf } from '@shared/login-steps';
+import { methodOf } from '@shared/authorization-steps';
 import { factsOf } from '../../../connect/auth/token-facts';
 import { secretsFileInUse } from '../../../platform/storage/secret-store';
 import type { CliCommand } from '../command';

@@ -1,6 +1,6 @@
 // A whole session as one page.
 import { clip, formatDuration, plural } from '@shared/format';
-import { isOpeningMethod } from '@shared/protocol-versions';
+import { isHandshakeMethod } from '@shared/protocol-versions';
 import { handshakeOf } from '../../../analysis/present/handshake';
 import type { Flow } from '../../../recording/flows/flow';
 import { excerpt } from '../excerpt';
@@ -64,7 +64,7 @@ export function htmlReport(report: Report): string {
   const link: Link = (seq = 0) =>
     log.shown.has(seq) ? html`<a href="#r${seq}">#${seq}</a>` : seq > 0 && `#${seq}`;
   const handshake = handshakeOf(recording);
-  const calls = report.calls.filter(({ method }) => !isOpeningMethod(method));
+  const calls = report.calls.filter(({ method }) => !isHandshakeMethod(method));
   const failed = calls.filter(({ outcome }) => outcome !== 'ok');
   const listed = (calls.length > MOST.calls && failed.length > 0 ? failed : calls).slice(0, MOST.calls);
   const notes = [

@@ -3,7 +3,7 @@
 import { clip, plural } from '@shared/format';
 import { holdsJson } from '@shared/json/values';
 import { MASK } from '@shared/masking';
-import { isOpeningMethod } from '@shared/protocol-versions';
+import { isHandshakeMethod } from '@shared/protocol-versions';
 import { visible } from '@shared/visible';
 import { rowAt } from '../../../analysis/log/row';
 import type { Flow } from '../../../recording/flows/flow';
@@ -93,7 +93,7 @@ function callBlocks(report: Report, call: Flow): Block[] {
         ...(to ? recordBlocks(report, `What the ${to} got`, seq) : []),
       ]),
     // The failure has quoted these lines already.
-    ...stderrBlocks(report.failure?.evidence && isOpeningMethod(call.method) ? [] : stderrLinesOf(call)),
+    ...stderrBlocks(report.failure?.evidence && isHandshakeMethod(call.method) ? [] : stderrLinesOf(call)),
     ...(command
       ? ['**To repeat it**', ...fenced(command, 'sh', Infinity), prose(notes.join(' '))]
       : notes.map(code)),
@@ -124,9 +124,9 @@ function summaryBlocks(calls: Flow[]): Block[] {
 function callsToShow({ calls, chosen, findings }: Report): Flow[] {
   const flagged = new Set(findings.filter(({ severity }) => severity === 'error').map(({ seq }) => seq));
   const isFaulty = (call: Flow): boolean => hasFailed(call) || flagged.has(call.responsePlace?.seq ?? 0);
-  const isRoutine = ({ method }: Flow): boolean => isOpeningMethod(method) || method.endsWith('/list');
+  const isRoutine = ({ method }: Flow): boolean => isHandshakeMethod(method) || method.endsWith('/list');
   const telling = chosen ? calls : calls.filter((call) => isFaulty(call) || !isRoutine(call));
-  const wanted = telling.length > 0 ? telling : calls.filter(({ method }) => !isOpeningMethod(method));
+  const wanted = telling.length > 0 ? telling : calls.filter(({ method }) => !isHandshakeMethod(method));
   const faultyFirst = [...wanted.filter(isFaulty), ...wanted.filter((call) => !isFaulty(call))];
   return faultyFirst.slice(0, MOST.calls).toSorted((a, b) => a.seq - b.seq);
 }

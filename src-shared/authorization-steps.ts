@@ -8,7 +8,7 @@ export const LOGIN_METHODS = [
   'enterprise',
   'none',
 ] as const;
-export type LoginMethod = (typeof LOGIN_METHODS)[number];
+export type AuthorizationMethod = (typeof LOGIN_METHODS)[number];
 
 export const DEFAULT_REDIRECT_URI = 'http://127.0.0.1:7839/callback';
 
@@ -27,11 +27,11 @@ const STEP_LABELS = {
   refused: 'Token refused',
   logout: 'Log out',
 } as const;
-export type LoginStep = keyof typeof STEP_LABELS;
+export type AuthorizationStep = keyof typeof STEP_LABELS;
 
 /** A recording may name a step that this version does not know. */
 export function stepLabel(step: string): string {
-  return Object.hasOwn(STEP_LABELS, step) ? STEP_LABELS[step as LoginStep] : step;
+  return Object.hasOwn(STEP_LABELS, step) ? STEP_LABELS[step as AuthorizationStep] : step;
 }
 
 /** What may be told of an access token. */
@@ -46,14 +46,17 @@ export interface TokenFacts {
 }
 
 /** An authorization that waits for the user's go-ahead. */
-export interface LoginOffer {
+export interface AuthorizationOffer {
   issuer: string;
   scope?: string;
   /** There is a token, but it does not reach. */
   moreScope: boolean;
 }
 
-export function methodOf({ method, token }: { method?: LoginMethod; token?: string } = {}): LoginMethod {
+export function methodOf({
+  method,
+  token,
+}: { method?: AuthorizationMethod; token?: string } = {}): AuthorizationMethod {
   return method ?? (token ? 'token' : 'browser');
 }
 

@@ -1,7 +1,7 @@
-import type { loginProcedures } from '@shared/api/login';
+import type { authorizationProcedures } from '@shared/api/authorization';
 import type { Handlers } from '@shared/api/procedure';
 import { indent } from '@shared/json/text';
-import { methodOf } from '@shared/login-steps';
+import { methodOf } from '@shared/authorization-steps';
 import type { Authorization } from '../../connect/auth/authorization';
 import { AuthorizationError } from '../../connect/auth/authorization-error';
 import { claimsText, factsOf } from '../../connect/auth/token-facts';
@@ -14,7 +14,7 @@ function unlessRecorded(error: unknown): void {
   if (!(error instanceof AuthorizationError)) throw error;
 }
 
-export function loginHandlers(workspace: Workspace): Handlers<typeof loginProcedures> {
+export function authorizationHandlers(workspace: Workspace): Handlers<typeof authorizationProcedures> {
   const loginAt = (session: string): Authorization => {
     const { login } = workspace.live(session).connection;
     if (!login) throw new Error('This server takes no authorization.');
@@ -46,8 +46,8 @@ export function loginHandlers(workspace: Workspace): Handlers<typeof loginProced
           if (connection.status === 'failed' || connection.status === 'closed') session.start();
         }, unlessRecorded);
     },
-    continueLogin: ({ session, stepwise }) => workspace.live(session).loginGuide.goOn(stepwise),
-    cancelLogin: ({ session }) => loginAt(session).cancel(),
+    continueAuthorization: ({ session, stepwise }) => workspace.live(session).loginGuide.goOn(stepwise),
+    cancelAuthorization: ({ session }) => loginAt(session).cancel(),
     refreshToken: ({ session }) => loginAt(session).tokens.renew().catch(unlessRecorded),
     expireToken: ({ session }) => loginAt(session).tokens.expire(),
     async logOut({ session }) {

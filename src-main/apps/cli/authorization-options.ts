@@ -2,14 +2,14 @@
 import { isUtf8 } from 'node:buffer';
 import { resolve } from 'node:path';
 import { messageOf } from '@shared/format';
-import type { LoginSettings } from '@shared/login-settings';
-import { LOGIN_METHODS } from '@shared/login-steps';
+import type { AuthorizationSettings } from '@shared/authorization-settings';
+import { LOGIN_METHODS } from '@shared/authorization-steps';
 import { type Command, Option } from 'commander';
 import { UsageError } from './errors';
 import { argumentBytes } from './input-file';
 
-export interface LoginOptions {
-  loginMethod?: LoginSettings['method'];
+export interface AuthorizationFlags {
+  loginMethod?: AuthorizationSettings['method'];
   token?: string;
   clientId?: string;
   clientSecret?: string;
@@ -19,7 +19,7 @@ export interface LoginOptions {
   loginSettings?: string;
 }
 
-export function addLoginOptions(command: Command): Command {
+export function addAuthorizationFlags(command: Command): Command {
   return command
     .optionsGroup('Authorization:')
     .addOption(
@@ -35,7 +35,10 @@ export function addLoginOptions(command: Command): Command {
 }
 
 /** What the options add to a server's own authorization settings. Undefined if they add nothing. */
-export async function loginFrom(options: LoginOptions, cwd: string): Promise<LoginSettings | undefined> {
+export async function loginFrom(
+  options: AuthorizationFlags,
+  cwd: string,
+): Promise<AuthorizationSettings | undefined> {
   const flags = Object.entries({
     method: options.loginMethod,
     token: await textOf(options.token, cwd),
@@ -47,7 +50,10 @@ export async function loginFrom(options: LoginOptions, cwd: string): Promise<Log
   }).filter(([, value]) => value !== undefined);
   const json = await textOf(options.loginSettings, cwd);
   if (flags.length === 0 && json === undefined) return undefined;
-  const login: LoginSettings = { ...(json && (await parseSettings(json))), ...Object.fromEntries(flags) };
+  const login: AuthorizationSettings = {
+    ...(json && (await parseSettings(json))),
+    ...Object.fromEntries(flags),
+  };
   if (login.token === '') throw new UsageError('The token is empty.');
   if (login.clientKeyFile) login.clientKeyFile = resolve(cwd, login.clientKeyFile);
   return login;
@@ -64,8 +70,8 @@ async function textOf(argument: string | undefined, cwd: string): Promise<string
   return text;
 }
 
-async function parseSettings(json: string): Promise<LoginSettings> {
-  const { loginSettingsSchema } = await import('@shared/login-settings');
+async function parseSettings(json: string): Promise<AuthorizationSettings> {
+  const { loginSettingsSchema } = await import('@shared/authorization-settings');
   const { parseCommented } = await import('@shared/json/commented');
   let value: unknown;
   try {

@@ -1,18 +1,18 @@
 import { z } from 'zod';
-import type { LoginOffer, LoginStep, TokenFacts } from '../login-steps';
+import type { AuthorizationOffer, AuthorizationStep, TokenFacts } from '../authorization-steps';
 import type { OAuthEntry } from '../records';
 import { session, takes } from './procedure';
 
 /** What an authorization that is under way waits for. */
-export type LoginWait =
-  | ({ for: 'consent' } & LoginOffer)
-  | { for: 'step'; step: LoginStep }
+export type AuthorizationWait =
+  | ({ for: 'consent' } & AuthorizationOffer)
+  | { for: 'step'; step: AuthorizationStep }
   /** `problem` says why no browser opened. */
   | { for: 'browser'; url: string; problem?: string }
-  | { for: 'response'; step: LoginStep };
+  | { for: 'response'; step: AuthorizationStep };
 
 /** One HTTP request of a step, with its secrets masked. */
-export interface LoginExchange {
+export interface AuthorizationExchange {
   seq: number;
   method: string;
   url: string;
@@ -24,10 +24,10 @@ export interface LoginExchange {
 
 export interface RecordedStep extends Omit<OAuthEntry, 'type' | 'requests' | 'token'> {
   seq: number;
-  exchanges: LoginExchange[];
+  exchanges: AuthorizationExchange[];
 }
 
-export interface LoginView {
+export interface AuthorizationView {
   /** The newest authorization, and what has happened to its token since. */
   steps: RecordedStep[];
   token?: TokenFacts;
@@ -39,13 +39,13 @@ export interface LoginView {
 
 const stepwise = z.boolean();
 
-export const loginProcedures = {
-  login: takes({ session }).gives<LoginView>(),
+export const authorizationProcedures = {
+  login: takes({ session }).gives<AuthorizationView>(),
   /** Begins an authorization, and afterwards connects if the session is not connected. */
   logIn: takes({ session, stepwise }).gives(),
   /** Lets an authorization that waits for consent or at a step go on. */
-  continueLogin: takes({ session, stepwise }).gives(),
-  cancelLogin: takes({ session }).gives(),
+  continueAuthorization: takes({ session, stepwise }).gives(),
+  cancelAuthorization: takes({ session }).gives(),
   refreshToken: takes({ session }).gives(),
   expireToken: takes({ session }).gives(),
   logOut: takes({ session }).gives(),

@@ -1,6 +1,6 @@
 // How to authorize at one server. docs/login.md explains each setting.
 import { z } from 'zod';
-import { LOGIN_METHODS } from './login-steps';
+import { LOGIN_METHODS } from './authorization-steps';
 
 const CLIENT_AUTH_METHODS = ['client_secret_basic', 'client_secret_post', 'none'] as const;
 
@@ -39,4 +39,4 @@ export const loginSettingsSchema = z.object({
   idpClientId: text,
   idpClientSecret: text,
 });
-export type LoginSettings = z.infer<typeof loginSettingsSchema>;
+export type AuthorizationSettings = z.infer<typeof loginSettingsSchema>;
