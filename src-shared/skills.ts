@@ -4,6 +4,9 @@ import { asArray, asNumber, asString, dig } from './json/values';
 /** What every host must be able to load. */
 export const SKILL_LIMITS = { files: 512, bytes: 16 * 2 ** 20 };
 
+/** Captures the YAML at the start of a Markdown file. */
+export const FRONT_MATTER = /^---[ \t]*\r?\n([^]*?\n)??---[ \t]*(?:\r?\n|$)/;
+
 export interface SkillFile {
   uri: string;
   digest?: string;

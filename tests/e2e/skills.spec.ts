@@ -19,6 +19,8 @@ test('the Skills view shows each skill’s files, and reads and verifies them on
 
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(result(page)).toContainText('Fill in the form for the café.');
+  await expect(result(page).locator('.markdown').getByRole('heading')).toHaveText(['Refunds']);
+  await expect(result(page).locator('.markdown pre')).toContainText('name: refunds');
   await expect(files.getByRole('option')).toHaveText([/verified/, /not read/, /not read/]);
   await button(page, 'Verify all').press('Enter');
   await expect(files.getByRole('option')).toHaveText([/verified/, /verified/, /verified/]);

@@ -4,9 +4,7 @@ import { clip, formatCount, messageOf } from '@shared/format';
 import { compareJson } from '@shared/json/compare';
 import { formatPath } from '@shared/json/text';
 import { asArray, asString, dig } from '@shared/json/values';
-import type { Skill, SkillFile } from '@shared/skills';
-
-const FRONT_MATTER = /^---[ \t]*\r?\n([^]*?\n)??---[ \t]*(?:\r?\n|$)/;
+import { FRONT_MATTER, type Skill, type SkillFile } from '@shared/skills';
 
 /** A file's bytes in the result of `resources/read`, and where they are. */
 export function fileIn(result: unknown, uri: string): { bytes: Buffer; position: number } | undefined {

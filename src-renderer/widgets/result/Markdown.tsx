@@ -1,4 +1,5 @@
 import { openableLink } from '@shared/links';
+import { FRONT_MATTER } from '@shared/skills';
 import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
@@ -32,10 +33,13 @@ const COMPONENTS: Components = {
 };
 
 export default memo(function Markdown({ text }: { text: string }): ReactNode {
+  // As Markdown, it would be a rule and one long heading.
+  const [frontMatter = ''] = FRONT_MATTER.exec(text) ?? [];
   return (
     <div className="markdown" dir="auto">
+      {frontMatter && <pre>{frontMatter.trimEnd()}</pre>}
       <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
-        {text}
+        {text.slice(frontMatter.length)}
       </ReactMarkdown>
     </div>
   );
