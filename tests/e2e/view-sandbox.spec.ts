@@ -37,8 +37,12 @@ const listener = async ({}, provide) => {
   await provide(own);
   own.close();
 };
-const test = base.extend<{ declared: Listener; other: Listener }>({ declared: listener, other: listener });
-const viewFaults = /127\.0\.0\.1|app:\/\/wirelens\/index\.html/;
+const test = base.extend<Record<'declared' | 'framed' | 'other', Listener>>({
+  declared: listener,
+  framed: listener,
+  other: listener,
+});
+const viewFaults = /127\.0\.0\.1|app:\/\/wirelens\/index\.html|'unsafe-eval'/;
 const NOTHING = { connections: 0, packets: 0, paths: [] };
 const PERMISSION_DENIED = 1;
 const fetches = (frame, url: string) =>
@@ -51,12 +55,12 @@ const fetches = (frame, url: string) =>
     url,
   );
 
-test('a view reaches what it declared, and nothing else', async ({ launch, declared, other }) => {
+test('a view reaches what it declared, and nothing else', async ({ launch, declared, framed, other }) => {
   const only = [declared.origin];
   const csp = {
     connectDomains: [...only, `${other.origin}; img-src *`],
     resourceDomains: [...only, 'blob:'],
-    frameDomains: only,
+    frameDomains: [...only, framed.origin],
   };
   const file = viewsFile({
     open: {
@@ -127,6 +131,11 @@ test('a view reaches what it declared, and nothing else', async ({ launch, decla
       ]),
     );
     await expect(viewOutput(page)).toContainText(`Add "${other.origin}" to csp.`);
+    // In a later task, since what Playwright runs may always use eval.
+    await view.evaluate(
+      'setTimeout(() => { try { window.evaluated = eval("1") } catch ({ name }) { window.evaluated = name } })',
+    );
+    await expect.poll(() => view.evaluate(() => window.evaluated)).toBe('EvalError');
   });
 
   await test.step('so is a worker held, and an embedded page that has no policy at all', async () => {
@@ -149,6 +158,18 @@ test('a view reaches what it declared, and nothing else', async ({ launch, decla
     await expect.poll(embedded).toBeTruthy();
     expect(await fetches(embedded(), `${declared.origin}/inside`)).toBe(true);
     expect(await fetches(embedded(), `${other.origin}/inside`)).toBe(false);
+    // The proxy lets this host through, so only the check of each request holds it.
+    expect([await fetches(embedded(), framed.origin), framed.seen.paths]).toEqual([false, []]);
+    await app.evaluate(({ BrowserWindow }) => {
+      BrowserWindow.getAllWindows()[0].webContents.on('will-frame-navigate', (event) => {
+        if (event.defaultPrevented) globalThis.keptFrom = event.url;
+      });
+    });
+    await embedded().evaluate(
+      (to) => document.body.insertAdjacentHTML('beforeend', `<iframe src="${to}/nested"></iframe>`),
+      other.origin,
+    );
+    await expect.poll(() => app.evaluate(() => globalThis.keptFrom)).toBe(`${other.origin}/nested`);
     await embedded().evaluate(
       (port) => new WebTransport(`https://127.0.0.1:${port}`).closed.catch(() => {}),
       other.udpPort,
