@@ -1,7 +1,9 @@
+import { chmodSync } from 'node:fs';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../../src-main/apps/cli/command-list';
 import { splitOffServer } from '../../src-main/apps/cli/server-command';
+import { tempFile } from '../support/temp';
 
 async function split(line: string) {
   const [name, ...words] = line.split(' ');
@@ -44,4 +46,12 @@ test.each([
 
 test('a word that has lost its quotes is not started where a flag names the server', async () => {
   await expect(split('call x text=about node --url http://h/')).rejects.toThrow(/Both "node" and --url/);
+});
+
+test.skipIf(process.platform === 'win32')('a data file with the executable bit is no program', async () => {
+  const [recording, script] = [tempFile('b.wirelens', '{"format":"$(id)"}'), tempFile('s', '#!/bin/sh')];
+  for (const file of [recording, script]) chmodSync(file, 0o777);
+  expect(await split(`replay a.wirelens ${recording}`)).toBe(`replay a.wirelens ${recording}`);
+  for (const program of [script, process.execPath])
+    expect(await split(`replay a.wirelens ${program}`)).toBe(`replay a.wirelens -- ${program}`);
 });

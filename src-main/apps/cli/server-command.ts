@@ -1,8 +1,8 @@
 // Where the server's command starts on a command line. PowerShell drops a bare `--` on its way to npm's shim.
-import { existsSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { visible } from '@shared/visible';
 import type { Command } from 'commander';
-import { findCommand } from '../../connect/transports/process/find-command';
+import { findCommand, isBareName } from '../../connect/transports/process/find-command';
 import type { CliCommand } from './command';
 import { UsageError } from './errors';
 import { splitAtDashes } from './server-options';
@@ -14,6 +14,22 @@ const NAMES_A_SERVER = /^--(url|server|config|session)(=|$)/;
 /** For a command whose operands are files. Any file may have the executable bit, so that says nothing. */
 export const isPathOperand = (word: string): boolean =>
   existsSync(word) && !/\.(exe|com|cmd|bat)$/i.test(word);
+
+/** On some disks every file is executable, and the system hands text without `#!` to a shell. `replay dir/*` must not do that. */
+function isProgram(word: string): boolean {
+  const file = findCommand(word);
+  if (!file || isBareName(word) || process.platform === 'win32') return file !== null;
+  const start = Buffer.alloc(16, ' ');
+  try {
+    const descriptor = openSync(file, 'r');
+    readSync(descriptor, start);
+    closeSync(descriptor);
+  } catch {
+    // No shell could read it either.
+    return true;
+  }
+  return start.includes(0) || start.toString().startsWith('#!');
+}
 
 /** The places of the words that are neither options nor their values, up to the first unknown option. */
 function operandPlaces(words: string[], parser: Command): number[] {
@@ -44,7 +60,7 @@ export function splitOffServer(
   const [own, serverCommand] = [words.slice(0, start), words.slice(start ?? words.length)];
   const [program] = serverCommand;
   if (!program || own.some((word) => NAMES_A_SERVER.test(word))) return { own: words, serverCommand: [] };
-  if (!findCommand(program)) {
+  if (!isProgram(program)) {
     parser.showHelpAfterError(
       `No program "${visible(program)}" was found. ${AFTER_DASHES}\nSee: ${parser.name()} --help`,
     );
