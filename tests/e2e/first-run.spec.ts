@@ -97,3 +97,18 @@ test('the demo server opens on its tools', async ({ launch }) => {
   await expectStatus(page, 'Connected');
   await expect(page.getByRole('listbox', { name: 'Tools' }).getByRole('option').first()).toBeVisible();
 });
+
+test('Enter in the list’s filter keeps the chosen tool, and goes to its form', async ({ launch }) => {
+  const { page } = await launch();
+  await page.getByRole('button', { name: /^Try the demo/ }).click();
+  const filter = page.getByRole('searchbox', { name: 'Filter tools' });
+  await filter.fill('sync_');
+  await expect(page.getByRole('listbox', { name: 'Tools' }).getByRole('option')).toHaveCount(1);
+  await filter.press('Enter');
+  await expect(page.getByRole('button', { name: /^Call/ }).first()).toBeFocused();
+
+  await filter.fill('_order');
+  for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await filter.press(key);
+  await expect(page.getByRole('heading', { name: 'get_order', exact: true })).toBeVisible();
+  await expect(page.getByRole('textbox', { name: /^id/ })).toBeFocused();
+});

@@ -7,6 +7,7 @@ import { canSend, useSession } from '../../core/session-context';
 import { IconButton } from '../../ui/Button';
 import { Empty } from '../../ui/Empty';
 import type { Entry, Mark } from './entries';
+import { focusForm } from './focus-form';
 import { ListFacts, ListProblems } from './ListStatus';
 import { rowAfterKey, RowList } from './RowList';
 import type { Catalog } from './use-catalog';
@@ -80,10 +81,13 @@ export function CatalogList({ catalog, moreMarks, actions }: CatalogListProps): 
   });
   const onKeyDown = (event: KeyboardEvent): void => {
     const isArrow = event.key === 'ArrowDown' || event.key === 'ArrowUp';
-    const next = isArrow ? rowAfterKey(rows, selected?.id, event.key) : event.key === 'Enter' && rows[0];
+    const next = isArrow
+      ? rowAfterKey(rows, selected?.id, event.key)
+      : event.key === 'Enter' && (rows.find(({ id }) => id === selected?.id) ?? rows[0]);
     if (!next) return;
     event.preventDefault();
     select(next.id);
+    if (!isArrow) focusForm(next.name);
   };
 
   return (

@@ -11,7 +11,8 @@ export function focusForm(name: string, framesLeft = FRAMES_TO_WAIT): void {
     // The user was quicker.
     if (document.activeElement !== before && document.activeElement?.matches('input, textarea')) return;
     const isShown = document.querySelector('.entry-heading h2')?.textContent === clip(name, 300);
-    const target = isShown && document.querySelector<HTMLElement>(framesLeft ? FIELD : '.send-bar button');
+    const mayHaveField = framesLeft > 0 && !document.querySelector('.entry-body .no-fields:first-child');
+    const target = isShown && document.querySelector<HTMLElement>(mayHaveField ? FIELD : '.send-bar button');
     if (target) target.focus();
     else if (framesLeft) focusForm(name, framesLeft - 1);
   });

@@ -36,7 +36,7 @@ export function RootFields({ readOnly, ...props }: RootFieldsProps): ReactNode {
     <fieldset className="form" disabled={readOnly} onClickCapture={noteClick}>
       {props.shape.kind === 'union' && <BranchPicker name={props.name} union={props.shape} {...branch} />}
       {shape.properties.size === 0 && props.value.size === 0 && !shape.rest && (
-        <p className="muted">There is nothing to fill in.</p>
+        <p className="muted no-fields">There is nothing to fill in.</p>
       )}
       <ObjectFields {...branch.field} Field={Field} />
       <ProblemList problems={unplaced} />
