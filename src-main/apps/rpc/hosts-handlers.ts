@@ -1,6 +1,6 @@
 import type { hostProcedures } from '@shared/api/hosts';
 import type { Handlers, InputOf } from '@shared/api/procedure';
-import { groupedBy, headlineOf, hostLabels, occurrencesIn } from '@shared/host-summary';
+import { losesAllTools, groupedBy, headlineOf, hostLabels, occurrencesIn } from '@shared/host-summary';
 import { revealed } from '@shared/visible';
 import { hostInputOf, recordedResult } from '../../analysis/hosts/input';
 import { predict } from '../../analysis/hosts/predict';
@@ -35,7 +35,7 @@ export function hostsHandlers(workspace: Workspace): Handlers<typeof hostProcedu
       const rows = hostRows(reports.input, reports.hosts);
       return {
         headline: headlineOf(reports.hosts),
-        columns: reports.hosts.map(({ id, label, kind, basis, version, model, status, tokens }) => ({
+        columns: reports.hosts.map(({ id, label, kind, basis, version, model, status, tokens, issues }) => ({
           id,
           label,
           kind,
@@ -43,7 +43,7 @@ export function hostsHandlers(workspace: Workspace): Handlers<typeof hostProcedu
           version,
           model,
           status,
-          tokens,
+          tokens: losesAllTools({ issues }) ? null : tokens,
           ran: ran.has(id),
         })),
         rows: rows.slice(0, MOST_ROWS),
