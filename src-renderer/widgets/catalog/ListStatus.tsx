@@ -62,10 +62,10 @@ export function ListFacts({ lists, matches, tokens }: ListFactsProps): ReactNode
   const listed = lists.flatMap(({ kind, view }) => (view && view.state !== 'absent' ? { kind, view } : []));
   const counts = listed.map(({ kind, view }) => factsOf(kind, view)).join(' · ');
   const caching = [...new Set(listed.map(({ view }) => cachingOf(view)))].filter(Boolean).join('; ');
-  const counted = tokens ? ` · ${formatTokens(totalTokens(tokens))} (${TOKENIZER})` : '';
+  const counted = tokens ? ` · ${formatTokens(totalTokens(tokens))}` : '';
   const size = bytes > 0 ? ` · ${formatBytes(bytes)}${counted}` : '';
   const details = listed
-    .map(({ kind, view }) => `${factsOf(kind, view)}${size} ${cachingOf(view)}`)
+    .map(({ kind, view }) => `${factsOf(kind, view)}${size}${size && counted && ` (${TOKENIZER})`} ${cachingOf(view)}`)
     .join('\n');
   return (
     <div className="grow muted" title={details}>
