@@ -37,7 +37,9 @@ export function ServerList({ workspace: { sessions } }: { workspace: WorkspaceVi
     <SidebarSection
       title="Servers"
       action={<IconButton icon={Plus} label="New server" onClick={showStartPage} />}
-      note={problem ?? (rows.length === 0 && (saved.length === 0 ? 'None saved yet.' : 'All are open, above.'))}
+      note={
+        problem ?? (rows.length === 0 && (saved.length === 0 ? 'None saved yet.' : 'All are open, above.'))
+      }
     >
       {rows.map(({ name, transport, target, problem: fault }) => (
         <SidebarRow

@@ -65,7 +65,10 @@ export function ListFacts({ lists, matches, tokens }: ListFactsProps): ReactNode
   const counted = tokens ? ` · ${formatTokens(totalTokens(tokens))}` : '';
   const size = bytes > 0 ? ` · ${formatBytes(bytes)}${counted}` : '';
   const details = listed
-    .map(({ kind, view }) => `${factsOf(kind, view)}${size}${size && counted && ` (${TOKENIZER})`} ${cachingOf(view)}`)
+    .map(
+      ({ kind, view }) =>
+        `${factsOf(kind, view)}${size}${size && counted && ` (${TOKENIZER})`} ${cachingOf(view)}`,
+    )
     .join('\n');
   return (
     <div className="grow muted" title={details}>

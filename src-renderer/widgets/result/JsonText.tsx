@@ -28,7 +28,7 @@ function coloured(text: string, mostPieces: number): ReactNode[] {
 function lines(text: string): ReactNode[] {
   const drawn: ReactNode[] = [];
   let start = 0;
-  for (let left = MOST_PIECES; start < text.length && left > 0; ) {
+  for (let left = MOST_PIECES; start < text.length && left > 0;) {
     const line = text.slice(start, text.indexOf('\n', start) + 1 || text.length);
     const pieces = coloured(line, left);
     const hang = Math.min(line.length - line.trimStart().length + 2, DEEPEST_HANG);
