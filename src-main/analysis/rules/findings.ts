@@ -13,16 +13,27 @@ import type { ObservedFrame, Spot } from './observed';
 import { type Stray, StrayLines } from './stray-lines';
 import { Tally } from './tally';
 
-type HookLists = { [Name in keyof Hooks]-?: NonNullable<Hooks[Name]>[] };
+type HookName = Exclude<keyof Hooks, 'notified'>;
+type HookLists = { [Name in HookName]: NonNullable<Hooks[Name]>[] } & {
+  /** For the methods that some rule names. `notification` is for all others. */
+  notified: Map<string, NonNullable<Hooks['notification']>[]>;
+};
 
 function listed(all: Hooks[]): HookLists {
-  const of = <Name extends keyof Hooks>(name: Name): NonNullable<Hooks[Name]>[] =>
-    all.map((hooks) => hooks[name]).filter((hook) => hook !== undefined);
+  const of = <Name extends HookName>(name: Name, among = all): NonNullable<Hooks[Name]>[] =>
+    among.map((hooks) => hooks[name]).filter((hook) => hook !== undefined);
+  const notifiedOf = (method: string): HookLists['notification'] =>
+    of(
+      'notification',
+      all.filter(({ notified }) => notified?.includes(method) ?? true),
+    );
+  const named = all.flatMap(({ notified = [] }) => notified);
   return {
     frame: of('frame'),
     stray: of('stray'),
     request: of('request'),
-    notification: of('notification'),
+    notification: notifiedOf(''),
+    notified: new Map(named.map((method) => [method, notifiedOf(method)])),
     response: of('response'),
     event: of('event'),
     runEnd: of('runEnd'),
@@ -156,7 +167,8 @@ export class Findings {
     for (const message of messages) {
       const seen = tracker.place(frame, message);
       try {
-        for (const hook of hooks[message.kind]) hook(seen);
+        const named = message.kind === 'notification' ? hooks.notified.get(seen.method) : undefined;
+        for (const hook of named ?? hooks[message.kind]) hook(seen);
       } finally {
         tracker.takeMessage(seen);
       }

@@ -28,6 +28,8 @@ export interface Hooks {
   stray?(stray: Stray): void;
   request?(seen: ObservedMessage): void;
   notification?(seen: ObservedMessage): void;
+  /** The methods that `notification` is called for, if not all. In a flood, each call that does nothing counts. */
+  notified?: string[];
   response?(seen: ObservedMessage): void;
   /** Any record but a frame or a line of stderr. `exchange` is set for the HTTP records of MCP traffic. */
   event?(record: WireRecord, slot: number, exchange?: Exchange): void;

@@ -3,7 +3,9 @@ import type { Payload } from '@shared/records';
 import type { KeptBytes } from '../../platform/bounded-bytes';
 
 export function payloadOf(bytes: Buffer): Payload {
-  return isUtf8(bytes) ? { text: bytes.toString('utf8') } : { base64: bytes.toString('base64') };
+  const text = bytes.toString('utf8');
+  // Invalid bytes always decode to U+FFFD.
+  return !text.includes('\ufffd') || isUtf8(bytes) ? { text } : { base64: bytes.toString('base64') };
 }
 
 export function bytesOf(payload: Payload): Buffer {

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { readSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
@@ -12,7 +13,6 @@ import { parseHeader, parseRecord, RecordingError } from './record-line';
 const HEADER_BYTES = 512 * 1024;
 /** The engine serves the window between two chunks. */
 const CHUNK_BYTES = 256 * 1024;
-const NEWLINE = 10;
 /** A string cannot be longer than 512 MiB. */
 const MAX_LINE_BYTES = 500 * 1024 * 1024;
 const LOOK_AHEAD_BYTES = 2048;
@@ -104,9 +104,14 @@ export class RecordingReader {
     }
     this.cutOff = false;
     const chunk = this.buffer.subarray(0, bytesRead);
+    // One character for each byte. Decoding the chunk once is much quicker than each line apart.
+    const characters = chunk.toString('latin1');
+    const isText = isAscii(chunk);
+    const lineAt = (from: number, to: number): string =>
+      isText ? characters.slice(from, to) : chunk.toString('utf8', from, to);
     let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
-      const line = this.inLine ? this.lineUpTo(this.position + end) : chunk.toString('utf8', start, end);
+    for (let end = characters.indexOf('\n'); end !== -1; end = characters.indexOf('\n', start)) {
+      const line = this.inLine ? this.lineUpTo(this.position + end) : lineAt(start, end);
       if (!this.takeLine(line, this.position + end, take) && ++this.damagedCount <= LINES_NAMED)
         this.damagedLines.push(this.lineNumber);
       this.inLine = false;

@@ -73,12 +73,17 @@ export const undeclaredCapability: Rule = {
           },
         );
     });
+    let allowed: { declared: unknown; method: string } | undefined;
     return {
       request: inputRequests.request,
       notification(seen) {
         const { from, method } = seen;
-        const name = !(tracker.crowded && from === 'client') && lacking(tracker.capabilities[from], method);
-        if (!name) return;
+        const declared = tracker.capabilities[from];
+        // A flood repeats one method.
+        if (declared === allowed?.declared && method === allowed?.method) return;
+        const name = lacking(declared, method);
+        if (!name) return void (allowed = { declared, method });
+        if (tracker.crowded && from === 'client') return;
         report(seen, `The ${from} sent ${method} without having declared "${name}".`, {
           path: ['method'],
           severity: name === 'logging' ? undefined : 'warning',

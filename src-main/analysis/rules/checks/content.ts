@@ -43,10 +43,11 @@ function eachBase64(
   tracker: ConnectionTracker,
   visit: (seen: ObservedMessage, path: JsonPath, base64: string) => void,
 ): Hooks {
-  return everyMessage((seen) => {
+  const hooks = everyMessage((seen) => {
     if (!WITH_MEDIA.has(seen.method)) return;
     for (const { path, text } of inspect(seen, tracker).base64) visit(seen, path, text);
   });
+  return { ...hooks, notified: [...WITH_MEDIA] };
 }
 
 function mimeTypeBeside({ message }: ObservedMessage, path: JsonPath): string {

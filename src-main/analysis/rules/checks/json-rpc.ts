@@ -139,8 +139,9 @@ export const jsonRpcRules: Family = {
         return {
           request: (seen) =>
             void (seen.call && tracker.lineFramed && isSpread(seen) && spread.add(seen.call)),
+          notified: ['notifications/cancelled'],
           notification(seen) {
-            const call = seen.method === 'notifications/cancelled' ? tracker.cancelledBy(seen) : undefined;
+            const call = tracker.cancelledBy(seen);
             if (call && flowAt(tracker.recording, call.seq, Infinity)?.outcome === 'timeout')
               timedOut(call, seen.record.t);
           },

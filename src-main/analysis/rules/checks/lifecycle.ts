@@ -59,9 +59,8 @@ export const lifecycleRules: Family = {
           response({ method, message }) {
             if (method === 'initialize') owed = message.value.result !== undefined;
           },
-          notification({ method }) {
-            if (method === 'notifications/initialized') owed = false;
-          },
+          notified: ['notifications/initialized'],
+          notification: () => void (owed = false),
           request(seen) {
             const { from, method, modern } = seen;
             if (
@@ -91,9 +90,8 @@ export const lifecycleRules: Family = {
       watch(report, tracker) {
         let stage: 'none' | 'begun' | 'over' = 'none';
         return {
-          notification({ method }) {
-            if (method === 'notifications/initialized') stage = 'over';
-          },
+          notified: ['notifications/initialized'],
+          notification: () => void (stage = 'over'),
           request(seen) {
             const { from, method, modern, protocolVersion } = seen;
             if (method === 'initialize' && stage === 'none') stage = 'begun';

@@ -83,6 +83,7 @@ const removedFeature: Rule = {
     };
     return {
       request: check,
+      notified: [...REMOVED_METHODS.keys()],
       notification: check,
       response(seen) {
         const code = seen.modern ? dig(seen.message.value.error, 'code') : undefined;
@@ -143,6 +144,7 @@ const deprecatedFeature: Rule = {
       report(spot, `${feature} deprecated.`, { fix });
     };
     return {
+      notified: [...DEPRECATED.keys()],
       notification: (seen) => tell(seen, seen.modern ? DEPRECATED.get(seen.method) : undefined),
       response(seen) {
         const asked = seen.modern && dig(seen.message.value.result, 'inputRequests');

@@ -37,9 +37,8 @@ export const probeRules: Family = {
               });
             previous = [...names];
           }),
-          notification({ method }) {
-            if (method === 'notifications/tools/list_changed') previous = undefined;
-          },
+          notified: ['notifications/tools/list_changed'],
+          notification: () => void (previous = undefined),
           runEnd: () => void (previous = undefined),
         };
       },

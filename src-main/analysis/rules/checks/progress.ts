@@ -11,8 +11,8 @@ function progressWatch(
   check: (seen: ObservedMessage, token: unknown, call: ObservedRequest | undefined, report: Report) => void,
 ): Rule['watch'] {
   return (report, tracker) => ({
+    notified: ['notifications/progress'],
     notification(seen) {
-      if (seen.method !== 'notifications/progress') return;
       const token = dig(seen.message.value.params, 'progressToken');
       const call = tracker.progress.givenBy[otherSide(seen.from)].get(token);
       // Hosts that share a tap may use the same token.

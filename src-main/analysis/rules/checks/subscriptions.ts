@@ -32,8 +32,9 @@ export const subscriptionRules: Rule[] = [
             wantingLogs.add(slot);
         },
         response: ({ call }) => void (call && wantingLogs.delete(call.slot)),
+        notified: ['notifications/message'],
         notification(seen) {
-          if (!seen.modern || seen.method !== 'notifications/message') return;
+          if (!seen.modern) return;
           const carrier = seen.exchange?.sent?.call;
           if (carrier ? !wantingLogs.has(carrier.slot) : wantingLogs.size === 0)
             report(seen, 'The server sent a log message, but no open request has set a log level.');
@@ -59,10 +60,11 @@ export const subscriptionRules: Rule[] = [
               acknowledged: false,
             });
         },
+        notified: [ACKNOWLEDGED, ...FILTER_FIELDS.keys()],
         notification(seen) {
           const { method, modern, from, message } = seen;
           const field = FILTER_FIELDS.get(method);
-          if (!modern || from !== 'server' || (!field && method !== ACKNOWLEDGED)) return;
+          if (!modern || from !== 'server') return;
           const path = ['params', '_meta', META.subscriptionId];
           const id = dig(message.value, ...path);
           const listener = listeners.get(id);

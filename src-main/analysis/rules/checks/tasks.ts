@@ -5,7 +5,7 @@ import { ERROR_CODES, META } from '@shared/protocol-versions';
 import { Recent } from '../recent';
 import { quote, type Rule, specPage } from '../rule';
 import type { ObservedRequest, ObservedMessage } from '../observed';
-import { isTerminal, taskStateIn } from '../task-state';
+import { isTerminal, TASK_NOTIFICATIONS, taskStateIn } from '../task-state';
 
 const TASKS = specPage('basic/utilities/tasks', '2025-11-25');
 
@@ -47,6 +47,7 @@ export const taskRules: Rule[] = [
           Object.assign(task, { ended: status, endedAt: seen.slot });
       };
       return {
+        notified: TASK_NOTIFICATIONS,
         // On HTTP a notification may be overtaken by a later response on another stream.
         notification: (seen) => checkState(seen, seen.exchange ? 0 : seen.slot),
         response(seen) {
@@ -131,8 +132,9 @@ export const taskRules: Rule[] = [
       }
       return {
         response: ({ call, message }) => void (call && taskIn(message.value.result) && becameTasks.add(call)),
+        notified: ['notifications/cancelled'],
         notification(seen) {
-          const problem = seen.method === 'notifications/cancelled' && !tracker.crowded && problemOf(seen);
+          const problem = !tracker.crowded && problemOf(seen);
           if (problem)
             report(seen, `The ${seen.from} sent notifications/cancelled for ${problem}.`, {
               path: ['params', 'requestId'],

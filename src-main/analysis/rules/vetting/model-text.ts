@@ -110,6 +110,7 @@ export function eachModelText(tracker: ConnectionTracker, inDefinition: Visit, i
   };
   return {
     request: content,
+    notified: [...PARAMS_WITH_CONTENT],
     notification: content,
     response(seen) {
       definitions.response?.(seen);
