@@ -24,23 +24,39 @@ function nodeEntries() {
 const groups = [
   {
     name: 'base',
-    priority: 1,
+    priority: 2,
     test: anyOf([
+      'src-shared/command-line.ts',
       'src-shared/links.ts',
+      'src-shared/visible.ts',
+      'src-shared/json/compare.ts',
       'src-shared/json/text.ts',
+      'src-main/apps/cli/command-list.ts',
+      'src-main/analysis/schema/dialects.ts',
+      'src-main/analysis/schema/exact-numbers.ts',
+      'src-main/analysis/schema/subschemas.ts',
+      'src-shared/hosts.ts',
       'src-main/platform/bounded-bytes.ts',
       'src-main/platform/bundled.ts',
       'src-main/platform/home.ts',
       'src-main/platform/line-splitter.ts',
+      'src-main/platform/own-arguments.ts',
       'src-main/platform/same-file.ts',
       'src-main/platform/signals.ts',
       'src-main/platform/storage/json-file.ts',
+      'src-main/recording/store/payload.ts',
+      'src-main/connect/transports/process/windows-tree.ts',
       'src-main/connect/transports/waiting.ts',
     ]),
   },
   {
     name: 'client',
+    priority: 1,
     test: anyOf(['src-main/api/wiring.ts', 'src-main/connect/transports/stdio.ts']),
+  },
+  {
+    name: 'commands',
+    test: anyOf(['src-main/apps/cli/main.ts', 'src-main/apps/cli/commands/call.ts']),
   },
 ];
 
