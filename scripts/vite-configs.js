@@ -35,7 +35,6 @@ const groups = [
       'src-main/analysis/schema/dialects.ts',
       'src-main/analysis/schema/exact-numbers.ts',
       'src-main/analysis/schema/subschemas.ts',
-      'src-shared/hosts.ts',
       'src-main/platform/bounded-bytes.ts',
       'src-main/platform/bundled.ts',
       'src-main/platform/home.ts',
