@@ -14,7 +14,7 @@ let current;
 const tools = {
   async overlap() {
     const seen = ++inFlight;
-    await sleep(20);
+    await sleep(150);
     inFlight--;
     return textResult(`in flight: ${seen}`);
   },

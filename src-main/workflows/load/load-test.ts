@@ -17,8 +17,8 @@ import { Measurements } from './measurements';
 import { varyingArguments } from './varying-arguments';
 
 const TICK_MS = 250;
-/** The share of the time in which the event loop had work. Past it, calls waited for Wirelens. */
-const BUSY = 0.9;
+/** The share of the time in which the event loop had work. Past it, calls waited for Wirelens: even an instant server takes up to a fifth. */
+const BUSY = 0.75;
 
 /** It cannot begin. */
 export class LoadRefused extends Error {}
