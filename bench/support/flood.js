@@ -50,7 +50,8 @@ export async function timed(job) {
 
 export async function floodInWindow(folder, count) {
   const path = join(folder, 'flood.wirelens');
-  const { app, page } = await openWindow(folder, ['--record', path, ...FLOOD_ARGS]);
+  // Log messages do not put off a call's timeout, and ten million take about a minute.
+  const { app, page } = await openWindow(folder, ['--record', path, '--timeout', '600', ...FLOOD_ARGS]);
   await page.getByRole('tab', { name: /^Tools/ }).click();
   await page.getByRole('option', { name: /^flood/ }).click();
   await page.getByLabel(/^count/).fill(String(count));
