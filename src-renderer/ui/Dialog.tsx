@@ -11,6 +11,13 @@ interface DialogProps {
   children: ReactNode;
 }
 
+/** Chromium gives a field the focus back without its caret, so that Ctrl+A would select the page. */
+function restoreCaret(): void {
+  const field = document.querySelector<HTMLElement>(':is(input, textarea):focus');
+  field?.blur();
+  field?.focus({ preventScroll: true });
+}
+
 /** Props that make a `dialog` modal while it is rendered. Focus starts on `[data-autofocus]` or the first field, and goes back when it closes. */
 export function useModal(onClose: () => void): ComponentProps<'dialog'> {
   const ref = useRef<HTMLDialogElement>(null);
@@ -21,7 +28,10 @@ export function useModal(onClose: () => void): ComponentProps<'dialog'> {
       dialog?.querySelector<HTMLElement>('[data-autofocus]') ??
       dialog?.querySelector<HTMLElement>('input, textarea, select');
     first?.focus();
-    return () => dialog?.close();
+    return () => {
+      dialog?.close();
+      restoreCaret();
+    };
   }, []);
   return {
     ref,

@@ -171,3 +171,25 @@ test('an elicitation docks at its call, and takes neither the focus nor a key', 
     await expect(inputRequest(page)).toBeHidden();
   });
 });
+
+test('after a dialog, a field has its caret back, and Ctrl+A selects its text', async ({ launch }) => {
+  const { page } = await launch({ args: serverArgs(deskStdio()) });
+  const { keyboard } = page;
+  const visit = async (key: string) => {
+    await keyboard.press(`ControlOrMeta+${key}`);
+    await expect(page.getByRole('dialog')).toBeVisible();
+    await keyboard.press('Escape');
+    await expect(box(page, 'title')).toBeFocused();
+  };
+  await pick(page, 'note', { title: 'old' });
+  for (const key of ['k', 'e']) {
+    await visit(key);
+    await keyboard.press('ControlOrMeta+a');
+    await keyboard.type('milk');
+    await expect(box(page, 'title')).toHaveValue('milk');
+    await keyboard.press('ArrowLeft');
+    await visit(key);
+    await keyboard.press('Backspace');
+    await expect(box(page, 'title')).toHaveValue('mik');
+  }
+});
