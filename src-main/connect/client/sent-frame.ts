@@ -6,6 +6,7 @@ import { payloadOf } from '../../recording/store/payload';
 import type { RecordedMessage } from '../../recording/store/recording';
 import { undelivered } from '../transports/notices';
 import { ConnectionError, type Delivery, type Outgoing, type Transport } from '../transports/transport';
+import { LazyAbort } from './lazy-abort';
 import type { OpenRequest, OpenRequests } from './open-requests';
 
 /** A request that will get no response. The reason is already in the log. */
@@ -31,7 +32,7 @@ export interface Outbound {
 }
 
 /** The channel that a frame goes out on. */
-export interface Route {
+interface ChannelParts {
   recording: LiveRecording;
   transport: Transport;
   waiting: OpenRequests<SentFrame>;
@@ -54,14 +55,14 @@ export class SentFrame implements Outgoing, OpenRequest {
   nearMiss?: Failure;
   reject!: (error: NoResponse) => void;
   private resolve!: (response: ReceivedResponse | Promise<ReceivedResponse>) => void;
-  private hangingUp?: AbortController;
+  private readonly hangingUp = new LazyAbort();
 
   /** Records and sends it. */
   constructor(
-    private readonly route: Route,
+    private readonly channel: ChannelParts,
     { bytes, headers = {}, request }: Outbound,
   ) {
-    const { recording, transport, waiting } = route;
+    const { recording, transport, waiting } = channel;
     this.seq = recording.append({ type: 'frame', from: 'client', ...payloadOf(bytes) });
     this.bytes = bytes;
     this.headers = headers;
@@ -89,9 +90,8 @@ export class SentFrame implements Outgoing, OpenRequest {
     });
   }
 
-  /** Made when it is first asked for, and only HTTP asks. */
   get signal(): AbortSignal {
-    return (this.hangingUp ??= new AbortController()).signal;
+    return this.hangingUp.signal;
   }
 
   /** Whether the server has turned it away, and it waits for authorization to be sent again. */
@@ -101,11 +101,11 @@ export class SentFrame implements Outgoing, OpenRequest {
   }
 
   shouldResume(): boolean {
-    return this.route.waiting.has(this);
+    return this.channel.waiting.has(this);
   }
 
   settle(response: RecordedMessage): void {
-    this.route.waiting.take(this.id);
+    this.channel.waiting.take(this.id);
     this.resolve(
       this.httpStatus >= 400 ? this.delivery.then((refusal) => ({ ...response, refusal })) : response,
     );
@@ -114,16 +114,16 @@ export class SentFrame implements Outgoing, OpenRequest {
   /** Stops waiting, and on HTTP can close the response too. False if its response had come. */
   abandon(cause: AbandonCause, failure: Failure, { hangUp }: { hangUp?: boolean } = {}): boolean {
     const wasWaiting = this.giveUp(cause, failure);
-    if (wasWaiting && hangUp) (this.hangingUp ??= new AbortController()).abort();
+    if (wasWaiting && hangUp) this.hangingUp.abort(AbortSignal.abort().reason);
     return wasWaiting;
   }
 
   private get httpStatus(): number {
-    return flowAt(this.route.recording, this.seq)?.httpStatus ?? 0;
+    return flowAt(this.channel.recording, this.seq)?.httpStatus ?? 0;
   }
 
   private giveUp(cause: AbandonCause, failure: Failure, delivery?: Delivery): boolean {
-    const { recording, waiting } = this.route;
+    const { recording, waiting } = this.channel;
     if (!waiting.has(this)) return false;
     waiting.take(this.id);
     const { message } = failure;
