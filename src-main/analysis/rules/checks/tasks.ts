@@ -4,7 +4,7 @@ import { describeError, errorOf, taskIn } from '@shared/messages';
 import { ERROR_CODES, META } from '@shared/protocol-versions';
 import { Recent } from '../recent';
 import { quote, type Rule, specPage } from '../rule';
-import type { ObservedRequest, ObservedMessage } from '../observed';
+import type { ObservedMessage } from '../observed';
 import { isTerminal, TASK_NOTIFICATIONS, taskStateIn } from '../task-state';
 
 const TASKS = specPage('basic/utilities/tasks', '2025-11-25');
@@ -111,7 +111,6 @@ export const taskRules: Rule[] = [
     fix: 'Cancel only your own open requests, never initialize, and a task with tasks/cancel. From 2026-07-28 a server cancels only subscriptions/listen.',
     spec: specPage('basic/patterns/cancellation'),
     watch(report, tracker) {
-      const becameTasks = new WeakSet<ObservedRequest>();
       function problemOf({ from, modern, message }: ObservedMessage): string | undefined {
         const id = dig(message.value, 'params', 'requestId');
         if (typeof id !== 'string' && !Number.isSafeInteger(id)) return undefined;
@@ -128,10 +127,9 @@ export const taskRules: Rule[] = [
             ? undefined
             : `${call.method}, which is no subscription`;
         if (call.method === 'initialize') return 'initialize';
-        return becameTasks.has(call) ? `${call.method}, which had become a task` : undefined;
+        return call.task ? `${call.method}, which had become a task` : undefined;
       }
       return {
-        response: ({ call, message }) => void (call && taskIn(message.value.result) && becameTasks.add(call)),
         notified: ['notifications/cancelled'],
         notification(seen) {
           const problem = !tracker.crowded && problemOf(seen);
