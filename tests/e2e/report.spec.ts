@@ -34,7 +34,7 @@ test('reports are saved from the window, and the HTML works offline with a serve
   const opened = app.waitForEvent('window');
   await app.evaluate(async ({ BrowserWindow }, file) => {
     const window = new BrowserWindow({ width: 1200, height: 900, webPreferences: { partition: 'report' } });
-    const requested: string[] = ((globalThis as any).requested = []);
+    const requested: string[] = (globalThis.requested = []);
     window.webContents.session.webRequest.onBeforeRequest(({ url }, decide) => {
       requested.push(url);
       decide({ cancel: !url.startsWith('file:') });
@@ -71,5 +71,5 @@ test('reports are saved from the window, and the HTML works offline with a serve
   expect(await report.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(400);
   expect(await report.title()).not.toBe('ran');
   await expect(report.locator('img')).toHaveCount(0);
-  expect(await app.evaluate(() => (globalThis as any).requested)).toHaveLength(1);
+  expect(await app.evaluate(() => globalThis.requested)).toHaveLength(1);
 });

@@ -19,8 +19,14 @@ const response = (total: unknown) => {
   return { jsonrpc: '2.0', id: 2, result: { content, structuredContent: { total } } };
 };
 const progress = server({ method: 'notifications/progress', params: { progressToken: 'p', progress: 1 } });
-const sentOn = (frame: number, to: string, message: object) =>
-  ({ type: 'intercept', frame, action: 'patch', message: '', to, text: JSON.stringify(message) }) as any;
+const sentOn = (frame: number, to: string, message: object) => ({
+  type: 'intercept',
+  frame,
+  action: 'patch',
+  message: '',
+  to,
+  text: JSON.stringify(message),
+});
 const editedCall = (more: object) => sentOn(CALL_SEQ, 'server', call(more));
 const found = async (...script) => rulesOf(await findingsIn([listed, client(call()), script]));
 
